@@ -49,10 +49,10 @@ typedef struct vcn_clash_options {
     /// coordinates here.
     ///
     /// A point of one surface coincides if it is within the tolerance of the other, and never beyond 1.74
-    /// times that; between the two it may do either. An open surface must pass about 5 tolerances through
-    /// another, along a line of 12, to be sure to overlap it. A piece of a solid that is thinner than about 4
-    /// tolerances, and whose whole surface coincides, may count as only touching. Below 2^-40 of the largest
-    /// coordinate, a tolerance acts as up to that much.
+    /// times that; between the two it may do either. An open surface, or a solid under 2 tolerances thick,
+    /// must pass about 5 tolerances through another, along a line of 12, to be sure to overlap it. A piece of
+    /// a solid that is thinner than about 4 tolerances, and whose whole surface coincides, may count as only
+    /// touching. Below 2^-40 of the largest coordinate, a tolerance acts as up to that much.
     float tolerance;
 
     const vcn_mesh_measures *measures[2]; ///< Optional, of each mesh: saves measuring it in every call.

@@ -146,6 +146,18 @@ TEST(an_open_surface_against_a_solid) {
     expect(make_cube(), split, VCN_CLASH_DUPLICATE);
 }
 
+TEST(thin_plates_overlap_where_they_pass_through_each_other) {
+    for (int tenths = 1; tenths < 40; tenths += 2) {
+        double thickness = tenths * (TOLERANCE / 10.0);
+        const double *low = AT(-1, 0, -0.5), *high = AT(1, thickness, 1.5);
+        expect(box(low, high), box(AT(0, -1, 0), AT(thickness, 1, 1)), VCN_CLASH_OVERLAP);
+        expect(box(low, high), sheet(AT(0, -1, 0.5, 1), 2, 2), VCN_CLASH_OVERLAP);
+        expect(box(low, high), box(AT(0, -1, 0), AT(thickness, 0, 1)), VCN_CLASH_TOUCH);
+        expect_kinds(box(low, high), box(AT(0, -1, 0), AT(thickness, TOLERANCE / 2, 1)), VCN_CLASH_OVERLAP,
+                     VCN_CLASH_TOUCH);
+    }
+}
+
 TEST(the_tolerance_holds_up_to_itself_and_not_at_twice_that) {
     const vcn_clash_options options = {.tolerance = TOLERANCE};
     for (int times = 1; times <= 2; times++) {
@@ -257,6 +269,7 @@ int main(void) {
         cmocka_unit_test(triangles_with_no_area_only_touch),
         cmocka_unit_test(open_surfaces_overlap_only_where_they_pass_through),
         cmocka_unit_test(an_open_surface_against_a_solid),
+        cmocka_unit_test(thin_plates_overlap_where_they_pass_through_each_other),
         cmocka_unit_test(the_tolerance_holds_up_to_itself_and_not_at_twice_that),
         cmocka_unit_test(a_mirrored_copy_is_a_duplicate_and_given_measures_are_used),
         cmocka_unit_test(each_refused_allocation_is_an_error_with_no_leak),

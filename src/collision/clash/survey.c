@@ -156,7 +156,11 @@ static vcn_clash judge(survey *facts) {
             clash.a_is_inner = own == 0;
             return clash;
         }
-    return clash_at(share_space(facts) ? VCN_CLASH_OVERLAP : VCN_CLASH_NONE, facts->point);
+    if (share_space(facts))
+        return clash_at(VCN_CLASH_OVERLAP, facts->point);
+    // No cell lies deep within a solid that is under two reaches thick, so it may be crossed as a surface is.
+    bool cross = facts->cutter.reach > 0 && vcni_surfaces_cross_deeply(parts, &facts->cutter);
+    return (vcn_clash){.kind = cross ? VCN_CLASH_OVERLAP : VCN_CLASH_NONE};
 }
 
 vcn_clash vcni_survey_parts(vcni_part parts[2], double reach) {
