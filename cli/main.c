@@ -4,6 +4,8 @@
 #include "shell/menu.h"
 #include "shell/progress.h"
 
+#include <locale.h>
+
 static const command COMMANDS[] = {
     {"demo", "run a moving scene, check it against brute force, and draw it", run_demo},
     {"pairs", "list the boxes or balls of a table, or a model's triangle boxes, that touch", run_pairs},
@@ -30,6 +32,7 @@ static const menu MENU = {.prefix = "vicinal",
                           .command_count = sizeof COMMANDS / sizeof *COMMANDS};
 
 int main(int count, char **arguments) {
+    setlocale(LC_CTYPE, "C.UTF-8"); // For the letter case of names beyond ASCII.
     progress_start();
     output_files_guard();
     return run_menu(&MENU, count, arguments);

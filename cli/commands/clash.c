@@ -10,6 +10,7 @@
 #include "shell/memory.h"
 #include "shell/progress.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,8 +58,11 @@ static const char DESCRIPTION[] =
 static const char EXAMPLE[] =
     "vicinal solid cube -o cube.obj && vicinal solid sphere | vicinal clash cube.obj -";
 
+// The kinds that fail the check. Each `--fail-on` and `--fail` adds to them.
+static bool is_failing[KIND_COUNT];
+
 // Reads a list such as "overlap,contains".
-static bool read_kinds(const char *list, bool is_listed[KIND_COUNT]) {
+static bool add_failing_kinds(const char *list) {
     for (const char *word = list;; word++) {
         size_t size = strcspn(word, ",");
         bool is_known = false;
@@ -66,7 +70,7 @@ static bool read_kinds(const char *list, bool is_listed[KIND_COUNT]) {
             const char *name =
                 size == strlen("any") && *word == 'a' ? "any" : vcn_clash_kind_name((vcn_clash_kind)kind);
             if (strlen(name) == size && strncmp(word, name, size) == 0)
-                is_known = is_listed[kind] = true;
+                is_known = is_failing[kind] = true;
         }
         if (!is_known)
             return report_error(
@@ -76,10 +80,6 @@ static bool read_kinds(const char *list, bool is_listed[KIND_COUNT]) {
         if (!*word)
             return true;
     }
-}
-
-static bool check_kinds(const char *list) {
-    return read_kinds(list, (bool[KIND_COUNT]){false});
 }
 
 static void add_options(command_line *line, clash_settings *settings) {
@@ -93,7 +93,7 @@ static void add_options(command_line *line, clash_settings *settings) {
                                    .flag = &settings->fails});
     add_option(line, (option_spec){"fail-on", .value_name = "KINDS",
                                    .help = "or after these, such as overlap,contains or any",
-                                   .accepts = check_kinds, .text = &settings->failing_kinds});
+                                   .accepts = add_failing_kinds, .text = &settings->failing_kinds});
     add_option(line, (option_spec){"details",
                                    .help = "add x,y,z, a place to look at, and inner, the contained part",
                                    .flag = &settings->prints_details});
@@ -210,15 +210,17 @@ static bool end_run(clash_run *run, bool succeeded) {
 }
 
 static bool check_no_failing_clash(const clash_run *run) {
-    const char *kinds = run->settings->failing_kinds;
-    if (!kinds && !run->settings->fails)
-        return true;
-    kinds = kinds ? kinds : "duplicate,contains,overlap,near";
-    bool is_failing[KIND_COUNT] = {false};
-    read_kinds(kinds, is_failing);
-    size_t count = 0;
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        count += is_failing[kind] ? run->kind_counts[kind] : 0;
+    if (run->settings->fails)
+        add_failing_kinds("duplicate,contains,overlap,near");
+    char kinds[sizeof "duplicate,contains,overlap,touch,near"] = "";
+    size_t count = 0, size = 0;
+    for (int kind = KIND_COUNT - 1; kind >= VCN_CLASH_NEAR; kind--) {
+        if (!is_failing[kind])
+            continue;
+        count += run->kind_counts[kind];
+        size += (size_t)snprintf(kinds + size, sizeof kinds - size, "%s%s", size > 0 ? "," : "",
+                                 vcn_clash_kind_name((vcn_clash_kind)kind));
+    }
     return count == 0 || report_error("the check fails with %zu clash%s; the kinds that count: %s", count,
                                       count == 1 ? "" : "es", kinds);
 }

@@ -10,9 +10,9 @@
 /// Every such table starts its schema with these, and so shares their spellings.
 enum { QUERY_ID, QUERY_X, QUERY_Y, QUERY_Z, FIRST_OWN_COLUMN };
 #define QUERY_COLUMNS                                                                                        \
-    [QUERY_ID] = {"id", {NULL}}, [QUERY_X] = {"x", {"pos_x", "position_x", "origin_x", "ox", "px"}},         \
-    [QUERY_Y] = {"y", {"pos_y", "position_y", "origin_y", "oy", "py"}},                                      \
-    [QUERY_Z] = {"z", {"pos_z", "position_z", "origin_z", "oz", "pz"}}
+    [QUERY_ID] = {"id", {NULL}}, [QUERY_X] = {"x", {POINT_NAMES("x"), "origin_x", "ox"}},                    \
+    [QUERY_Y] = {"y", {POINT_NAMES("y"), "origin_y", "oy"}},                                                 \
+    [QUERY_Z] = {"z", {POINT_NAMES("z"), "origin_z", "oz"}}
 
 typedef struct query_settings {
     model_options input;

@@ -86,6 +86,8 @@ static bool search(nearest_run *run, char *const *paths) {
                          (model_options){0}) ||
         !check_dimensions(&run->point_input, &run->query_input) || !build_tree(run))
         return false;
+    if (run->point_input.table && run->query_input.table)
+        table_compare_units(run->query_input.table, run->point_input.table);
     lookup job = {point_file_rows(&run->query_input), ANSWER_NEIGHBORS, &run->points, run->points.count,
                   run->point_input.where.file,        find_nearest,     run};
     return run_lookup(&job, &run->settings.output, run->pool);

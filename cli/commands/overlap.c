@@ -1,8 +1,8 @@
 // `vicinal overlap`: the intervals of one file that overlap each interval of another.
 #include "commands/commands.h"
 
-#include "formats/dates.h"
 #include "formats/numbers.h"
+#include "search/date_column.h"
 #include "search/genome.h"
 #include "search/lookup.h"
 
@@ -38,7 +38,10 @@ typedef struct overlap_run {
     const char *name; // Of the intervals' file.
 
     table_reader *interval_table, *query_table;
-    bool knows_kind, holds_dates; // The first cell decides for both tables.
+    int date_order;
+    date_witness first_cell; // It decides whether both tables hold dates or numbers.
+    bool holds_dates;
+    date_column dates[2]; // Of the intervals and of the queries.
     text_input *feature_input, *query_input;
     genome layout;
 
@@ -48,21 +51,40 @@ typedef struct overlap_run {
 } overlap_run;
 
 // An end with no time of day includes all of its day.
+static bool read_date(overlap_run *run, table_reader *table, size_t column, double *value) {
+    const char *text = table_text(table, column).text;
+    place where = table_cell_place(table, column);
+    parsed_date date;
+    const char *fault = parse_date(text, (date_order)run->date_order, &date);
+    if (fault)
+        return report_error_at(where, "%s %s", quote(text).text, fault);
+    if (!date_column_read(&run->dates[table == run->query_table], &date, run->date_order, text, where, value))
+        return false;
+    *value += column == END && !date.has_time ? SECONDS_PER_DAY - 1 + LAST_FRACTION : 0;
+    return true;
+}
+
+static bool is_date(const char *text) {
+    parsed_number number;
+    return !parse_number(text, &number) && looks_like_date(text);
+}
+
 static bool read_bound(overlap_run *run, table_reader *table, size_t column, double *value) {
     const char *text = table_text(table, column).text;
-    if (!run->knows_kind) {
-        parsed_number number;
-        run->holds_dates = !parse_number(text, &number) && looks_like_date(text);
-        run->knows_kind = true;
+    if (run->first_cell.where.line == 0) {
+        run->holds_dates = run->date_order != ORDER_UNKNOWN || is_date(text);
+        run->first_cell = (date_witness){table_cell_place(table, column), quote(text)};
     }
-    if (!run->holds_dates)
-        return table_number(table, column, value);
-    parsed_date date;
-    const char *fault = parse_lone_date(text, ORDER_UNKNOWN, &date);
-    if (fault)
-        return report_error_at(table_cell_place(table, column), "%s %s", quote(text).text, fault);
-    *value = date.day_first + (column == END && !date.has_time ? SECONDS_PER_DAY - 1 + LAST_FRACTION : 0);
-    return true;
+    if (run->holds_dates)
+        return read_date(run, table, column, value);
+    if (is_date(text))
+        return report_error_at(
+            table_cell_place(table, column),
+            "%s is a date, but %s on line %zu of %s is read as a number; if all are dates, give "
+            "--dates dmy or --dates mdy",
+            quote(text).text, run->first_cell.text.text, run->first_cell.where.line,
+            run->first_cell.where.file);
+    return table_number(table, column, value);
 }
 
 static read_result read_row(overlap_run *run, table_reader *table, vcn_interval *interval, text_span *id) {
@@ -105,6 +127,7 @@ static bool read_tables(overlap_run *run, char *const *paths, row_source *querie
     if (!open_table(paths[0], &run->settings.table, &run->interval_table) ||
         !open_table(paths[1], &run->settings.query_table, &run->query_table))
         return false;
+    table_compare_units(run->query_table, run->interval_table);
     *queries = (row_source){read_range, run, sizeof(vcn_range)};
     row_source source = {read_interval, run, sizeof(vcn_interval)};
     return row_list_read_all(&run->intervals, &source, run->name);
@@ -118,7 +141,7 @@ static bool open_bed(const char *path, const table_options *options, text_input 
 
 static bool read_beds(overlap_run *run, char *const *paths, row_source *queries) {
     if (!open_bed(paths[0], &run->settings.table, &run->feature_input) ||
-        !open_bed(paths[1], &run->settings.table, &run->query_input) ||
+        !open_bed(paths[1], &run->settings.query_table, &run->query_input) ||
         !genome_read_features(&run->layout, run->feature_input, &run->intervals))
         return false;
     *queries = genome_queries(&run->layout, run->query_input);
@@ -179,6 +202,7 @@ exit_status run_overlap(int count, char **arguments) {
     add_option(&line,
                (option_spec){"names", .help = "print the names in BED's fourth column instead of row numbers",
                              .flag = &run.layout.uses_names});
+    add_dates_option(&line, &run.date_order);
     exit_status status;
     if (parse_two_tables(&line, count, arguments, &run.settings, &status) &&
         choose_format(&run, line.operands))
@@ -187,6 +211,8 @@ exit_status run_overlap(int count, char **arguments) {
     vcn_interval_tree_destroy(run.tree);
     row_list_release(&run.intervals);
     genome_release(&run.layout);
+    date_column_release(&run.dates[0]);
+    date_column_release(&run.dates[1]);
     text_input_close(run.feature_input);
     text_input_close(run.query_input);
     table_close(run.interval_table);

@@ -54,10 +54,7 @@ static bool read_rows(range_run *run) {
             return false;
         kept_rows_add(&run->rows, table_cells(run->table));
     }
-    if (result == READ_FAILED || !row_points_finish(&run->points))
-        return false;
-    table_warn_of_thousands(run->table);
-    return true;
+    return result == READ_END && row_points_finish(&run->points);
 }
 
 static bool can_be_met(const conditions *wanted, const char *file) {
@@ -114,9 +111,7 @@ exit_status run_range(int count, char **arguments) {
     range_run run = {.points.wanted = &run.wanted};
     command_line line = {"range",  "TABLE CONDITION...",       2,
                          SIZE_MAX, .description = DESCRIPTION, .example = EXAMPLE};
-    add_option(&line, (option_spec){"dates", .value_name = "auto|dmy|mdy",
-                                    .help = "whether 01/02/2024 has the day or the month first",
-                                    .choice = &run.wanted.order});
+    add_dates_option(&line, &run.wanted.order);
     add_option(&line, (option_spec){"skip-invalid",
                                     .help = "leave out rows with a cell such as 'n/a', with a warning",
                                     .flag = &run.points.skips_invalid});

@@ -111,7 +111,7 @@ static bool parse_settings(int count, char **arguments, render_settings *setting
     settings->input.keeps_uvs = settings->texture_path != NULL;
     if (!settings->picture_path)
         return report_error("render needs a file for the picture: -o PICTURE.png");
-    if (settings->texture_path && is_same_file(settings->texture_path, settings->picture_path))
+    if (settings->texture_path && is_same_file(settings->picture_path, settings->texture_path))
         return report_error("the picture would replace the texture %s", quote(settings->texture_path).text);
     if (settings->texture_path && strcmp(settings->texture_path, "-") == 0 &&
         strcmp(settings->model_path, "-") == 0)

@@ -3,12 +3,15 @@
 
 #include "shell/spelling.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MAX_LISTED_NAMES = 12,
-    MIN_TYPO_NAME_SIZE = 4 // Shorter names, such as "x" and "vx", differ by one letter on purpose.
+    MIN_TYPO_NAME_SIZE = 4, // Shorter names, such as "x" and "vx", differ by one letter on purpose.
+    MAX_BARE_UNIT_SIZE = 2
 };
 
 typedef enum likeness { UNLIKE, MISTYPED, OTHER_NAME, SAME_NAME } likeness;
@@ -26,6 +29,16 @@ static bool is_spelling_of(const plain_name *found, const column_spec *column) {
     return strcmp(found->text, make_plain(column->name).text) == 0;
 }
 
+// As "zz", "z_mm" and "z/m" are of "z".
+static bool is_slip_of_short_name(const char *name, const plain_name *found, const plain_name *wanted) {
+    if (found->size <= wanted->size || found->size > wanted->size + MAX_BARE_UNIT_SIZE ||
+        strncasecmp(name, wanted->text, wanted->size) != 0)
+        return false;
+    const char *rest = found->text + wanted->size;
+    return (rest[0] == rest[-1] && !rest[1]) ||
+           (strchr("_/ ", name[wanted->size]) && isalpha((unsigned char)*rest));
+}
+
 static likeness compare_name(const char *name, const column_spec *column) {
     plain_name found = make_plain(name), wanted = make_plain(column->name), bare = found;
     if (strcmp(found.text, wanted.text) == 0)
@@ -35,7 +48,9 @@ static likeness compare_name(const char *name, const column_spec *column) {
         bare.text[found.size - make_plain(unit).size] = '\0';
     if (is_spelling_of(&found, column) || (unit && is_spelling_of(&bare, column)))
         return OTHER_NAME;
-    return wanted.size >= MIN_TYPO_NAME_SIZE && typo_count(&found, &wanted) == 1 ? MISTYPED : UNLIKE;
+    if (wanted.size < MIN_TYPO_NAME_SIZE)
+        return is_slip_of_short_name(name, &found, &wanted) ? MISTYPED : UNLIKE;
+    return typo_count(&found, &wanted) == 1 ? MISTYPED : UNLIKE;
 }
 
 static likeness find_column(const csv_row *row, const column_spec *column, size_t *position) {
@@ -116,21 +131,40 @@ static bool assign_column(table_header *header, size_t column) {
     return true;
 }
 
+static const char *name_of(const table_header *header, size_t column) {
+    size_t position = header->positions[column];
+    return position == NO_POSITION ? "" : header->names->cells[position].text;
+}
+
+static bool differ_in_units(const char *name, const char *other) {
+    return find_unit(name) && find_unit(other) &&
+           strcmp(make_plain(find_unit(name)).text, make_plain(find_unit(other)).text) != 0;
+}
+
 // Columns that the user has named may well measure different things.
 static void warn_of_mixed_units(const table_header *header) {
-    const char *first = NULL;
+    const char *first = "";
     for (size_t column = header->typed_column_count; column < header->schema->column_count; column++) {
-        size_t position = header->positions[column];
-        const char *name = position == NO_POSITION ? "" : header->names->cells[position].text;
-        if (!find_unit(name))
-            continue;
-        if (first && strcmp(make_plain(find_unit(name)).text, make_plain(find_unit(first)).text) != 0) {
+        const char *name = name_of(header, column);
+        if (differ_in_units(first, name)) {
             report_warning_at(header->names->where,
                               "%s and %s differ in their units, but nothing is converted", quote(first).text,
                               quote(name).text);
             return;
         }
-        first = name;
+        first = find_unit(name) ? name : first;
+    }
+}
+
+void warn_of_other_units(const table_header *header, const table_header *other) {
+    for (size_t column = 0; column < header->schema->column_count; column++) {
+        if (differ_in_units(name_of(header, column), name_of(other, column))) {
+            report_warning_at(header->names->where,
+                              "%s differs in its unit from %s in %s, but nothing is converted",
+                              quote(name_of(header, column)).text, quote(name_of(other, column)).text,
+                              other->names->where.file);
+            return;
+        }
     }
 }
 

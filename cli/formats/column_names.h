@@ -12,6 +12,9 @@ bool names_column(const csv_row *row, const column_spec *column);
 /// Fills the header's positions. Two names for one column are an error.
 bool assign_columns(table_header *header);
 
+/// The schemas of the two have the same columns.
+void warn_of_other_units(const table_header *header, const table_header *other);
+
 /// Gives the nearest name in the header, and returns false.
 bool report_missing_column(const table_header *header, size_t column);
 

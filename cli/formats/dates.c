@@ -118,7 +118,7 @@ static double start_of_day(int year, date_part month, date_part day) {
     return (double)(365 * year + leap_days + DAYS_BEFORE[month.value - 1] + day.value - 1) * SECONDS_PER_DAY;
 }
 
-static void read_days(const date_part parts[PART_COUNT], parsed_date *date) {
+static void read_days(const date_part parts[PART_COUNT], date_order order, parsed_date *date) {
     if (parts[0].digit_count == 4) {
         date->day_first = date->month_first = start_of_day(parts[0].value, parts[1], parts[2]);
         return;
@@ -127,18 +127,18 @@ static void read_days(const date_part parts[PART_COUNT], parsed_date *date) {
     date->month_first = start_of_day(parts[2].value, parts[0], parts[1]);
     if (parts[0].digit_count == 0)
         date->day_first = date->month_first;
-    else if (parts[1].digit_count == 0 || parts[0].separator == '.')
+    else if (parts[1].digit_count == 0 || (parts[0].separator == '.' && order != MONTH_FIRST))
         date->month_first = date->day_first;
 }
 
-const char *parse_date(const char *text, parsed_date *date) {
+const char *parse_date(const char *text, date_order order, parsed_date *date) {
     date_part parts[PART_COUNT];
     const char *rest = read_parts(text, parts);
     if (!rest)
         return NO_DATE;
     if (parts[0].digit_count != 4 && parts[2].digit_count != 4)
         return "has no year of four digits, which leaves the century open; write it like 1960-01-31";
-    read_days(parts, date);
+    read_days(parts, order, date);
     if (isnan(date->day_first) && isnan(date->month_first))
         return "is not a day of the calendar; write it like 1960-01-31 or 31.01.1960";
     double seconds = 0;
@@ -151,7 +151,7 @@ const char *parse_date(const char *text, parsed_date *date) {
 }
 
 const char *parse_lone_date(const char *text, date_order order, parsed_date *date) {
-    const char *fault = parse_date(text, date);
+    const char *fault = parse_date(text, order, date);
     if (fault)
         return fault;
     if (isnan(date->day_first) || (order == MONTH_FIRST && !isnan(date->month_first)))

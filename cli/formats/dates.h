@@ -18,7 +18,8 @@ typedef struct parsed_date {
 } parsed_date;
 
 /// Returns NULL for a date. Else it returns the cause, to follow the quoted text in a message.
-const char *parse_date(const char *text, parsed_date *date);
+/// `order` is what the user has given. 01.02.2024 has the day first unless that says otherwise.
+const char *parse_date(const char *text, date_order order, parsed_date *date);
 
 /// The same for a date with no column to judge it by. It sets both readings to the one that holds.
 const char *parse_lone_date(const char *text, date_order order, parsed_date *date);

@@ -105,6 +105,8 @@ bool parse_number(const char *text, parsed_number *number) {
     if (whole_count + fraction_count > MAX_WHOLE_DIGITS ||
         !scale_exactly(digits, exponent - fraction_count, &size))
         size = read_with_strtod(first, number->decimal_mark);
+    number->is_rounded_whole =
+        size >= MAX_EXACT_WHOLE && !*mark && (whole_count > MAX_WHOLE_DIGITS || (uint64_t)size != digits);
     number->value = *text == '-' || has_long_minus ? -size : size;
     return true;
 }

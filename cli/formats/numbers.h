@@ -15,7 +15,11 @@ typedef struct parsed_number {
     double value;              ///< Infinite if it is too large.
     char decimal_mark;         ///< '.', ',' or 0.
     bool could_mark_thousands; ///< As in "1,234".
+    bool is_rounded_whole;     ///< Plain digits, more than a double holds, as in a time in nanoseconds.
 } parsed_number;
+
+/// Follows the quoted text of such a number in a warning.
+#define ROUNDED_WHOLE "has more digits than a double holds, so it may compare equal to a number near it"
 
 /// Reads all of `text` as a sign, digits with a decimal point or comma, and an exponent.
 bool parse_number(const char *text, parsed_number *number);

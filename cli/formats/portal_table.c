@@ -14,9 +14,9 @@ enum { PORTAL, ROOM_A, ROOM_B, X, Y, Z, COLUMN_COUNT };
 static const column_spec COLUMNS[] = {[PORTAL] = {"portal", {"portal_id", "id"}},
                                       [ROOM_A] = {"room_a", {"room_1", "from"}},
                                       [ROOM_B] = {"room_b", {"room_2", "to"}},
-                                      [X] = {"x", {NULL}},
-                                      [Y] = {"y", {NULL}},
-                                      [Z] = {"z", {NULL}}};
+                                      [X] = {"x", {POINT_NAMES("x")}},
+                                      [Y] = {"y", {POINT_NAMES("y")}},
+                                      [Z] = {"z", {POINT_NAMES("z")}}};
 
 static const table_schema SCHEMA = {COLUMNS, COLUMN_COUNT, "portal,room_a,room_b,x,y,z"};
 

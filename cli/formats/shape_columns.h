@@ -10,10 +10,8 @@ enum { MIN_X, MIN_Y, MIN_Z, MAX_X, MAX_Y, MAX_Z, X, Y, Z, RADIUS, ID, SHAPE_COLU
 #define SHAPE_COLUMNS                                                                                        \
     [MIN_X] = {"min_x", {"x_min"}}, [MIN_Y] = {"min_y", {"y_min"}}, [MIN_Z] = {"min_z", {"z_min"}},          \
     [MAX_X] = {"max_x", {"x_max"}}, [MAX_Y] = {"max_y", {"y_max"}}, [MAX_Z] = {"max_z", {"z_max"}},          \
-    [X] = {"x", {"center_x", "centre_x", "cx", "pos_x", "position_x"}},                                      \
-    [Y] = {"y", {"center_y", "centre_y", "cy", "pos_y", "position_y"}},                                      \
-    [Z] = {"z", {"center_z", "centre_z", "cz", "pos_z", "position_z"}}, [RADIUS] = {"radius", {"r"}},        \
-    [ID] = {"id", {NULL}}
+    [X] = {"x", {POINT_NAMES("x")}}, [Y] = {"y", {POINT_NAMES("y")}}, [Z] = {"z", {POINT_NAMES("z")}},       \
+    [RADIUS] = {"radius", {"r"}}, [ID] = {"id", {NULL}}
 
 /// Of the four that a box in 2D needs.
 int count_box_columns(const table_reader *table);

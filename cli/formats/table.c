@@ -20,7 +20,8 @@ struct table_reader {
     text_input *input;
     table_header header;
     csv_row *row;
-    bool has_started, has_warned_of_short_row, has_warned_of_total, has_warned_of_label;
+    bool keeps_totals, has_started;
+    bool has_warned_of_short_row, has_warned_of_total, has_warned_of_label, has_warned_of_rounding;
     column_sum *sums;
     mark_use points, commas;
 };
@@ -32,6 +33,9 @@ void add_table_options(command_line *line, table_options *options) {
     add_option(line, (option_spec){"encoding", .value_name = "NAME",
                                    .help = "such as windows-1252 or UTF-16 (default: UTF-8)",
                                    .accepts = check_encoding, .text = &options->encoding});
+    add_option(line, (option_spec){"keep-totals",
+                                   .help = "read a row named Total or Sum as data, whatever it holds",
+                                   .flag = &options->keeps_totals});
 }
 
 // Else the message would be about the encoding.
@@ -52,6 +56,7 @@ table_reader *table_open(byte_input *source, const table_options *options, const
         return NULL;
     table_reader *table = allocate(1, sizeof *table);
     table->input = input;
+    table->keeps_totals = options->keeps_totals;
     table->row = csv_row_create();
     table->sums = allocate(schema->column_count, sizeof *table->sums);
     if (!table_header_read(&table->header, input, schema, options)) {
@@ -118,7 +123,8 @@ static bool skips_total(table_reader *table) {
     if (take_as_total(row, label, &table->header, table->sums)) {
         if (!table->has_warned_of_total)
             report_warning_at(row->where,
-                              "the row %s only sums up others, so it and any like it are left out",
+                              "the row %s only sums up others, so it and any like it are left out; "
+                              "--keep-totals keeps them",
                               quote(label->text).text);
         table->has_warned_of_total = true;
         return true;
@@ -132,6 +138,15 @@ static bool skips_total(table_reader *table) {
     return false;
 }
 
+// In a table with semicolons, every point may mark thousands if none is surely a decimal one.
+static void warn_of_thousands(table_reader *table) {
+    if (table->header.separator == ';' && table->points.doubtful_line > 0 && !table->points.is_surely_decimal)
+        report_warning_at(
+            (place){table->row->where.file, table->points.doubtful_line, NULL},
+            "numbers such as 1.234 are read with a decimal point; if it marks thousands, remove it");
+    table->points.doubtful_line = 0;
+}
+
 read_result table_next_row(table_reader *table) {
     // Not before now, so that a column that the command requires gets only its error.
     if (!table->has_started)
@@ -140,7 +155,9 @@ read_result table_next_row(table_reader *table) {
     read_result result;
     do
         result = csv_row_read(table->row, table->input, table->header.separator, table->header.names->count);
-    while (result == READ_OK && skips_total(table));
+    while (result == READ_OK && !table->keeps_totals && skips_total(table));
+    if (result == READ_END)
+        warn_of_thousands(table);
     return result == READ_OK && !check_cell_count(table) ? READ_FAILED : result;
 }
 
@@ -210,6 +227,10 @@ bool table_number(table_reader *table, size_t column, double *value) {
     if (!isfinite(number.value))
         return report_error_at(table_cell_place(table, column), "%s is too large; the limit is about 1.8e308",
                                quote(cell.text).text);
+    if (number.is_rounded_whole && !table->has_warned_of_rounding) {
+        report_warning_at(table_cell_place(table, column), "%s " ROUNDED_WHOLE, quote(cell.text).text);
+        table->has_warned_of_rounding = true;
+    }
     *value = number.value;
     table->sums[column].all += number.value;
     table->sums[column].has_numbers = true;
@@ -223,11 +244,8 @@ bool table_number_within(table_reader *table, size_t column, double limit, doubl
                             quote(table_text(table, column).text).text, log10(limit)));
 }
 
-void table_warn_of_thousands(const table_reader *table) {
-    if (table->header.separator == ';' && table->points.doubtful_line > 0 && !table->points.is_surely_decimal)
-        report_warning_at(
-            (place){table->row->where.file, table->points.doubtful_line, NULL},
-            "numbers such as 1.234 are read with a decimal point; if it marks thousands, remove it");
+void table_compare_units(const table_reader *table, const table_reader *other) {
+    warn_of_other_units(&table->header, &other->header);
 }
 
 bool table_id(const table_reader *table, size_t column, const char *noun, text_span *id) {

@@ -44,8 +44,8 @@ bool table_number(table_reader *table, size_t column, double *value);
 /// The same, for a number whose magnitude is at most `limit`, a power of ten.
 bool table_number_within(table_reader *table, size_t column, double limit, double *value);
 
-/// Warns if the table has semicolons, and each point in the numbers read so far might mark thousands.
-void table_warn_of_thousands(const table_reader *table);
+/// Warns if two tables with like schemas give a column in different units.
+void table_compare_units(const table_reader *table, const table_reader *other);
 
 /// Not empty if the table has the column; else its text is NULL. `noun` says what a row is.
 bool table_id(const table_reader *table, size_t column, const char *noun, text_span *id);

@@ -8,13 +8,16 @@
 
 #define NO_POSITION SIZE_MAX
 
-enum { MAX_OTHER_NAMES = 5 };
+enum { MAX_OTHER_NAMES = 8 };
 
 /// Letter case, spaces and punctuation never matter, so "min_x" covers "Min X" and "minx".
 typedef struct column_spec {
     const char *name;
     const char *other_names[MAX_OTHER_NAMES];
 } column_spec;
+
+/// The other names of a point's coordinate in every table, for an axis such as "x".
+#define POINT_NAMES(axis) "center_" axis, "centre_" axis, "c" axis, "pos_" axis, "position_" axis, "p" axis
 
 /// The columns that a command knows. It refers to them by their index here.
 typedef struct table_schema {
@@ -25,8 +28,9 @@ typedef struct table_schema {
 
 typedef struct table_options {
     const char *encoding;
-    const char *header;        ///< If not NULL, it stands in for a header that the file lacks.
-    bool may_have_own_header;  ///< `header` serves several files, and yields to a header on the first line.
+    const char *header;       ///< If not NULL, it stands in for a header that the file lacks.
+    bool may_have_own_header; ///< `header` serves several files, and yields to a header on the first line.
+    bool keeps_totals;
     size_t typed_column_count; ///< How many of the schema's first columns the user has named.
 } table_options;
 

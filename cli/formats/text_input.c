@@ -96,6 +96,10 @@ static bool is_ascii(const char *bytes, size_t size) {
 static void convert_raw(text_input *input) {
     char *from = input->raw, *to = input->text + input->end;
     size_t room = CONVERTED_BYTES;
+    if (input->line_number == 0 && input->end == 0) { // Another encoding would turn the mark into letters.
+        from += input->raw_size - skip_byte_order_mark((text_span){from, input->raw_size}).size;
+        input->raw_size -= (size_t)(from - input->raw);
+    }
     if (input->is_utf8 && is_ascii(from, input->raw_size)) { // iconv would take an eighth of all the time.
         to = (char *)memcpy(to, from, input->raw_size) + input->raw_size;
         input->raw_size = 0;

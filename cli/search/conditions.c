@@ -52,6 +52,8 @@ static const char *read_value(const char *text, int order, compared_value *value
                                        "the column comes first, and text is not compared";
     if (number.decimal_mark == ',' && number.could_mark_thousands)
         return "has a comma that could mark decimals or thousands; write a decimal point, or no mark";
+    if (number.is_rounded_whole && isfinite(number.value))
+        report_warning_at((place){0}, "%s " ROUNDED_WHOLE, quote(text).text);
     *value = (compared_value){.equal = {.min = number.value, .max = number.value}};
     return isfinite(number.value) ? NULL : "is too large; the limit is about 1.8e308";
 }

@@ -11,6 +11,12 @@ typedef struct other_reading {
     double month_first;
 } other_reading;
 
+void add_dates_option(command_line *line, int *order) {
+    add_option(line,
+               (option_spec){"dates", .value_name = "auto|dmy|mdy",
+                             .help = "whether 01/02/2024 has the day or the month first", .choice = order});
+}
+
 void date_column_release(date_column *column) {
     free(column->others);
 }
@@ -40,7 +46,7 @@ bool date_column_add(date_column *column, const parsed_date *date, int order, co
     return true;
 }
 
-bool date_column_settle(const date_column *column, double *values) {
+static bool settle(const date_column *column, const char *scope, double *values) {
     size_t day_line = column->day_first.where.line, month_line = column->month_first.where.line;
     if (day_line > 0 && month_line > 0)
         return report_error_at(
@@ -49,10 +55,20 @@ bool date_column_settle(const date_column *column, double *values) {
             column->month_first.text.text, column->day_first.text.text, day_line);
     if (column->other_count > 0 && day_line == 0 && month_line == 0)
         return report_error_at(column->either.where,
-                               "%s could have the day or the month first, and no date in the column shows "
+                               "%s could have the day or the month first, and no date %s shows "
                                "which; give --dates dmy or --dates mdy",
-                               column->either.text.text);
+                               column->either.text.text, scope);
     for (size_t i = 0; month_line > 0 && i < column->other_count; i++)
         values[column->others[i].slot] = column->others[i].month_first;
     return true;
+}
+
+bool date_column_settle(const date_column *column, double *values) {
+    return settle(column, "in the column", values);
+}
+
+bool date_column_read(date_column *column, const parsed_date *date, int order, const char *text, place where,
+                      double *value) {
+    column->other_count = 0;
+    return date_column_add(column, date, order, text, where, value, 0) && settle(column, "before it", value);
 }

@@ -3,7 +3,7 @@
 #define CLI_SEARCH_DATE_COLUMN_H
 
 #include "formats/dates.h"
-#include "shell/messages.h"
+#include "shell/options.h"
 
 /// The first cell of a kind. Its line is 0 if there was none.
 typedef struct date_witness {
@@ -18,6 +18,9 @@ typedef struct date_column {
     size_t other_count, other_capacity;
 } date_column;
 
+/// `--dates`, which sets a `date_order`.
+void add_dates_option(command_line *line, int *order);
+
 void date_column_release(date_column *column);
 
 /// Sets `values[slot]`, for now. `order` is the `date_order` that the user has given.
@@ -26,5 +29,9 @@ bool date_column_add(date_column *column, const parsed_date *date, int order, co
 
 /// After the last cell: corrects the values, or reports that the column leaves the order open.
 bool date_column_settle(const date_column *column, double *values);
+
+/// Both steps at once, for rows that are not kept: only the dates so far can show the order.
+bool date_column_read(date_column *column, const parsed_date *date, int order, const char *text, place where,
+                      double *value);
 
 #endif

@@ -24,10 +24,10 @@ static bool leave_out(left_out *cells, const char *text, place where) {
 }
 
 // NULL if the cell is of its column's kind.
-static const char *find_fault(const char *text, bool wants_date, parsed_date *date) {
+static const char *find_fault(const char *text, bool wants_date, int order, parsed_date *date) {
     parsed_number number;
     if (wants_date)
-        return parse_date(text, date);
+        return parse_date(text, (date_order)order, date);
     if (parse_number(text, &number))
         return NULL;
     return looks_like_date(text)
@@ -43,7 +43,7 @@ static bool read_cell(row_points *points, table_reader *table, size_t column, si
         return leave_out(&points->empty[column], text, where);
     bool is_date = points->wanted->holds_dates[column];
     parsed_date date;
-    const char *fault = find_fault(text, is_date, &date);
+    const char *fault = find_fault(text, is_date, points->wanted->order, &date);
     if (fault && points->skips_invalid)
         return leave_out(&points->invalid[column], text, where);
     if (fault)

@@ -2,16 +2,37 @@
 #include "shell/spelling.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wctype.h>
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
+}
+
+// Appends the letter that `name` starts with, in lower case, and returns its size there.
+static size_t append_letter(plain_name *plain, const char *name) {
+    wchar_t letter = 0;
+    char lower[MB_LEN_MAX];
+    int size = mbtowc(&letter, name, strnlen(name, MB_LEN_MAX));
+    int lower_size = size > 0 ? wctomb(lower, (wchar_t)towlower((wint_t)letter)) : -1;
+    if (lower_size < 0) {
+        size = lower_size = 1;
+        *lower = *name;
+    }
+    for (int i = 0; i < lower_size && plain->size + 1 < sizeof plain->text; i++)
+        plain->text[plain->size++] = lower[i];
+    return (size_t)size;
 }
 
 plain_name make_plain(const char *name) {
     plain_name plain = {0};
     for (; *name && plain.size + 1 < sizeof plain.text; name++) {
         unsigned char byte = (unsigned char)*name;
-        if (isalnum(byte) || byte >= 0x80)
+        if (byte >= 0x80)
+            name += append_letter(&plain, name) - 1;
+        else if (isalnum(byte))
             plain.text[plain.size++] = (char)tolower(byte);
     }
     return plain;

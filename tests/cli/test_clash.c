@@ -211,6 +211,16 @@ static void mistakes_are_named_and_leave_no_files(void **state) {
     expect_output("ls -A", "in.obj\n");
 }
 
+static void the_kinds_that_fail_add_up(void **state) {
+    (void)state;
+    expect_output("vicinal solid cube -o a.obj && vicinal solid sphere -o b.obj", "");
+    expect_output("vicinal clash a.obj b.obj --fail-on touch >/dev/null", "");
+    expect_failure("vicinal clash a.obj b.obj --fail --fail-on touch >/dev/null", 1,
+                   "the check fails with 1 clash");
+    expect_failure("vicinal clash a.obj b.obj --fail-on overlap --fail-on touch >/dev/null", 1,
+                   "the kinds that count: overlap,touch");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_moved_cube_goes_through_the_kinds),
@@ -225,6 +235,7 @@ int main(void) {
         CLI_TEST(an_unnamed_node_takes_the_name_of_its_mesh),
         CLI_TEST(chosen_kinds_fail_a_script_and_keep_the_results),
         CLI_TEST(mistakes_are_named_and_leave_no_files),
+        CLI_TEST(the_kinds_that_fail_add_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

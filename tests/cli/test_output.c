@@ -96,6 +96,16 @@ static void a_closed_pipe_stops_the_run_quietly(void **state) {
         "frame,pairs\n1,0\n1\n");
 }
 
+static void no_output_replaces_standard_input_or_another_output(void **state) {
+    (void)state;
+    write_chain("in.csv", 2);
+    expect_failure("vicinal pairs - -o in.csv <in.csv", 2, "--output would replace the input");
+    expect_failure("vicinal pairs in.csv --picture k.png -o ./k.png", 2, "would both write");
+    expect_failure("touch demo.png; vicinal demo -o demo.png", 2, "would both write");
+    expect_output("mkdir a && vicinal pairs - --picture k.png -o a/k.png <in.csv && cat a/k.png",
+                  "a,b\nbox0,box1\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(json_lines_keep_ids_as_text),
@@ -109,6 +119,7 @@ int main(void) {
         CLI_TEST(an_interrupt_leaves_the_old_file),
         CLI_TEST(a_full_disk_is_reported),
         CLI_TEST(a_closed_pipe_stops_the_run_quietly),
+        CLI_TEST(no_output_replaces_standard_input_or_another_output),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

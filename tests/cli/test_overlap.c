@@ -95,11 +95,32 @@ static void a_flood_of_results_is_printed_in_full(void **state) {
         "4198401\n63,65599\n");
 }
 
+static void the_order_of_day_and_month_comes_from_earlier_dates_or_the_option(void **state) {
+    (void)state;
+    write_file("q.csv", "id,start,end\nFeb,2024-02-03,2024-02-03\nMar,2024-03-02,2024-03-02\n");
+    write_file("a.csv", "start,end\n13/01/2024,13/01/2024\n02/03/2024,02/03/2024\n");
+    expect_output("vicinal overlap a.csv q.csv", "query,id\nMar,1\n");
+    expect_output("sed s,13/01,01/13,g a.csv | vicinal overlap - q.csv", "query,id\nFeb,1\n");
+    expect_output("sed 2d a.csv | vicinal overlap - q.csv --dates mdy", "query,id\nFeb,0\n");
+    expect_failure("sed 2d a.csv | vicinal overlap - q.csv", 1,
+                   "no date before it shows which; give --dates");
+    expect_failure("(cat a.csv; echo 01/14/2024,01/14/2024) | vicinal overlap - q.csv", 1,
+                   "write all dates one way");
+
+    write_file("a.csv", "start,end\n20240130,20240204\n");
+    expect_failure("vicinal overlap a.csv q.csv", 1, "'20240130' on line 2 of a.csv is read as a number");
+    expect_output("vicinal overlap a.csv q.csv --dates dmy", "query,id\nFeb,0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CLI_TEST(both_ends_of_a_tables_interval_count), CLI_TEST(intervals_may_be_dates),
-        CLI_TEST(bed_is_half_open_and_by_chromosome),   CLI_TEST(bad_bed_is_named),
-        CLI_TEST(random_features_match_brute_force),    CLI_TEST(a_flood_of_results_is_printed_in_full),
+        CLI_TEST(both_ends_of_a_tables_interval_count),
+        CLI_TEST(intervals_may_be_dates),
+        CLI_TEST(bed_is_half_open_and_by_chromosome),
+        CLI_TEST(bad_bed_is_named),
+        CLI_TEST(random_features_match_brute_force),
+        CLI_TEST(a_flood_of_results_is_printed_in_full),
+        CLI_TEST(the_order_of_day_and_month_comes_from_earlier_dates_or_the_option),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,21 @@ static void random_rows_match_brute_force(void **state) {
                   "");
 }
 
+static void letter_case_does_not_matter_in_any_alphabet(void **state) {
+    (void)state;
+    write_file("in.csv", "\u00c4rzte,\u0426\u0435\u043d\u0430\n5,5\n5,1\n1,5\n");
+    expect_output("vicinal range in.csv '\u00e4rzte>2' '\u0446\u0415\u041d\u0410>2' | tail -n +2", "5,5\n");
+}
+
+static void the_given_order_holds_for_dates_with_points(void **state) {
+    (void)state;
+    write_file("in.csv", "born\n01.02.1960\n");
+    expect_output("vicinal range in.csv born=1960-02-01", "born\n01.02.1960\n");
+    expect_output("vicinal range in.csv born=1960-01-02 --dates mdy", "born\n01.02.1960\n");
+    expect_failure("echo 31.01.1960 >>in.csv; vicinal range in.csv born=1960-01-02 --dates mdy", 1,
+                   "'31.01.1960' is not a day of the calendar with --dates mdy");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(each_comparison_treats_its_bound_rightly),
@@ -141,6 +156,8 @@ int main(void) {
         CLI_TEST(no_cell_is_dropped_in_silence),
         CLI_TEST(mistakes_in_conditions_are_named),
         CLI_TEST(random_rows_match_brute_force),
+        CLI_TEST(letter_case_does_not_matter_in_any_alphabet),
+        CLI_TEST(the_given_order_holds_for_dates_with_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,6 +58,50 @@ static void no_name_in_a_model_becomes_a_formula(void **state) {
     expect_output("vicinal info in.gltf --parts | cut -d, -f2", "name\n\"a\r=1+1\"\n' =1+1\n'\uFF1D1+1\n");
 }
 
+static void a_row_that_looks_like_a_total_can_be_kept(void **state) {
+    (void)state;
+    write_file("in.csv", "company,staff\nShell,100\nTotal,100\nBP,70\n");
+    expect_contains(run("vicinal range in.csv 'staff>70'").err, "--keep-totals keeps them");
+    expect_output("vicinal range in.csv 'staff>70' --keep-totals", "company,staff\nShell,100\nTotal,100\n");
+}
+
+static void points_that_may_mark_thousands_get_a_warning_in_every_command(void **state) {
+    (void)state;
+    static const char WARNING[] = "in.csv, line 2: numbers such as 1.234 are read with a decimal point";
+    expect_warning("id;x;y;radius;start;end\na;1.000;0;5;1.000;1.500\nb;999;0;5;1;2\n", "a,b\n", WARNING);
+    expect_contains(run("echo x,y | vicinal nearest in.csv - -k 1").err, WARNING);
+    expect_contains(run("echo start,end | vicinal overlap - in.csv").err, WARNING);
+    expect_pairs("x;y;radius\n1.000;0;5\n2.5;0;5\n", "", "a,b\n0,1\n");
+}
+
+static void a_whole_number_that_is_rounded_gets_a_warning(void **state) {
+    (void)state;
+    write_file("in.csv", "start,end\n9007199254740992,1700000000000000000\n1,1700000000000000001\n");
+    expect_contains(run("vicinal overlap in.csv in.csv").err,
+                    "line 3, column 'end': '1700000000000000001' has more digits than a double holds");
+    expect_output("vicinal range in.csv 'start=9007199254740992' | wc -l", "2\n");
+    expect_contains(run("vicinal range in.csv 'start=9007199254740993'").err,
+                    "'9007199254740993' has more digits");
+}
+
+static void two_files_in_different_units_get_a_warning(void **state) {
+    (void)state;
+    write_file("a.csv", "x (mm),y (mm),start (mm),end (mm)\n");
+    write_file("b.csv", "x (m),y (m),start (m),end (m)\n");
+    expect_contains(run("vicinal nearest a.csv b.csv -k 1").err,
+                    "'x (m)' differs in its unit from 'x (mm)' in a.csv");
+    expect_contains(run("vicinal overlap a.csv b.csv").err, "'start (m)' differs in its unit");
+    expect_output("echo x,y | vicinal nearest a.csv - -k 1", "query,id,distance\n");
+}
+
+static void each_file_may_have_its_own_encoding(void **state) {
+    (void)state;
+    expect_pairs("\xEF\xBB\xBFz,x,y,radius\n0,0,0,1\n100,0,0,1\n", "--encoding windows-1252", "a,b\n");
+    expect_output("printf 'id,x,y\\n\u00e4,0,0\\n' | tee b.csv | iconv -f UTF-8 -t UTF-16 >a.csv && "
+                  "vicinal nearest a.csv b.csv -k 1 --encoding UTF-16 --query-encoding UTF-8",
+                  "query,id,distance\n\u00e4,\u00e4,0\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_row_of_sums_is_left_out),
@@ -67,6 +111,11 @@ int main(void) {
         CLI_TEST(the_typographic_minus_is_a_sign),
         CLI_TEST(a_workbook_is_named_as_such),
         CLI_TEST(no_name_in_a_model_becomes_a_formula),
+        CLI_TEST(a_row_that_looks_like_a_total_can_be_kept),
+        CLI_TEST(points_that_may_mark_thousands_get_a_warning_in_every_command),
+        CLI_TEST(a_whole_number_that_is_rounded_gets_a_warning),
+        CLI_TEST(two_files_in_different_units_get_a_warning),
+        CLI_TEST(each_file_may_have_its_own_encoding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

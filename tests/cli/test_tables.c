@@ -102,6 +102,22 @@ static void characters_and_line_ends_may_straddle_blocks(void **state) {
     expect_contains(run("vicinal pairs in.csv").err, "line 80002, column 'x'");
 }
 
+static void a_slip_in_a_short_name_gets_a_warning(void **state) {
+    (void)state;
+    expect_warning("x,y,zz,radius\n", "a,b\n", "column 'zz' is ignored; did you mean 'z'?");
+    expect_warning("x,y,Z_mm,radius\n", "a,b\n", "column 'Z_mm' is ignored; did you mean 'z'?");
+    expect_warning("idd,x,y,radius\n", "a,b\n", "column 'idd' is ignored; did you mean 'id'?");
+    expect_pairs("x,y,radius,vz,z_order,zip,idx\n", "", "a,b\n");
+}
+
+static void a_point_is_spelled_alike_in_every_command(void **state) {
+    (void)state;
+    expect_pairs("px,py,pz,radius\n0,0,0,1\n0,0,100,1\n", "", "a,b\n");
+    expect_output("vicinal solid cube -o cube.obj && printf 'cx,Centre Y,pos_z\\n0,0,-2\\n' | "
+                  "vicinal closest cube.obj - | cut -d, -f2",
+                  "distance\n2\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(commas_semicolons_and_tabs_all_separate),
@@ -118,6 +134,8 @@ int main(void) {
         CLI_TEST(gzip_and_standard_input_are_read),
         CLI_TEST(other_encodings_are_converted),
         CLI_TEST(characters_and_line_ends_may_straddle_blocks),
+        CLI_TEST(a_slip_in_a_short_name_gets_a_warning),
+        CLI_TEST(a_point_is_spelled_alike_in_every_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

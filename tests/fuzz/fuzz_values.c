@@ -55,7 +55,8 @@ static void check_date(const char *text) {
     snprintf(year, sizeof year, "%04d", day.tm_year + 1900);
     snprintf(iso, sizeof iso, "%s-%02d-%02dT%02d:%02d:%02d", year, day.tm_mon + 1, day.tm_mday, day.tm_hour,
              day.tm_min, day.tm_sec);
-    require(strstr(text, year) && !parse_date(iso, &again) && again.day_first == floor(date.day_first));
+    require(strstr(text, year) && !parse_date(iso, ORDER_UNKNOWN, &again) &&
+            again.day_first == floor(date.day_first));
 }
 
 static void check_camera_text(const char *text) {
