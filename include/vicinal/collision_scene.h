@@ -30,7 +30,8 @@ VCN_API vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene 
 /// Accepts NULL.
 VCN_API void vcn_scene_destroy(vcn_scene *scene);
 
-/// Copies the shapes, which share `options`. A shape that `vcn_shape_check` refuses is refused by position.
+/// Copies the shapes, which all get the one `options`. A shape that `vcn_shape_check` refuses is refused by
+/// position.
 VCN_API vcn_status vcn_scene_add(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes, size_t count,
                                  const vcn_body_options *options, vcn_error *error);
 

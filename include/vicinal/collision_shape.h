@@ -67,7 +67,8 @@ VCN_API vcn_shape vcn_shape_capsule(const float center[3], const float half_axis
 /// The box from `-half_size` to `half_size`, before the transform.
 VCN_API vcn_shape vcn_shape_box(const float half_size[3], const vcn_transform *transform);
 
-/// A box along the axes. Its centre and half size are rounded to `float`, so a face may move by a rounding.
+/// A box along the axes, whose centre becomes its transform's position. That and the half size are rounded to
+/// `float`, so a face may move by a rounding.
 VCN_API vcn_shape vcn_shape_from_box(const vcn_box *box);
 
 VCN_API vcn_shape vcn_shape_hull(const vcn_hull *hull, const vcn_transform *transform);

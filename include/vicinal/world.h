@@ -77,7 +77,7 @@ VCN_API void vcn_world_destroy(vcn_world *world);
 // In the calls below, `ids` are any values but VCN_NO_ID, and NULL stands for 0, 1, ..., count - 1. Small,
 // dense ids are the fastest. Boxes must be finite, with min <= max. A batch goes in whole or not at all.
 
-/// Adds bodies that share `options`. An id that is in use, or comes a second time, is VCN_ERROR_ID.
+/// Adds bodies that all get the one `options`. An id that is in use, or comes a second time, is VCN_ERROR_ID.
 /// An id that was removed since the last update names a new body: its old pairs end, and its pairs begin.
 VCN_API vcn_status vcn_world_add(vcn_world *world, const uint32_t *ids, const vcn_box *boxes, size_t count,
                                  const vcn_body_options *options, vcn_error *error);
@@ -97,7 +97,7 @@ VCN_API vcn_status vcn_world_move_strided(vcn_world *world, const uint32_t *ids,
 /// Removes bodies; the next update ends their pairs. An id twice in the batch is VCN_ERROR_ID.
 VCN_API vcn_status vcn_world_remove(vcn_world *world, const uint32_t *ids, size_t count, vcn_error *error);
 
-/// Replaces the options of bodies. Pairs that survive the change give no events.
+/// Gives all these bodies the one `options`. Pairs that survive the change give no events.
 VCN_API vcn_status vcn_world_set_body_options(vcn_world *world, const uint32_t *ids, size_t count,
                                               const vcn_body_options *options, vcn_error *error);
 

@@ -1,4 +1,6 @@
 // Runs the fragments of docs/collision.md.
+#include <string.h>
+
 #include "support/test.h"
 
 TEST(a_hull_is_made_from_a_vertex_buffer_and_placed) {
@@ -15,6 +17,16 @@ TEST(a_hull_is_made_from_a_vertex_buffer_and_placed) {
     require_ok(vcn_shape_distance(&rock, &point, 100, &gap));
     require(gap.distance == 2);
     vcn_hull_destroy(hull);
+}
+
+TEST(a_bolt_near_a_plate_is_within_the_clearance) {
+    vcn_mesh *cube;
+    require_ok(vcn_mesh_create_cube(NULL, NULL, &cube, NULL));
+    const vcn_transform above = vcn_transform_make((float[]){0, 1.25F, 0}, NULL, NULL);
+    const vcn_shape bolt = vcn_shape_mesh(cube, &above), plate = vcn_shape_mesh(cube, NULL);
+#include "collision/mesh-against-mesh.inc"
+    require(strcmp(kind, "near") == 0 && clash.distance == 0.25F);
+    vcn_mesh_destroy(cube);
 }
 
 static bool playing = true;
@@ -40,6 +52,7 @@ TEST(a_scene_reports_the_shape_that_moved_into_another) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hull_is_made_from_a_vertex_buffer_and_placed),
+        cmocka_unit_test(a_bolt_near_a_plate_is_within_the_clearance),
         cmocka_unit_test(a_scene_reports_the_shape_that_moved_into_another),
     };
     return RUN_TESTS(tests);

@@ -29,23 +29,25 @@ TEST(a_back_face_is_culled_unless_it_is_two_sided) {
     vcn_mesh_destroy(mesh);
 }
 
-TEST(a_portal_shows_only_what_is_behind_it) {
-    vcn_plane planes[6];
-    vcn_planes_from_box(&(vcn_box){{-5, -5, -5}, {5, 5, 5}}, planes);
-    const vcn_room_cell cells[] = {{0, planes, 6}};
-    const vcn_portal portals[] = {{{0, 1}, CORNERS, 3}};
+TEST(an_open_portal_shows_only_what_is_behind_it) {
+    const vcn_box hall_box = {{-5, -5, -5}, {5, 5, 5}};
+    const float door_corners[] = {0, 0, -5, 1, 0, -5, 1, 1, -5, 0, 1, -5};
     const vcn_box boxes[] = {{{-3, 0, -9}, {-2, 1, -8}}, {{0, 0, -9}, {1, 1, -8}}};
     const uint32_t object_rooms[] = {1, 1};
-    const size_t room_count = 3, portal_count = 1, cell_count = 1, object_count = 2;
+    const size_t object_count = 2;
     const vcn_frustum frustum = frustum_of_camera();
-    vcn_rooms *rooms;
-    vcn_sight *sight;
-    uint32_t room, kept[2];
-    size_t kept_count;
+    for (size_t open_count = 0; open_count < 2; open_count++) {
+        const bool is_door_open = open_count;
+        vcn_rooms *rooms;
+        vcn_sight *sight;
+        uint32_t room, kept[2];
+        size_t kept_count;
 #include "visibility/rooms-and-portals.inc"
-    require(room == 0 && seen.count == 2 && kept_count == 1 && kept[0] == 1);
-    vcn_sight_destroy(sight);
-    vcn_rooms_destroy(rooms);
+        require(room == 0 && seen.count == 1 + open_count && kept_count == open_count);
+        require(!is_door_open || kept[0] == 1);
+        vcn_sight_destroy(sight);
+        vcn_rooms_destroy(rooms);
+    }
 }
 
 static uint32_t painted;
@@ -70,7 +72,7 @@ TEST(fragments_are_painted_from_back_to_front) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_back_face_is_culled_unless_it_is_two_sided),
-        cmocka_unit_test(a_portal_shows_only_what_is_behind_it),
+        cmocka_unit_test(an_open_portal_shows_only_what_is_behind_it),
         cmocka_unit_test(fragments_are_painted_from_back_to_front),
     };
     return RUN_TESTS(tests);
