@@ -20,6 +20,14 @@ typedef enum vcni_result_kind {
 // A shorter batch runs in the caller's order, and its queries are not located.
 enum { VCNI_MIN_ORDERED_QUERIES = 512 };
 
+enum { VCNI_PACKET_QUERIES = 8 };
+
+typedef enum vcni_packet_outcome {
+    VCNI_PACKET_DECLINED, // Its queries are yet to be answered.
+    VCNI_PACKET_SLOW,     // Single queries would have been quicker.
+    VCNI_PACKET_QUICK
+} vcni_packet_outcome;
+
 typedef struct vcni_batch_request {
     size_t count;
     vcni_result_kind kind;
@@ -28,6 +36,11 @@ typedef struct vcni_batch_request {
     // Writes up to `capacity` results of one query. Returns their number, or at least `capacity` if they may
     // not all have fitted.
     size_t (*answer)(const void *context, size_t query, void *results, size_t capacity);
+
+    // Optional. Answers VCNI_PACKET_QUERIES neighbours in the order at once, with the results of one after
+    // those of the other, and sets their `counts`. It declines if they may not fit `capacity`.
+    vcni_packet_outcome (*answer_packet)(const void *context, const size_t *queries, void *results,
+                                         size_t capacity, size_t *counts);
 
     // Optional, if no query has more than one result, and then preferred. Answers `count` queries in the
     // caller's order, with room for a result each. Sets `ends[i]` to the results up to query `first + i`.

@@ -7,6 +7,10 @@
 
 enum { QUERIES_PER_JOB = 256, FETCH_AHEAD = 4 };
 
+// Packets that do not pay count up, and those that do count down. Beyond the first number, each is followed
+// by single queries, twice as many for each step up to the second.
+enum { TOLERATED_FAILURES = 2, MAX_FAILURES = 8 };
+
 // A job stops for more memory when it has room for fewer results, so that few queries run twice.
 enum { MIN_ROOM = 64 };
 
@@ -25,25 +29,78 @@ static size_t job_start(const batch_run *run, size_t job) {
     return vcni_job_start(run->request->count, job, run->job_count);
 }
 
+static size_t room_of(const batch_run *run, const vcni_job_results *results) {
+    return (results->words.capacity - results->words.count) / run->item_words;
+}
+
+static void fetch_query(const batch_run *run, size_t position) {
+    if (run->order && run->request->locate && position < run->request->count)
+        vcni_prefetch(run->request->locate(run->request->context, query_at(run, position)));
+}
+
+static void keep_answer(const batch_run *run, vcni_job_results *results, size_t count) {
+    run->batch->counts.items[query_at(run, results->next++)] = (uint32_t)count;
+    results->words.count += count * run->item_words;
+    results->overflowed = 0;
+}
+
+// Returns false if the job needs more room.
+static bool answer_singly(const batch_run *run, vcni_job_results *results, size_t end) {
+    while (results->next < end) {
+        size_t room = room_of(run, results);
+        if (room < MIN_ROOM)
+            return false;
+        fetch_query(run, results->next + FETCH_AHEAD);
+        size_t count = run->request->answer(run->request->context, query_at(run, results->next),
+                                            results->words.items + results->words.count, room);
+        if (count >= room) {
+            results->overflowed = count;
+            return false;
+        }
+        keep_answer(run, results, count);
+    }
+    return true;
+}
+
+static vcni_packet_outcome answer_packet(const batch_run *run, vcni_job_results *results, size_t end) {
+    size_t room = room_of(run, results);
+    if (end - results->next < VCNI_PACKET_QUERIES || room < MIN_ROOM)
+        return VCNI_PACKET_DECLINED;
+    size_t queries[VCNI_PACKET_QUERIES];
+    size_t counts[VCNI_PACKET_QUERIES];
+    for (size_t i = 0; i < VCNI_PACKET_QUERIES; i++) {
+        fetch_query(run, results->next + VCNI_PACKET_QUERIES + i);
+        queries[i] = query_at(run, results->next + i);
+    }
+    vcni_packet_outcome outcome = run->request->answer_packet(
+        run->request->context, queries, results->words.items + results->words.count, room, counts);
+    for (size_t i = 0; i < VCNI_PACKET_QUERIES && outcome != VCNI_PACKET_DECLINED; i++)
+        keep_answer(run, results, counts[i]);
+    return outcome;
+}
+
+static void answer_in_packets(const batch_run *run, vcni_job_results *results, size_t end) {
+    for (unsigned failures = 0; results->next < end;) {
+        vcni_packet_outcome outcome = answer_packet(run, results, end);
+        if (outcome == VCNI_PACKET_QUICK) {
+            failures -= failures > 0;
+            continue;
+        }
+        failures += failures < MAX_FAILURES;
+        size_t pause = outcome == VCNI_PACKET_DECLINED ? VCNI_PACKET_QUERIES : 0;
+        if (failures > TOLERATED_FAILURES)
+            pause = (size_t)VCNI_PACKET_QUERIES << (failures - TOLERATED_FAILURES);
+        if (!answer_singly(run, results, vcni_min_size(results->next + pause, end)))
+            return;
+    }
+}
+
 static void answer_job(void *argument, size_t job) {
     const batch_run *run = argument;
-    vcni_job_results *results = &run->batch->jobs[job];
-    for (size_t end = job_start(run, job + 1); results->next < end; results->next++) {
-        size_t room = (results->words.capacity - results->words.count) / run->item_words;
-        if (room < MIN_ROOM)
-            return;
-        if (run->order && run->request->locate && results->next + FETCH_AHEAD < end)
-            vcni_prefetch(
-                run->request->locate(run->request->context, query_at(run, results->next + FETCH_AHEAD)));
-        size_t query = query_at(run, results->next);
-        size_t count = run->request->answer(run->request->context, query,
-                                            results->words.items + results->words.count, room);
-        results->overflowed = count >= room ? count : 0;
-        if (count >= room)
-            return;
-        run->batch->counts.items[query] = (uint32_t)count;
-        results->words.count += count * run->item_words;
-    }
+    if (run->request->answer_packet)
+        answer_in_packets(run, &run->batch->jobs[job], job_start(run, job + 1));
+    else
+        answer_singly(run, &run->batch->jobs[job], job_start(run, job + 1));
 }
 
 static void gather_job(void *argument, size_t job) {

@@ -8,6 +8,7 @@
 #include <float.h>
 
 #include "base/simd/dispatch.h"
+#include "bvh/batch.h"
 #include "index/kd_tree/tree.h"
 
 // The filter of one query. `filter` is NULL if it hides nothing.
@@ -37,6 +38,15 @@ typedef struct vcni_kd_nearest {
     size_t wanted; // At least 1.
 } vcni_kd_nearest;
 
+// Queries with no filter. Their neighbours follow each other, and there is room for `wanted` of each.
+typedef struct vcni_kd_packet {
+    const void *points[VCNI_PACKET_QUERIES];
+    double max_distance;
+    vcn_neighbor *neighbors;
+    size_t wanted; // At least 1.
+    size_t *counts;
+} vcni_kd_packet;
+
 // A ball if it has a centre, else ranges.
 typedef struct vcni_kd_overlap {
     const void *center;
@@ -51,6 +61,8 @@ typedef struct vcni_kd_kernels {
     // Both return how many points they found. `overlap` writes those that fit, in no order.
     size_t (*nearest)(const vcn_kd_tree *tree, const vcni_kd_nearest *query);
     size_t (*overlap)(const vcn_kd_tree *tree, const vcni_kd_overlap *query);
+
+    vcni_packet_outcome (*nearest_packet)(const vcn_kd_tree *tree, const vcni_kd_packet *queries);
 
     // The squared distances to a leaf's points or a node's children, infinite where there is none.
     void (*measure)(vcni_kd_layout layout, const char *block, bool is_leaf, const void *point,

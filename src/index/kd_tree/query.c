@@ -97,6 +97,21 @@ static size_t answer_nearest(const void *context, size_t query, void *results, s
     return one.wanted ? all->tree->kernels->nearest(all->tree, &one) : 0;
 }
 
+static vcni_packet_outcome answer_nearest_packet(const void *context, const size_t *numbers, void *results,
+                                                 size_t capacity, size_t *counts) {
+    const queries *all = context;
+    if (all->max_neighbors == 0 || all->max_neighbors > capacity / VCNI_PACKET_QUERIES)
+        return VCNI_PACKET_DECLINED;
+    vcni_kd_packet packet = {.max_distance = all->radius, .neighbors = results, .wanted = all->max_neighbors};
+    packet.counts = counts;
+    for (size_t lane = 0; lane < VCNI_PACKET_QUERIES; lane++) {
+        if (sieve_at(all, numbers[lane]).filter)
+            return VCNI_PACKET_DECLINED;
+        packet.points[lane] = vcni_input_at(&all->inputs, numbers[lane]);
+    }
+    return all->tree->kernels->nearest_packet(all->tree, &packet);
+}
+
 static size_t answer_overlap(const void *context, size_t query, void *results, size_t capacity) {
     const queries *all = context;
     const void *item = vcni_input_at(&all->inputs, query);
@@ -171,6 +186,7 @@ static vcn_status run_batch(queries *all, vcni_result_kind kind, vcn_batch *batc
                                   .kind = kind,
                                   .context = all,
                                   .answer = kind == VCNI_RESULT_ID ? answer_overlap : answer_nearest,
+                                  .answer_packet = kind == VCNI_RESULT_ID ? NULL : answer_nearest_packet,
                                   .region = region_of(all->tree)};
     if (!all->are_ranges && all->tree->layout.size == sizeof(float) && all->tree->layout.dimensions >= 3)
         request.locate = locate_in_place;

@@ -172,7 +172,7 @@ static quiz draw_quiz(kd_model *model, size_t count) {
     }
     double exact = distance_to(model, all.points, some_item(model));
     const double radii[] = {exact, exact, nextafter(exact, 0), exact / 4, 0, 1e200, INFINITY};
-    const size_t wanted[] = {1, 1, 2, 10, 48, 49, 130};
+    const size_t wanted[] = {1, 1, 2, 10, 32, 48, 49, 130};
     all.radius = radii[random_below(&model->random, COUNT_OF(radii))];
     all.max_distance = random_one_in(&model->random, 2) ? all.radius : INFINITY;
     all.wanted = wanted[random_below(&model->random, COUNT_OF(wanted))];

@@ -6,6 +6,7 @@
 #include "index/kd_tree/kernels.h"
 
 size_t VCNI_KERNEL(kd_nearest)(const vcn_kd_tree *tree, const vcni_kd_nearest *query);
+vcni_packet_outcome VCNI_KERNEL(kd_nearest_packet)(const vcn_kd_tree *tree, const vcni_kd_packet *queries);
 size_t VCNI_KERNEL(kd_overlap)(const vcn_kd_tree *tree, const vcni_kd_overlap *query);
 
 // Returns false, with nothing written, for a query that it does not suit.

@@ -1,17 +1,7 @@
-// The quick search for a few neighbours among `float` points in 2D and 3D. It ranks by estimates, with no
-// branch for each point, and computes true distances only for the winners and for what may tie with them.
-//
-// A key is an estimated squared distance whose lowest bits say where it came from.
-#include "index/kd_tree/kernels/measure.h"
+// The quick search for a few neighbours of one query, with the points of a leaf in the lanes.
+#include "index/kd_tree/kernels/keys.h"
 
-enum { LIST_SIZE = 16, MAX_WANTED = 12, MAX_LEAVES = 32, SOURCE_MASK = MAX_LEAVES * VCNI_KD_LEAF - 1 };
-
-// Covers the lost bits and the roundings of two keys.
-static const float KEY_SLACK = 1 + 0x1p-11F;
-
-// Added to every estimate, it covers what underflows and keeps keys normal.
-static const float LEAST_KEY = 0x1p-100F;
-static const float GREATEST_KEY = 0x1p126F;
+enum { LIST_SIZE = 16, MAX_WANTED = 12 };
 
 typedef struct shortlist {
     // The lowest keys in order, dealt out in turn, so that inserting one shifts a single vector.
@@ -22,21 +12,8 @@ typedef struct shortlist {
     const char *leaves[MAX_LEAVES];
 } shortlist;
 
-VCNI_ALWAYS_INLINE f8 keys_of(f8 squares, uint32_t mask, uint32_t first_source) {
-    i8 sources = i8_add(i8_set(first_source), i8_set_lanes(0xff));
-    return f8_from_bits(
-        i8_or(i8_and(i8_bits(f8_rough_min(squares, f8_set(FLT_MAX))), i8_set(~mask)), sources));
-}
-
 VCNI_ALWAYS_INLINE f8 child_keys(size_t dimensions, const char *node, const f8 *point) {
-    f8 squares = f8_set(LEAST_KEY);
-    for (size_t axis = 0; axis < dimensions; axis++) {
-        f8 nearest = f8_min(f8_max(point[axis], f8_load((const float *)node + vcni_kd_min_at(axis, 0))),
-                            f8_load((const float *)node + vcni_kd_max_at(axis, 0)));
-        f8 gap = f8_sub(nearest, point[axis]);
-        squares = f8_rough_mul_add(gap, gap, squares);
-    }
-    return keys_of(squares, VCNI_KD_WIDTH - 1, 0);
+    return keys_of(child_squares(dimensions, node, point), VCNI_KD_WIDTH - 1, i8_set_lanes(0xff));
 }
 
 VCNI_ALWAYS_INLINE unsigned children_around(size_t dimensions, const char *node, const f8 *point) {
@@ -45,15 +22,6 @@ VCNI_ALWAYS_INLINE unsigned children_around(size_t dimensions, const char *node,
         holds[axis] = m8_and(f8_at_most(f8_load((const float *)node + vcni_kd_min_at(axis, 0)), point[axis]),
                              f8_at_most(point[axis], f8_load((const float *)node + vcni_kd_max_at(axis, 0))));
     return m8_bits(m8_and(m8_and(holds[0], holds[1]), holds[dimensions - 1]));
-}
-
-// Returns VCNI_KD_WIDTH if no child that is left may hold a neighbour.
-VCNI_ALWAYS_INLINE size_t take_nearest(f8 *keys, float limit) {
-    if (!m8_bits(f8_at_most(*keys, f8_set(limit))))
-        return VCNI_KD_WIDTH;
-    float lowest = f8_lowest(*keys);
-    *keys = f8_select(f8_at_most(*keys, f8_set(lowest)), f8_set(INFINITY), *keys);
-    return vcni_float_bits(lowest) % VCNI_KD_WIDTH;
 }
 
 VCNI_ALWAYS_INLINE void list_keys(const shortlist *list, float keys[LIST_SIZE]) {
@@ -70,12 +38,9 @@ VCNI_ALWAYS_INLINE void list_leaf(size_t dimensions, shortlist *list, const char
     float keys[VCNI_KD_LEAF];
     f8 lowest = f8_set(INFINITY);
     for (size_t first = 0; first < VCNI_KD_LEAF; first += 8) {
-        f8 squares = f8_set(LEAST_KEY);
-        for (size_t axis = 0; axis < dimensions; axis++) {
-            f8 gap = f8_sub(f8_load((const float *)leaf + vcni_kd_at(axis, first)), point[axis]);
-            squares = f8_rough_mul_add(gap, gap, squares);
-        }
-        f8 eight = keys_of(squares, SOURCE_MASK, (uint32_t)(list->leaf_count * VCNI_KD_LEAF + first));
+        f8 squares = leaf_squares(dimensions, leaf, first, point);
+        i8 source = i8_set((uint32_t)(list->leaf_count * VCNI_KD_LEAF + first));
+        f8 eight = keys_of(squares, SOURCE_MASK, i8_add(source, i8_set_lanes(0xff)));
         f8_store(keys + first, eight);
         lowest = f8_rough_min(lowest, eight);
     }
@@ -137,20 +102,8 @@ VCNI_ALWAYS_INLINE bool confirm(vcni_kd_layout layout, const shortlist *list, co
     if (key_at(keys, LIST_SIZE - 1) <= list->limit || list->limit == GREATEST_KEY)
         return false;
     *count = 0;
-    for (size_t rank = 0; key_at(keys, rank) <= list->limit; rank++) {
-        uint32_t source = vcni_float_bits(key_at(keys, rank)) & SOURCE_MASK;
-        const char *leaf = list->leaves[source / VCNI_KD_LEAF];
-        double square = 0;
-        for (size_t axis = 0; axis < layout.dimensions; axis++) {
-            double gap = vcni_kd_get(layout, leaf, vcni_kd_at(axis, source % VCNI_KD_LEAF)) -
-                         vcni_kd_get(layout, query->point, axis);
-            square += gap * gap;
-        }
-        vcn_neighbor found = {vcni_kd_leaf_ids(layout, leaf)[source % VCNI_KD_LEAF], sqrt(square)};
-        if (found.distance <= query->max_distance &&
-            (*count < query->wanted || vcni_kd_precedes(found, query->neighbors[*count - 1])))
-            insert_in_order(query, count, found);
-    }
+    for (size_t rank = 0; key_at(keys, rank) <= list->limit; rank++)
+        confirm_key(layout, list->leaves, key_at(keys, rank), query, count);
     return true;
 }
 
@@ -161,8 +114,7 @@ VCNI_ALWAYS_INLINE bool search_as(vcni_kd_layout layout, const vcn_kd_tree *tree
         point[axis] = f8_set((float)vcni_kd_get(layout, query->point, axis));
     shortlist list;
     list.even = list.odd = f8_set(INFINITY);
-    list.limit =
-        (float)vcni_lesser((query->max_distance * query->max_distance + LEAST_KEY) * KEY_SLACK, GREATEST_KEY);
+    list.limit = first_limit(query->max_distance);
     list.leaf_count = 0;
     f8 parts = child_keys(layout.dimensions, tree->top, point);
     for (size_t lane; (lane = take_nearest(&parts, list.limit)) < VCNI_KD_WIDTH;)

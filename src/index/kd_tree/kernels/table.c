@@ -56,6 +56,7 @@ static void fit_node(vcni_kd_layout layout, const char *node, char *parent, size
 
 const vcni_kd_kernels VCNI_KERNEL(kd_kernels) = {
     .nearest = VCNI_KERNEL(kd_nearest),
+    .nearest_packet = VCNI_KERNEL(kd_nearest_packet),
     .overlap = VCNI_KERNEL(kd_overlap),
     .measure = measure,
     .fit_leaf = fit_leaf,
