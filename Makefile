@@ -15,7 +15,7 @@ FUZZ_FLAGS = -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recove
     -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo test test-long test-ports test-data fuzz bench clean
+.PHONY: all demo test-packages test test-long test-ports test-data fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -38,15 +38,16 @@ test-install: package
 	@scripts/need-packages.sh $(TEST_PACKAGES) git mandoc ninja-build
 	JOBS=$(JOBS) tests/install/test_routes.sh $(BUILD)
 
-test:
+test-packages:
 	@scripts/need-packages.sh $(TEST_PACKAGES)
+
+test: test-packages
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=ON -DVICINAL_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
 # Ten million random operations on each structure that can change, against brute force.
-test-long:
-	@scripts/need-packages.sh $(TEST_PACKAGES)
+test-long: test-packages
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS) --target run_long_tests
 
