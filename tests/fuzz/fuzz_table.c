@@ -6,6 +6,7 @@
 #include "search/rect_table.h"
 #include "search/row_points.h"
 
+#include <locale.h>
 #include <math.h>
 
 static void read_bodies(table_options options) {
@@ -81,6 +82,7 @@ static void read_typed_columns(table_options options, bool skips_invalid) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size == 0)
         return 0;
+    setlocale(LC_CTYPE, "C.UTF-8"); // As the command does.
     // An encoding is always named, which also keeps the reader of points from taking the table for a model.
     table_options options = {.encoding = chosen_encoding(data[0]),
                              .header = data[0] & 4 ? "id,x,y,z,radius,date,room_a,room_b" : NULL,
