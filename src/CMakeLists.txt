@@ -29,7 +29,7 @@ endif()
 include(${PROJECT_SOURCE_DIR}/cmake/instruction_sets.cmake)
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
-if(has_shared_libraries AND (PROJECT_IS_TOP_LEVEL OR BUILD_SHARED_LIBS))
+if(has_shared_libraries AND NOT WASI AND (PROJECT_IS_TOP_LEVEL OR BUILD_SHARED_LIBS))
     include(${PROJECT_SOURCE_DIR}/cmake/shared_library.cmake)
 endif()
 
