@@ -32,6 +32,8 @@ static void *allocate(void *context, size_t size, size_t alignment) {
         allocator->refusal_count++;
         return NULL;
     }
+    if (allocator->most_bytes > 0 && (double)allocator->live_bytes + (double)size > allocator->most_bytes)
+        fail_test("asked for %zu bytes on top of %zu, out of all proportion", size, allocator->live_bytes);
     void *memory = vcni_system_allocator.allocate(NULL, size, alignment);
     require(memory);
     allocator->blocks = resize_array(allocator->blocks, allocator->block_count + 1, sizeof(live_block));

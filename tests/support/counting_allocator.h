@@ -9,6 +9,7 @@ typedef struct counting_allocator {
     size_t request_count; ///< Refused ones included.
     size_t refusal_count;
     size_t live_bytes;
+    double most_bytes; ///< Holding more fails the test, before the machine runs out. 0 is no limit.
 
     size_t refused_request; ///< Counting from 1; 0 refuses none.
     const char *owner;      ///< A thread-local address.

@@ -160,6 +160,25 @@ TEST(thin_rods_that_span_the_world_pair_exactly) {
     trial_destroy(run);
 }
 
+// From a crowd at one end of `float`, the distance to a body overflows somewhere along the line.
+TEST(a_body_where_the_distance_from_the_crowd_overflows_lies_in_few_cells) {
+    const float cell_size = 1e36F;
+    for (int side = -1; side <= 1; side += 2) {
+        const settings chosen[] = {
+            {.method = VCN_METHOD_HASH, .cell_size = cell_size},
+            {.method = VCN_METHOD_HASH, .cell_size = cell_size, .simd = VCN_SIMD_SCALAR},
+            {.cell_size = cell_size}};
+        trial *run = trial_create(&(trial_options){.world_count = COUNT_OF(chosen), .settings = chosen});
+        for (uint32_t id = 0; id < 500; id++) {
+            float step = id < 300 ? (float)id / 100 : 2.0F * (float)(id - 200);
+            float low = (float)side * (step - 300) * cell_size, high = low + 3 * cell_size;
+            trial_add(run, id, (vcn_box){{low, low, low}, {high, high, high}}, NULL);
+        }
+        trial_update(run);
+        trial_destroy(run);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(five_thousand_identical_boxes_all_pair),
@@ -170,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_few_bodies_or_all_may_teleport),
         cmocka_unit_test(forty_thousand_bodies_on_one_spot_that_exclude_each_other_have_no_pairs),
         cmocka_unit_test(thin_rods_that_span_the_world_pair_exactly),
+        cmocka_unit_test(a_body_where_the_distance_from_the_crowd_overflows_lies_in_few_cells),
     };
     return RUN_TESTS(tests);
 }

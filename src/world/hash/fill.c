@@ -18,7 +18,7 @@ enum { WIDE_ENTRIES_PER_BODY = 2, SPARE_WIDE_ENTRIES = 1024 };
 // 2^29 over the golden ratio: two cells with the same key lie at least 15,000 cells apart. They would only be
 // swept together, which is harmless.
 enum { SPARSE_ROW_STRIDE = 331804471, KEY_MASK = (1 << (32 - VCNI_BIN_BITS)) - 1 };
-static const float FARTHEST_SPARSE_CELL = 0x1p23F;
+static const float FARTHEST_CELL = 0x1p23F;
 
 static vcni_grid plan_grid(const vcni_scale *scale, float chosen_cell_size, size_t *cell_count) {
     int sweep_axis = vcni_box_longest_axis(&scale->bulk);
@@ -40,13 +40,17 @@ static vcni_grid plan_grid(const vcni_scale *scale, float chosen_cell_size, size
         counts[i] = floor(extents[grid.axes[i]] / cell_size) + 1;
     size_t most_cells = scale->body_count / MIN_BODIES_PER_CELL + SPARE_CELLS;
     grid.is_sparse = counts[0] * counts[1] > (double)most_cells;
+    // Where the distance from the origin overflows, it must give the next cell, or a body there spans
+    // millions.
+    float farthest = vcni_min(floorf(FLT_MAX * grid.cells_per_unit), FARTHEST_CELL);
     for (int i = 0; i < 2; i++) {
         int axis = grid.axes[i];
         float start =
             (float)(vcni_box_center(&scale->bulk, axis) - (counts[i] * cell_size + scale->typical_size) / 2);
         grid.origin[i] = grid.is_sparse ? scale->middle[axis] : vcni_max(start, -FLT_MAX);
-        grid.first[i] = grid.is_sparse && counts[i] > 1 ? -FARTHEST_SPARSE_CELL : 0;
-        grid.last[i] = grid.is_sparse && counts[i] > 1 ? FARTHEST_SPARSE_CELL : (float)(counts[i] - 1);
+        bool is_open = grid.is_sparse && counts[i] > 1;
+        grid.first[i] = is_open ? -farthest : 0;
+        grid.last[i] = is_open ? farthest : vcni_min((float)(counts[i] - 1), farthest);
     }
     grid.row_stride = grid.is_sparse ? SPARSE_ROW_STRIDE : (uint32_t)counts[0];
     *cell_count = grid.is_sparse ? 0 : (size_t)(counts[0] * counts[1]);

@@ -2,6 +2,7 @@
 // have kept.
 #include "support/world/trial.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "support/world/random_query.h"
@@ -111,7 +112,15 @@ static vcn_status change_subject(trial *run, size_t index, change what) {
                                                                      : status;
 }
 
+// Room for two worlds in which each body lies in a hundred cells and all bodies pair.
+static void limit_memory(trial *run, size_t body_count) {
+    double count = (double)body_count, most_bytes = 2e6 + 3e4 * count + 200 * count * count;
+    for (size_t i = 0; i < run->world_count; i++)
+        run->subjects[i]->allocator->most_bytes = fmax(run->subjects[i]->allocator->most_bytes, most_bytes);
+}
+
 static void begin_step(trial *run, const change *what) {
+    limit_memory(run, run->oracle.given.count + what->count);
     set_context(CONTEXT_STEP, "step %zu, %s (%zu items), with %zu bodies", ++run->step_count,
                 change_name(what->kind), what->count, run->oracle.given.count);
     run->rules.narrow_phase_salt = run->step_count;
