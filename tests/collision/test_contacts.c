@@ -221,8 +221,13 @@ static void play_blocks(uint64_t seed) {
         require_ok(vcn_scene_add(scene, &id, &block, 1, NULL, NULL));
     }
     require_ok(vcn_scene_flush(scene, NULL));
-    vcn_shape box = box_at(0.125F, (float)random_between(&random, -0.3, 0.3),
-                           (float)random_between(&random, -0.3, 0.3), seed % 3 ? 0.12F : 0.125F);
+    // In every fifth round, a corner of the box reaches over that of the tiles by less than it is sunk.
+    float place[2];
+    for (int axis = 0; axis < 2; axis++)
+        place[axis] =
+            (float)(seed % 5 ? random_between(&random, -0.3, 0.3)
+                             : random_between(&random, 0.12, 0.125) * (random_one_in(&random, 2) ? 1 : -1));
+    vcn_shape box = box_at(0.125F, place[0], place[1], seed % 3 ? 0.12F : 0.125F);
     vcn_filter filter = {.skip_side = seed % 2 ? VCN_SIDE_BACK : VCN_SIDE_NONE};
     size_t count;
     require_ok(vcn_scene_contacts(scene, &box, 0.01F, &filter, contacts, MAX_CONTACTS, &count));

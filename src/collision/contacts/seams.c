@@ -113,6 +113,11 @@ static seam_search search_at(const vcni_targets *targets, const vcni_convex *sha
     return search;
 }
 
+static bool is_seam_along(const vcni_targets *targets, const vcni_convex *shape, const vcni_convex *triangle,
+                          vcni_vec point, vcni_vec normal) {
+    return search_at(targets, shape, triangle, point, normal, ANY_SEAM).is_seam;
+}
+
 // A shape that is sunk a little into a ledge meets the seams of the wall below, but leaves over the ledge.
 // Returns the best face at the triangle's corners that is such a way and beats `best`, or else `best`.
 static vcni_axis way_over_ledge(const vcni_targets *targets, const vcni_convex *shape,
@@ -121,8 +126,7 @@ static vcni_axis way_over_ledge(const vcni_targets *targets, const vcni_convex *
     for (int i = 0; i < 3; i++) {
         vcni_vec corner = vcni_add(triangle->origin, triangle->vectors[i]);
         vcni_axis way = search_at(targets, shape, triangle, corner, wall, BEST_LEDGE).way_out;
-        if (way.separation > best.separation &&
-            !search_at(targets, shape, triangle, corner, way.normal, ANY_SEAM).is_seam)
+        if (way.separation > best.separation && !is_seam_along(targets, shape, triangle, corner, way.normal))
             best = way;
     }
     return best;
@@ -189,6 +193,11 @@ vcni_contact_place vcni_judge_contact(const vcni_targets *targets, const vcni_co
             bool keeps_own = own.separation >= seam.way_out.separation ||
                              own.separation >= separation_along(shape, triangle, seam.way_out.normal) ||
                              vcni_dot(own.normal, seam.way_out.normal) > VCNI_GENTLE_BEND;
+            // Nor is that of a wall between tiles, since the floor goes on along it.
+            keeps_own =
+                keeps_own || (fabs(vcni_dot(own.normal, seam.way_out.normal)) <= SAME_ANGLE &&
+                              is_seam_along(targets, shape, triangle, gap->points[1], seam.way_out.normal) &&
+                              !is_seam_along(targets, shape, triangle, gap->points[1], own.normal));
             vcni_axis way_out = keeps_own ? own : seam.way_out;
             if (way_out.separation == -INFINITY)
                 return VCNI_CONTACT_NONE;
