@@ -64,20 +64,19 @@ static bool read_date(overlap_run *run, table_reader *table, size_t column, doub
     return true;
 }
 
-static bool is_date(const char *text) {
-    parsed_number number;
-    return !parse_number(text, &number) && looks_like_date(text);
-}
-
 static bool read_bound(overlap_run *run, table_reader *table, size_t column, double *value) {
     const char *text = table_text(table, column).text;
+    parsed_number number;
+    bool is_number = !run->holds_dates && parse_number(text, &number);
     if (run->first_cell.where.line == 0) {
-        run->holds_dates = run->date_order != ORDER_UNKNOWN || is_date(text);
+        run->holds_dates = run->date_order != ORDER_UNKNOWN || (!is_number && looks_like_date(text));
         run->first_cell = (date_witness){table_cell_place(table, column), quote(text)};
     }
     if (run->holds_dates)
         return read_date(run, table, column, value);
-    if (is_date(text))
+    if (is_number)
+        return table_take_number(table, column, &number, value);
+    if (looks_like_date(text))
         return report_error_at(
             table_cell_place(table, column),
             "%s is a date, but %s on line %zu of %s is read as a number; if all are dates, give "

@@ -2,7 +2,6 @@
 #include "formats/table.h"
 
 #include "formats/column_names.h"
-#include "formats/numbers.h"
 #include "formats/totals.h"
 #include "shell/memory.h"
 
@@ -211,6 +210,21 @@ static bool check_decimal_mark(table_reader *table, size_t column, const parsed_
                            is_comma ? "point" : "comma");
 }
 
+bool table_take_number(table_reader *table, size_t column, const parsed_number *number, double *value) {
+    if (!isfinite(number->value))
+        return report_error_at(table_cell_place(table, column), "%s is too large; the limit is about 1.8e308",
+                               quote(table_text(table, column).text).text);
+    if (number->is_rounded_whole && !table->has_warned_of_rounding) {
+        report_warning_at(table_cell_place(table, column), "%s " ROUNDED_WHOLE,
+                          quote(table_text(table, column).text).text);
+        table->has_warned_of_rounding = true;
+    }
+    *value = number->value;
+    table->sums[column].all += number->value;
+    table->sums[column].has_numbers = true;
+    return !number->decimal_mark || check_decimal_mark(table, column, number);
+}
+
 bool table_number(table_reader *table, size_t column, double *value) {
     text_span cell = table_text(table, column);
     parsed_number number;
@@ -224,17 +238,7 @@ bool table_number(table_reader *table, size_t column, double *value) {
                                "%s is not a finite number; write it like -1234.5 or 1.2e3, with no unit or "
                                "thousands separator",
                                quote(cell.text).text);
-    if (!isfinite(number.value))
-        return report_error_at(table_cell_place(table, column), "%s is too large; the limit is about 1.8e308",
-                               quote(cell.text).text);
-    if (number.is_rounded_whole && !table->has_warned_of_rounding) {
-        report_warning_at(table_cell_place(table, column), "%s " ROUNDED_WHOLE, quote(cell.text).text);
-        table->has_warned_of_rounding = true;
-    }
-    *value = number.value;
-    table->sums[column].all += number.value;
-    table->sums[column].has_numbers = true;
-    return !number.decimal_mark || check_decimal_mark(table, column, &number);
+    return table_take_number(table, column, &number, value);
 }
 
 bool table_number_within(table_reader *table, size_t column, double limit, double *value) {

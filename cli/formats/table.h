@@ -4,6 +4,7 @@
 #ifndef CLI_FORMATS_TABLE_H
 #define CLI_FORMATS_TABLE_H
 
+#include "formats/numbers.h"
 #include "formats/table_header.h"
 #include "shell/options.h"
 
@@ -43,6 +44,9 @@ bool table_number(table_reader *table, size_t column, double *value);
 
 /// The same, for a number whose magnitude is at most `limit`, a power of ten.
 bool table_number_within(table_reader *table, size_t column, double limit, double *value);
+
+/// `table_number` for a cell that the caller has parsed already.
+bool table_take_number(table_reader *table, size_t column, const parsed_number *number, double *value);
 
 /// Warns if two tables with like schemas give a column in different units.
 void table_compare_units(const table_reader *table, const table_reader *other);
