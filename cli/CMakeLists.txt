@@ -102,6 +102,7 @@ add_library(vicinal_tool_parts STATIC
     shell/messages.c
     shell/options.c
     shell/progress.c
+    shell/same_file.c
     shell/spelling.c
     surface/float_mesh.c
     surface/measures.c

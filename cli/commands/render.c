@@ -9,6 +9,7 @@
 #include "render/picture.h"
 #include "render/stage_painter.h"
 #include "shell/progress.h"
+#include "shell/same_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

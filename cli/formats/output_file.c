@@ -4,6 +4,7 @@
 #include "shell/memory.h"
 #include "shell/messages.h"
 #include "shell/progress.h"
+#include "shell/same_file.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -113,8 +114,8 @@ static int open_path(output_file *file, const char *path) {
         file->final_path = copy_text(path);
         return errno == ENOENT ? open_draft(file, mode_of_new_files()) : -1;
     }
-    if (fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == existing.st_dev &&
-        standard.st_ino == existing.st_ino) // Such as /dev/stdout, which the shell may be appending to.
+    // Such as /dev/stdout, which the shell may be appending to.
+    if (fstat(STDOUT_FILENO, &standard) == 0 && is_same_node(&standard, &existing))
         return dup(STDOUT_FILENO);
     if (!S_ISREG(existing.st_mode)) // A device or a pipe must not be replaced.
         return open(path, O_WRONLY);

@@ -1,6 +1,7 @@
 // Parses a command's arguments with getopt_long, and prints its help.
 #include "shell/options.h"
 
+#include "shell/same_file.h"
 #include "shell/spelling.h"
 
 #include <assert.h>
@@ -8,13 +9,10 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MAX_THREADS = 1024,
@@ -184,34 +182,6 @@ static bool check_operands(const command_line *line) {
         return report_error("unexpected argument %s; see 'vicinal %s --help'",
                             quote(line->operands[line->most_operands]).text, line->name);
     return true;
-}
-
-static bool is_same_node(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-bool is_same_file(const char *output, const char *input) {
-    struct stat a, b;
-    return stat(output, &a) == 0 && S_ISREG(a.st_mode) &&
-           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(input, &b)) == 0 && is_same_node(&a, &b);
-}
-
-// Returns the file's own name, or NULL if the folder does not exist.
-static const char *find_folder(const char *path, struct stat *folder) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char text[PATH_MAX];
-    snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
-    return stat(text, folder) == 0 ? name : NULL;
-}
-
-static bool is_same_output(const char *path, const char *other) {
-    if (strcmp(path, "-") == 0 || strcmp(other, "-") == 0)
-        return false;
-    struct stat a, b;
-    if (stat(path, &a) == 0)
-        return is_same_file(path, other);
-    const char *name = find_folder(path, &a), *other_name = find_folder(other, &b);
-    return name && other_name && is_same_node(&a, &b) && strcmp(name, other_name) == 0;
 }
 
 static bool check_outputs(const command_line *line) {

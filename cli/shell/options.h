@@ -58,9 +58,6 @@ void add_unused_threads_option(command_line *line);
 /// running: the usage was wrong, or the help was printed.
 bool command_line_parse(command_line *line, int count, char **arguments, exit_status *status);
 
-/// Whether both paths lead to one regular file. An `input` of "-" is what standard input reads.
-bool is_same_file(const char *output, const char *input);
-
 /// Reports an error if more than one operand is "-".
 bool check_standard_input(const command_line *line);
 
