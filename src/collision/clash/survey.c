@@ -135,6 +135,14 @@ static vcni_vec first_corner(const vcni_part *part) {
     return vcni_vec_of(part->triangles.items[0].corners[0]);
 }
 
+// Cells miss the crossing of parts that have none deep within them: open surfaces, and solids that are under
+// two reaches thick.
+static bool surfaces_cross(survey *facts) {
+    if (facts->cutter.reach > 0)
+        return vcni_surfaces_cross_deeply(facts->parts, &facts->cutter);
+    return !facts->parts[0].is_solid && !facts->parts[1].is_solid && vcni_surfaces_cross(facts->parts);
+}
+
 static vcn_clash judge(survey *facts) {
     vcni_part *parts = facts->parts;
     survey_surface(facts, 0);
@@ -142,11 +150,6 @@ static vcn_clash judge(survey *facts) {
     if (!share_space(facts) && !facts->sticks_out[0] && !facts->sticks_out[1])
         return clash_at(VCN_CLASH_DUPLICATE, first_corner(&parts[0]));
 
-    if (!parts[0].is_solid && !parts[1].is_solid) {
-        bool cross = facts->cutter.reach > 0 ? vcni_surfaces_cross_deeply(parts, &facts->cutter)
-                                             : vcni_surfaces_cross(parts);
-        return (vcn_clash){.kind = cross ? VCN_CLASH_OVERLAP : VCN_CLASH_NONE};
-    }
     for (int own = 0; own < 2 && parts[0].is_solid && parts[1].is_solid; own++)
         survey_volume(facts, own);
 
@@ -158,9 +161,7 @@ static vcn_clash judge(survey *facts) {
         }
     if (share_space(facts))
         return clash_at(VCN_CLASH_OVERLAP, facts->point);
-    // No cell lies deep within a solid that is under two reaches thick, so it may be crossed as a surface is.
-    bool cross = facts->cutter.reach > 0 && vcni_surfaces_cross_deeply(parts, &facts->cutter);
-    return (vcn_clash){.kind = cross ? VCN_CLASH_OVERLAP : VCN_CLASH_NONE};
+    return (vcn_clash){.kind = surfaces_cross(facts) ? VCN_CLASH_OVERLAP : VCN_CLASH_NONE};
 }
 
 vcn_clash vcni_survey_parts(vcni_part parts[2], double reach) {
