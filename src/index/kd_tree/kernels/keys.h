@@ -25,6 +25,11 @@ VCNI_ALWAYS_INLINE f8 keys_of(f8 squares, uint32_t mask, i8 sources) {
         i8_or(i8_and(i8_bits(f8_rough_min(squares, f8_set(FLT_MAX))), i8_set(~mask)), sources));
 }
 
+// For `take_nearest`.
+VCNI_ALWAYS_INLINE f8 keys_of_children(f8 squares) {
+    return keys_of(squares, VCNI_KD_WIDTH - 1, i8_set_lanes(0xff));
+}
+
 VCNI_ALWAYS_INLINE f8 child_squares(size_t dimensions, const char *node, const f8 *point) {
     f8 squares = f8_set(LEAST_KEY);
     for (size_t axis = 0; axis < dimensions; axis++) {

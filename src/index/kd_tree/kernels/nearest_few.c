@@ -12,10 +12,6 @@ typedef struct shortlist {
     const char *leaves[MAX_LEAVES];
 } shortlist;
 
-VCNI_ALWAYS_INLINE f8 child_keys(size_t dimensions, const char *node, const f8 *point) {
-    return keys_of(child_squares(dimensions, node, point), VCNI_KD_WIDTH - 1, i8_set_lanes(0xff));
-}
-
 VCNI_ALWAYS_INLINE unsigned children_around(size_t dimensions, const char *node, const f8 *point) {
     m8 holds[3];
     for (size_t axis = 0; axis < dimensions; axis++)
@@ -70,7 +66,7 @@ VCNI_ALWAYS_INLINE bool list_part(vcni_kd_layout layout, shortlist *list, const 
     for (size_t index = 0, lane = 0;; index = index * VCNI_KD_WIDTH + lane, level--) {
         if (level > 0) {
             const char *node = vcni_kd_node(layout, part, level, index);
-            waiting[level] = child_keys(layout.dimensions, node, point);
+            waiting[level] = keys_of_children(child_squares(layout.dimensions, node, point));
             // A child that holds the point is known long before the distances are, and needs no ranking.
             unsigned around = children_around(layout.dimensions, node, point);
             if (around) {
@@ -116,7 +112,7 @@ VCNI_ALWAYS_INLINE bool search_as(vcni_kd_layout layout, const vcn_kd_tree *tree
     list.even = list.odd = f8_set(INFINITY);
     list.limit = first_limit(query->max_distance);
     list.leaf_count = 0;
-    f8 parts = child_keys(layout.dimensions, tree->top, point);
+    f8 parts = keys_of_children(child_squares(layout.dimensions, tree->top, point));
     for (size_t lane; (lane = take_nearest(&parts, list.limit)) < VCNI_KD_WIDTH;)
         if (!list_part(layout, &list, &tree->parts[lane], point, wanted))
             return false;

@@ -35,7 +35,7 @@ VCNI_ALWAYS_INLINE void open_node(size_t dimensions, const packet *all, const ch
         at->squares[lane] = child_squares(dimensions, node, point);
         lowest = f8_rough_min(lowest, at->squares[lane]);
     }
-    at->keys = keys_of(lowest, VCNI_KD_WIDTH - 1, i8_set_lanes(0xff));
+    at->keys = keys_of_children(lowest);
 }
 
 // Returns VCNI_KD_WIDTH if no child that is left may hold a neighbour of any query.
