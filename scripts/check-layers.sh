@@ -12,6 +12,7 @@ view
 collision
 mesh world index
 bvh
+batch
 geometry
 base'
 

@@ -1,6 +1,6 @@
 // The public calls for the overlap, distance, contacts and sweeps of two shapes, singly and in batches.
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "collision/pair.h"
 #include "collision/shape/shape.h"

@@ -1,7 +1,7 @@
 // Batches of queries: the layout of their results, their limit, their threads and their memory.
 #include <stdlib.h>
 
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "support/world/actions.h"
 #include "support/world/random_query.h"
 

@@ -2,7 +2,7 @@
 #include "bvh/query/query.h"
 
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 
 // Fewer items stay in the cache whatever the order of the queries.
 enum { MIN_ORDERED_ITEMS = 8192 };

@@ -1,6 +1,6 @@
 // A scene's public queries, single and in batches. Each kind of query is a check and an answer.
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "collision/scene/kernels.h"
 
 // Fewer shapes stay in the cache whatever the order of the queries.

@@ -1,6 +1,6 @@
 // The public queries of the interval tree, single and in batches.
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "index/interval_tree/kernels.h"
 #include "index/range.h"

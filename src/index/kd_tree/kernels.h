@@ -8,7 +8,7 @@
 #include <float.h>
 
 #include "base/simd/dispatch.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "index/kd_tree/tree.h"
 
 // The filter of one query. `filter` is NULL if it hides nothing.

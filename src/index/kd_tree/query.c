@@ -1,7 +1,7 @@
 // Checks the arguments of single queries and batches, and hands them to the kernels.
 #include "base/error.h"
 #include "base/sort.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "index/kd_tree/kernels.h"
 #include "index/range.h"

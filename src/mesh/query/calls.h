@@ -2,7 +2,7 @@
 #ifndef VICINAL_MESH_QUERY_CALLS_H
 #define VICINAL_MESH_QUERY_CALLS_H
 
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "mesh/mesh.h"
 

@@ -5,7 +5,7 @@
 #include <vicinal/mesh_query.h>
 
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "view/bsp/bsp.h"
 

@@ -1,7 +1,7 @@
 // Lists a BSP tree's fragments in the order of their depth from an eye.
 #include "base/compiler.h"
 #include "base/error.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "view/bsp/bsp.h"
 #include "view/planes.h"

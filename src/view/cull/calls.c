@@ -1,7 +1,7 @@
 // The public calls that cull a world, BVH, scene or mesh, singly and in batches.
 #include "base/error.h"
 #include "base/sort.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "collision/shape/shape.h"
 #include "view/cull/search.h"

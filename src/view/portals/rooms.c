@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/numbers.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 
 static vcn_status check_portal(const vcn_rooms_data *data, size_t index, vcn_error *error) {

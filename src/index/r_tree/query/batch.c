@@ -1,6 +1,6 @@
 // Batches of queries. In memory they run on the batch's tasks. A file's run on the calling thread, which owns
 // the reader's cache, and so does a search whose queue outgrows the stack.
-#include "bvh/batch.h"
+#include "batch/batch.h"
 
 #include "base/atomic.h"
 #include "bvh/inputs.h"

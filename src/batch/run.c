@@ -2,8 +2,8 @@
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "bvh/batch/object.h"
-#include "bvh/batch/order.h"
+#include "batch/object.h"
+#include "batch/order.h"
 
 enum { QUERIES_PER_JOB = 256, FETCH_AHEAD = 4 };
 

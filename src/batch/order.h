@@ -2,7 +2,7 @@
 #ifndef VICINAL_BVH_BATCH_ORDER_H
 #define VICINAL_BVH_BATCH_ORDER_H
 
-#include "bvh/batch.h"
+#include "batch/batch.h"
 
 // `request` can locate its queries, and `keys` has room for two each. Returns one half of `keys`, with the
 // number of a query in the low 32 bits of each.

@@ -1,5 +1,5 @@
 // Sorts queries along a Morton curve, so that neighbours find their nodes in the cache.
-#include "bvh/batch/order.h"
+#include "batch/order.h"
 
 #include "base/numbers.h"
 #include "base/sort.h"

@@ -1,5 +1,5 @@
 // Creates and destroys a batch, and hands out its results.
-#include "bvh/batch/object.h"
+#include "batch/object.h"
 
 enum { DEFAULT_MAX_RESULTS = 100000000 };
 

@@ -4,7 +4,7 @@
 
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "bvh/batch.h"
+#include "batch/batch.h"
 
 // Results are kept as 32-bit words.
 typedef struct vcni_job_results {
