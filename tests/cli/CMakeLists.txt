@@ -8,8 +8,9 @@ target_include_directories(cli_harness SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
 target_link_libraries(cli_harness PUBLIC cmocka::cmocka m PRIVATE ${SPNG_LIBRARY})
 add_dependencies(cli_harness vicinal_tool)
 
-foreach(topic bad_models bad_tables clash frames model_queries models nearest numbers output overlap pairs
-        pictures precision range render repeated_parts resources rtree spreadsheets sweep tables usage visible)
+file(GLOB test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+    string(REGEX REPLACE "^test_|\\.c$" "" topic ${source})
     add_executable(test_cli_${topic} test_${topic}.c)
     vicinal_compile_options(test_cli_${topic})
     target_link_libraries(test_cli_${topic} PRIVATE cli_harness)

@@ -1,4 +1,4 @@
-# Small stand-ins for the real models that cli.md draws.
+# Small stand-ins for the real models that cli-models.md draws.
 vicinal solid sphere -o bunny.obj
 
 # One triangle as GLB: a header, a chunk of JSON that is padded to 512 bytes, and a chunk of nine floats.
