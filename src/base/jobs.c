@@ -2,6 +2,7 @@
 #include "base/jobs.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/numbers.h"
 
 // More jobs than threads even out a thread that starts late; each job costs scratch memory and a merge.
@@ -29,9 +30,21 @@ size_t vcni_job_count(const vcn_tasks *tasks, size_t items, size_t grain) {
     return jobs > threads ? jobs - jobs % threads : jobs;
 }
 
+typedef struct guarded_job {
+    vcn_task_fn *job;
+    void *argument;
+} guarded_job;
+
+// Each thread has a floating-point environment of its own.
+static void run_guarded(void *argument, size_t index) {
+    VCNI_GUARD_FLOATS_VOID(run_guarded(argument, index));
+    const guarded_job *guarded = argument;
+    guarded->job(guarded->argument, index);
+}
+
 void vcni_run_jobs(const vcn_tasks *tasks, vcn_task_fn *job, void *argument, size_t job_count) {
     if (job_count == 1)
         job(argument, 0);
     else if (job_count > 1)
-        tasks->run(tasks->context, job, argument, job_count);
+        tasks->run(tasks->context, run_guarded, &(guarded_job){job, argument}, job_count);
 }

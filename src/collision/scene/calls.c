@@ -1,5 +1,6 @@
 // A scene's public queries, single and in batches. Each kind of query is a check and an answer.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "batch/batch.h"
 #include "collision/scene/kernels.h"
 
@@ -152,11 +153,13 @@ static vcn_status run_batch(query_list list, vcn_batch *batch, vcn_error *error)
 
 vcn_status vcn_scene_cast_ray(const vcn_scene *scene, const vcn_ray *ray, const vcn_filter *filter,
                               vcn_surface_hit *hits, size_t max_hits, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_cast_ray(scene, ray, filter, hits, max_hits, count));
     return run_single(single(&RAYS, scene, ray, filter, max_hits), hits, count);
 }
 
 vcn_status vcn_scene_blocks_ray(const vcn_scene *scene, const vcn_ray *ray, const vcn_filter *filter,
                                 bool *is_blocked) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_blocks_ray(scene, ray, filter, is_blocked));
     if (!is_blocked)
         return VCN_ERROR_ARGUMENT;
     *is_blocked = false;
@@ -168,17 +171,21 @@ vcn_status vcn_scene_blocks_ray(const vcn_scene *scene, const vcn_ray *ray, cons
 
 vcn_status vcn_scene_nearest(const vcn_scene *scene, const vcn_ball *reach, const vcn_filter *filter,
                              vcn_surface_hit *hits, size_t max_hits, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_nearest(scene, reach, filter, hits, max_hits, count));
     return run_single(single(&NEAREST, scene, reach, filter, max_hits), hits, count);
 }
 
 vcn_status vcn_scene_overlap(const vcn_scene *scene, const vcn_shape *shape, const vcn_filter *filter,
                              uint32_t *ids, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_overlap(scene, shape, filter, ids, capacity, count));
     return run_single(single(&OVERLAPS, scene, shape, filter, capacity), ids, count);
 }
 
 vcn_status vcn_scene_contacts(const vcn_scene *scene, const vcn_shape *shape, float margin,
                               const vcn_filter *filter, vcn_contact *contacts, size_t max_contacts,
                               size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_scene_contacts(scene, shape, margin, filter, contacts, max_contacts, count));
     query_list list = single(&CONTACTS, scene, shape, filter, max_contacts);
     list.margin = margin;
     return run_single(list, contacts, count);
@@ -186,6 +193,7 @@ vcn_status vcn_scene_contacts(const vcn_scene *scene, const vcn_shape *shape, fl
 
 vcn_status vcn_scene_sweep(const vcn_scene *scene, const vcn_sweep *sweep, const vcn_filter *filter,
                            vcn_contact *contact, bool *is_stopped) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_sweep(scene, sweep, filter, contact, is_stopped));
     if (!is_stopped)
         return VCN_ERROR_ARGUMENT;
     size_t count;
@@ -197,12 +205,16 @@ vcn_status vcn_scene_sweep(const vcn_scene *scene, const vcn_sweep *sweep, const
 vcn_status vcn_scene_cast_ray_batch(const vcn_scene *scene, const vcn_ray *rays, size_t count,
                                     const vcn_filter *filters, size_t filter_count, size_t max_hits,
                                     vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_cast_ray_batch(scene, rays, count, filters, filter_count,
+                                                           max_hits, batch, error));
     return run_batch(list_of(&RAYS, scene, rays, count, filters, filter_count, max_hits), batch, error);
 }
 
 vcn_status vcn_scene_blocks_ray_batch(const vcn_scene *scene, const vcn_ray *rays, size_t count,
                                       const vcn_filter *filters, size_t filter_count, bool *is_blocked,
                                       vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_blocks_ray_batch(scene, rays, count, filters, filter_count,
+                                                             is_blocked, batch, error));
     if (!is_blocked && count)
         return vcni_fail_null(error, "is_blocked");
     query_list list = list_of(&SIGHT_LINES, scene, rays, count, filters, filter_count, 0);
@@ -213,18 +225,24 @@ vcn_status vcn_scene_blocks_ray_batch(const vcn_scene *scene, const vcn_ray *ray
 vcn_status vcn_scene_nearest_batch(const vcn_scene *scene, const vcn_ball *reaches, size_t count,
                                    const vcn_filter *filters, size_t filter_count, size_t max_hits,
                                    vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_nearest_batch(scene, reaches, count, filters, filter_count,
+                                                          max_hits, batch, error));
     return run_batch(list_of(&NEAREST, scene, reaches, count, filters, filter_count, max_hits), batch, error);
 }
 
 vcn_status vcn_scene_overlap_batch(const vcn_scene *scene, const vcn_shape *shapes, size_t count,
                                    const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                    vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_scene_overlap_batch(scene, shapes, count, filters, filter_count, batch, error));
     return run_batch(list_of(&OVERLAPS, scene, shapes, count, filters, filter_count, SIZE_MAX), batch, error);
 }
 
 vcn_status vcn_scene_contacts_batch(const vcn_scene *scene, const vcn_shape *shapes, size_t count,
                                     float margin, const vcn_filter *filters, size_t filter_count,
                                     size_t max_contacts, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_contacts_batch(scene, shapes, count, margin, filters,
+                                                           filter_count, max_contacts, batch, error));
     query_list list = list_of(&CONTACTS, scene, shapes, count, filters, filter_count, max_contacts);
     list.margin = margin;
     return run_batch(list, batch, error);
@@ -233,5 +251,7 @@ vcn_status vcn_scene_contacts_batch(const vcn_scene *scene, const vcn_shape *sha
 vcn_status vcn_scene_sweep_batch(const vcn_scene *scene, const vcn_sweep *sweeps, size_t count,
                                  const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                  vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_scene_sweep_batch(scene, sweeps, count, filters, filter_count, batch, error));
     return run_batch(list_of(&SWEEPS, scene, sweeps, count, filters, filter_count, 1), batch, error);
 }

@@ -1,5 +1,6 @@
 // The calls that add, move, change and remove shapes. Each checks its whole batch, then fills the queue.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "collision/scene/scene.h"
 
 // New shapes, or else new transforms for the shapes that are there.
@@ -73,6 +74,7 @@ static void queue_batch(vcn_scene *scene, const shape_batch *batch) {
 
 vcn_status vcn_scene_add(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes, size_t count,
                          const vcn_body_options *options, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_add(scene, ids, shapes, count, options, error));
     if (!scene || (!shapes && count))
         return vcni_fail_null(error, scene ? "shapes" : "scene");
     shape_batch batch = {ids, shapes, NULL, count};
@@ -93,6 +95,7 @@ static vcn_status replace(vcn_scene *scene, shape_batch batch, vcn_error *error)
 
 vcn_status vcn_scene_move(vcn_scene *scene, const uint32_t *ids, const vcn_transform *transforms,
                           size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_move(scene, ids, transforms, count, error));
     if (!scene || (!transforms && count))
         return vcni_fail_null(error, scene ? "transforms" : "scene");
     return replace(scene, (shape_batch){ids, NULL, transforms, count}, error);
@@ -100,6 +103,7 @@ vcn_status vcn_scene_move(vcn_scene *scene, const uint32_t *ids, const vcn_trans
 
 vcn_status vcn_scene_set_shapes(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes, size_t count,
                                 vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_set_shapes(scene, ids, shapes, count, error));
     if (!scene || (!shapes && count))
         return vcni_fail_null(error, scene ? "shapes" : "scene");
     return replace(scene, (shape_batch){ids, shapes, NULL, count}, error);

@@ -4,6 +4,7 @@
 #include <vicinal/world_state.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/jobs.h"
 #include "collision/pair.h"
 #include "collision/scene/kernels.h"
@@ -40,6 +41,7 @@ static void test_pairs(void *context, const vcn_pair *pairs, size_t count, bool 
 }
 
 vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_create(options, scene, error));
     if (!scene)
         return vcni_fail_null(error, "scene");
     *scene = NULL;
@@ -103,14 +105,17 @@ static vcn_status apply_queue(vcn_scene *scene, vcn_status (*apply)(vcn_world *w
 }
 
 vcn_status vcn_scene_update(vcn_scene *scene, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_update(scene, error));
     return apply_queue(scene, vcn_world_update, error);
 }
 
 vcn_status vcn_scene_flush(vcn_scene *scene, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_flush(scene, error));
     return apply_queue(scene, vcn_world_flush, error);
 }
 
 vcn_status vcn_scene_copy(vcn_scene *scene, const vcn_scene *source, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_copy(scene, source, error));
     if (!scene || !source)
         return vcni_fail_null(error, scene ? "source" : "scene");
     if (scene->margin != source->margin)

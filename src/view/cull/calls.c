@@ -1,5 +1,6 @@
 // The public calls that cull a world, BVH, scene or mesh, singly and in batches.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/sort.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
@@ -74,42 +75,52 @@ static vcn_status cull_many(cull_target target, const vcn_frustum *frusta, size_
 
 vcn_status vcn_world_cull(const vcn_world *world, const vcn_frustum *frustum, const vcn_filter *filter,
                           uint32_t *ids, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_world_cull(world, frustum, filter, ids, capacity, count));
     return cull_one((cull_target){vcni_cull_world, world, "world"}, frustum, filter, ids, capacity, count);
 }
 
 vcn_status vcn_world_cull_batch(const vcn_world *world, const vcn_frustum *frusta, size_t count,
                                 const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                 vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_world_cull_batch(world, frusta, count, filters, filter_count, batch, error));
     return cull_many((cull_target){vcni_cull_world, world, "world"}, frusta, count, filters, filter_count,
                      batch, error);
 }
 
 vcn_status vcn_bvh_cull(const vcn_bvh *bvh, const vcn_frustum *frustum, const vcn_filter *filter,
                         uint32_t *ids, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_cull(bvh, frustum, filter, ids, capacity, count));
     return cull_one((cull_target){vcni_cull_bvh, bvh, "bvh"}, frustum, filter, ids, capacity, count);
 }
 
 vcn_status vcn_bvh_cull_batch(const vcn_bvh *bvh, const vcn_frustum *frusta, size_t count,
                               const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                               vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_bvh_cull_batch(bvh, frusta, count, filters, filter_count, batch, error));
     return cull_many((cull_target){vcni_cull_bvh, bvh, "bvh"}, frusta, count, filters, filter_count, batch,
                      error);
 }
 
 vcn_status vcn_scene_cull(const vcn_scene *scene, const vcn_frustum *frustum, const vcn_filter *filter,
                           uint32_t *ids, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_scene_cull(scene, frustum, filter, ids, capacity, count));
     return cull_one((cull_target){vcni_cull_scene, scene, "scene"}, frustum, filter, ids, capacity, count);
 }
 
 vcn_status vcn_scene_cull_batch(const vcn_scene *scene, const vcn_frustum *frusta, size_t count,
                                 const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                 vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_scene_cull_batch(scene, frusta, count, filters, filter_count, batch, error));
     return cull_many((cull_target){vcni_cull_scene, scene, "scene"}, frusta, count, filters, filter_count,
                      batch, error);
 }
 
 vcn_status vcn_mesh_cull(const vcn_mesh_view *mesh, const vcn_frustum *frustum, const vcn_filter *filter,
                          uint32_t *triangles, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_cull(mesh, frustum, filter, triangles, capacity, count));
     return cull_one((cull_target){vcni_cull_mesh_view, mesh, "mesh"}, frustum, filter, triangles, capacity,
                     count);
 }
@@ -117,6 +128,8 @@ vcn_status vcn_mesh_cull(const vcn_mesh_view *mesh, const vcn_frustum *frustum, 
 vcn_status vcn_mesh_cull_batch(const vcn_mesh_view *mesh, const vcn_frustum *frusta, size_t count,
                                const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_mesh_cull_batch(mesh, frusta, count, filters, filter_count, batch, error));
     return cull_many((cull_target){vcni_cull_mesh_view, mesh, "mesh"}, frusta, count, filters, filter_count,
                      batch, error);
 }
