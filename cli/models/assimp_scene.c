@@ -161,24 +161,17 @@ static void square_up(placement *where) {
     }
 }
 
-static placement place_within(const placement *outer, const struct aiMatrix4x4 *m) {
+static placement place_node(const placement *outer, const struct aiMatrix4x4 *m) {
     placement inner = {
         {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
     square_up(&inner);
-    placement both;
-    for (int row = 0; row < 3; row++)
-        for (int column = 0; column < 4; column++)
-            both.rows[row][column] =
-                dot(outer->rows[row],
-                    (double[]){inner.rows[0][column], inner.rows[1][column], inner.rows[2][column]}) +
-                (column == 3 ? outer->rows[row][3] : 0);
-    return both;
+    return place_within(outer, &inner);
 }
 
 static bool add_node(import *job, const struct aiNode *node, const placement *parent) {
     if (!node) // Some importers leave gaps in the tree.
         return true;
-    placement where = place_within(parent, &node->mTransformation);
+    placement where = place_node(parent, &node->mTransformation);
     if (node->mNumMeshes > 0 && !add_part(job, node, &where))
         return false;
     for (unsigned i = 0; i < node->mNumChildren; i++)

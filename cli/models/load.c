@@ -59,7 +59,7 @@ static bool check_counts(const model *scene) {
     return vertex_count > 0 || report_error_at(where, "the model has no vertices");
 }
 
-static bool check_placements(const model *scene) {
+bool model_check_placements(const model *scene) {
     for (size_t i = 0; i < scene->part_count; i++) {
         const model_mesh *mesh = model_part_mesh(scene, i);
         for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
@@ -99,7 +99,7 @@ bool model_read(byte_input *input, const model_options *options, model *scene) {
                        .keeps_uvs = options->keeps_uvs,
                        .wants_only_vertices = options->wants_only_vertices};
     succeeded = succeeded && choose_model_reader(&file)(&file, scene) && check_counts(scene) &&
-                check_placements(scene);
+                model_check_placements(scene);
     free(bytes);
     if (succeeded && file.holds_floats)
         warn_of_rounding(scene);

@@ -36,6 +36,9 @@ bool model_load(const char *path, const model_options *options, model *scene);
 /// The same, from an input that it takes over.
 bool model_read(byte_input *input, const model_options *options, model *scene);
 
+/// Reports an error if a vertex is placed beyond MAX_MODEL_COORDINATE.
+bool model_check_placements(const model *scene);
+
 /// Reports an error for a point cloud, which `command` cannot work on.
 bool model_require_triangles(const model *scene, const char *command);
 

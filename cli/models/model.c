@@ -44,7 +44,7 @@ char *copy_as_utf8(text_span text) {
 
 void model_add_part(model *scene, text_span name, size_t mesh, const placement *where) {
     scene->parts = reserve(scene->parts, &scene->part_capacity, scene->part_count + 1, sizeof *scene->parts);
-    scene->parts[scene->part_count++] = (model_part){copy_as_utf8(name), mesh, *where};
+    scene->parts[scene->part_count++] = (model_part){copy_as_utf8(name), mesh, *where, 0};
 }
 
 model model_of_parts(const model *scene, model_part *parts, size_t count) {

@@ -4,7 +4,7 @@
 
 #include "formats/byte_input.h"
 #include "models/bounds.h"
-#include "models/placement.h"
+#include "models/frame.h"
 
 /// The largest magnitude of a coordinate in a model, or in a query to one.
 #define MAX_MODEL_COORDINATE 1e18
@@ -25,6 +25,7 @@ typedef struct model_part {
     char *name; ///< UTF-8. It may be empty, or that of another part.
     size_t mesh;
     placement where;
+    size_t object; ///< Parts with the same number are the groups of one OBJ object. 0 in other formats.
 } model_part;
 
 /// All zeros is an empty model.
@@ -33,6 +34,7 @@ typedef struct model {
     model_mesh *meshes;
     model_part *parts;
     size_t mesh_count, part_count, mesh_capacity, part_capacity;
+    model_frame frame; ///< As far as the file or its format states it.
 } model;
 
 /// Corners that go counter-clockwise around the front.

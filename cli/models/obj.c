@@ -13,6 +13,7 @@
 
 typedef struct obj_part {
     text_span name;
+    size_t object;
     mesh_draft faces; // Their corners count among all vertices of the file.
 } obj_part;
 
@@ -44,7 +45,8 @@ static mesh_draft *find_current_faces(obj_reader *reader) {
     if (part == reader->part_count) {
         reader->parts =
             reserve(reader->parts, &reader->part_capacity, ++reader->part_count, sizeof(obj_part));
-        reader->parts[part] = (obj_part){.name = reader->group.size > 0 ? reader->group : reader->object};
+        reader->parts[part] =
+            (obj_part){.name = reader->group.size > 0 ? reader->group : reader->object, .object = first + 1};
     }
     return &reader->parts[part].faces;
 }
@@ -168,7 +170,10 @@ static bool finish_part(const obj_reader *reader, obj_part *part, uint32_t *numb
     for (size_t i = 0; i < faces->vertex_count; i++)
         numbers[used[i]] = 0;
     free(used);
-    return succeeded && draft_finish_part(faces, scene, part->name);
+    if (!succeeded || !draft_finish_part(faces, scene, part->name))
+        return false;
+    scene->parts[scene->part_count - 1].object = part->object;
+    return true;
 }
 
 static bool finish_parts(obj_reader *reader, bool wants_only_vertices, model *scene) {

@@ -10,6 +10,17 @@ void place_point(const placement *where, const double point[3], double placed[3]
         placed[axis] = dot(where->rows[axis], point) + where->rows[axis][3];
 }
 
+placement place_within(const placement *outer, const placement *inner) {
+    placement both;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            both.rows[row][column] =
+                dot(outer->rows[row],
+                    (double[]){inner->rows[0][column], inner->rows[1][column], inner->rows[2][column]}) +
+                (column == 3 ? outer->rows[row][3] : 0);
+    return both;
+}
+
 bool is_in_place(const placement *where) {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)

@@ -12,6 +12,10 @@ typedef struct placement {
 extern const placement IN_PLACE;
 
 void place_point(const placement *where, const double point[3], double placed[3]);
+
+/// First `inner`, then `outer`.
+placement place_within(const placement *outer, const placement *inner);
+
 bool is_in_place(const placement *where);
 bool is_mirrored(const placement *where);
 

@@ -102,7 +102,10 @@ static void paint_spot(painter *job, const vector *spot) {
 }
 
 bool write_parts_picture(const pictured_parts *parts, output_file *file) {
-    painter job = {parts, blank_picture(), {.camera = tilted_view(parts->up_axis)}, .seen = NO_BOUNDS};
+    painter job = {parts,
+                   blank_picture(),
+                   {.camera = tilted_view(choose_up_axis(parts->up_axis, &parts->models->frame))},
+                   .seen = NO_BOUNDS};
     frame_parts(&job);
     paint_parts(&job, MARK_NEAR, MARK_OVERLAPPING, 1, 0);
     // The first pass only finds the nearest surface. The bias keeps a face that two parts share from

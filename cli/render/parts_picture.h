@@ -19,7 +19,7 @@ typedef struct pictured_parts {
     part_mark *marks; ///< For each part, through all models.
     vector *spots;    ///< Drawn as dots, over everything.
     size_t spot_count;
-    int up_axis;
+    int up_axis; ///< Negative for that of the models.
 } pictured_parts;
 
 bool write_parts_picture(const pictured_parts *parts, output_file *file);

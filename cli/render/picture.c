@@ -27,7 +27,8 @@ void add_picture_option(command_line *line, const char *help, const char **path)
 }
 
 void add_up_option(command_line *line, int *up_axis) {
-    add_option(line, (option_spec){"up", .value_name = "x|y|z", .help = "which axis is up in it (default: y)",
+    add_option(line, (option_spec){"up", .value_name = "x|y|z",
+                                   .help = "which axis is up in it (default: the model's, or y)",
                                    .choice = up_axis});
 }
 

@@ -1,10 +1,19 @@
 // Compares files by device and inode, and those that do not exist yet by folder and name.
 #include "shell/same_file.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { MAX_OUTPUTS = 8 };
+
+// Those that exist already.
+static struct {
+    const char *name, *path;
+} outputs[MAX_OUTPUTS];
+static size_t output_count;
 
 bool is_same_node(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
@@ -32,4 +41,23 @@ bool is_same_output(const char *path, const char *other) {
         return is_same_file(path, other);
     const char *name = find_folder(path, &a), *other_name = find_folder(other, &b);
     return name && other_name && is_same_node(&a, &b) && strcmp(name, other_name) == 0;
+}
+
+void note_output(const char *name, const char *path) {
+    if (strcmp(path, "-") == 0 || !is_same_file(path, path))
+        return;
+    assert(output_count < MAX_OUTPUTS);
+    outputs[output_count].name = name;
+    outputs[output_count++].path = path;
+}
+
+const char *option_that_replaces(const char *path) {
+    for (size_t i = 0; i < output_count; i++)
+        if (is_same_file(outputs[i].path, path))
+            return outputs[i].name;
+    return NULL;
+}
+
+bool replaces_any_file(void) {
+    return output_count > 0;
 }
