@@ -1,5 +1,6 @@
 // The public calls for the overlap, distance, contacts and sweeps of two shapes, singly and in batches.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "collision/pair.h"
@@ -7,8 +8,9 @@
 #include "collision/targets.h"
 
 static vcn_status check_both(const vcn_shape *a, const vcn_shape *b) {
-    vcn_status status = vcn_shape_check(a, NULL);
-    return status == VCN_OK ? vcn_shape_check(b, NULL) : status;
+    const char *fault;
+    vcn_status status = vcni_shape_check(a, &fault);
+    return status == VCN_OK ? vcni_shape_check(b, &fault) : status;
 }
 
 static vcn_status check_length(float length, const char *name, vcn_error *error) {
@@ -18,6 +20,7 @@ static vcn_status check_length(float length, const char *name, vcn_error *error)
 }
 
 vcn_status vcn_shape_overlap(const vcn_shape *a, const vcn_shape *b, bool *overlaps) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_overlap(a, b, overlaps));
     if (!overlaps)
         return VCN_ERROR_ARGUMENT;
     vcn_status status = check_both(a, b);
@@ -27,6 +30,7 @@ vcn_status vcn_shape_overlap(const vcn_shape *a, const vcn_shape *b, bool *overl
 
 vcn_status vcn_shape_distance(const vcn_shape *a, const vcn_shape *b, float max_distance,
                               vcn_separation *separation) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_distance(a, b, max_distance, separation));
     vcn_status status = separation ? check_both(a, b) : VCN_ERROR_ARGUMENT;
     status = status == VCN_OK ? check_length(max_distance, "max_distance", NULL) : status;
     if (status == VCN_OK)
@@ -37,6 +41,8 @@ vcn_status vcn_shape_distance(const vcn_shape *a, const vcn_shape *b, float max_
 vcn_status vcn_shape_contacts(const vcn_shape *shape, const vcn_shape *target, float margin,
                               const vcn_filter *filter, vcn_contact *contacts, size_t max_contacts,
                               size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_shape_contacts(shape, target, margin, filter, contacts, max_contacts, count));
     if (count)
         *count = 0;
     if (!count || (!contacts && max_contacts) || vcni_filter_fault(filter))
@@ -54,6 +60,7 @@ vcn_status vcn_shape_contacts(const vcn_shape *shape, const vcn_shape *target, f
 
 vcn_status vcn_shape_sweep(const vcn_sweep *sweep, const vcn_shape *target, const vcn_filter *filter,
                            vcn_contact *contact, bool *is_stopped) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_sweep(sweep, target, filter, contact, is_stopped));
     if (!contact || !is_stopped || vcni_filter_fault(filter))
         return VCN_ERROR_ARGUMENT;
     const char *fault;
@@ -137,6 +144,8 @@ static vcn_status run_unlisted(const pair_batch *queries, const char *output_nam
 
 vcn_status vcn_shape_overlap_batch(const vcn_shape *shapes, size_t count, const vcn_shape *targets,
                                    size_t target_count, bool *overlaps, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_shape_overlap_batch(shapes, count, targets, target_count, overlaps, batch, error));
     pair_batch queries = {.inputs = {{shapes, sizeof *shapes, count, NULL, 0}, targets, target_count}};
     queries.overlaps = overlaps;
     return run_unlisted(&queries, "overlaps", batch, error);
@@ -145,6 +154,8 @@ vcn_status vcn_shape_overlap_batch(const vcn_shape *shapes, size_t count, const 
 vcn_status vcn_shape_distance_batch(const vcn_shape *shapes, size_t count, const vcn_shape *targets,
                                     size_t target_count, float max_distance, vcn_separation *separations,
                                     vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_distance_batch(shapes, count, targets, target_count, max_distance,
+                                                           separations, batch, error));
     pair_batch queries = {.inputs = {{shapes, sizeof *shapes, count, NULL, 0}, targets, target_count},
                           .length = max_distance,
                           .separations = separations};
@@ -165,6 +176,9 @@ vcn_status vcn_shape_contacts_batch(const vcn_shape *shapes, size_t count, const
                                     size_t target_count, float margin, const vcn_filter *filters,
                                     size_t filter_count, size_t max_contacts, vcn_batch *batch,
                                     vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_shape_contacts_batch(shapes, count, targets, target_count, margin, filters,
+                                               filter_count, max_contacts, batch, error));
     pair_batch queries = {
         .inputs = {{shapes, sizeof *shapes, count, filters, filter_count}, targets, target_count},
         .length = margin,
@@ -186,6 +200,8 @@ static size_t answer_sweep(const void *context, size_t query, void *results, siz
 vcn_status vcn_shape_sweep_batch(const vcn_sweep *sweeps, size_t count, const vcn_shape *targets,
                                  size_t target_count, const vcn_filter *filters, size_t filter_count,
                                  vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_sweep_batch(sweeps, count, targets, target_count, filters,
+                                                        filter_count, batch, error));
     pair_inputs inputs = {{sweeps, sizeof *sweeps, count, filters, filter_count}, targets, target_count};
     vcn_status status = check_inputs(&inputs, vcni_check_sweep_input, batch, error);
     if (status != VCN_OK)

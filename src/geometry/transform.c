@@ -1,7 +1,10 @@
 // Makes a transform from its parts, or from two others.
 #include "geometry/transform.h"
 
+#include "base/float_guard.h"
+
 vcn_transform vcn_transform_make(const float position[3], const float rotation[4], const float scale[3]) {
+    VCNI_GUARD_FLOATS(vcn_transform, vcn_transform_make(position, rotation, scale));
     vcni_vec axis = rotation ? vcni_vec_of(rotation) : (vcni_vec){0, 0, 0};
     double w = rotation ? rotation[3] : 1;
     double half_norm = (vcni_dot(axis, axis) + w * w) / 2;
@@ -23,6 +26,7 @@ vcn_transform vcn_transform_make(const float position[3], const float rotation[4
 }
 
 vcn_transform vcn_transform_combine(const vcn_transform *outer, const vcn_transform *inner) {
+    VCNI_GUARD_FLOATS(vcn_transform, vcn_transform_combine(outer, inner));
     static const vcn_transform IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     outer = outer ? outer : &IDENTITY;
     inner = inner ? inner : &IDENTITY;

@@ -2,6 +2,7 @@
 #include "mesh/mesh.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "mesh/data.h"
 #include "mesh/kernels.h"
 
@@ -82,6 +83,7 @@ bool vcni_mesh_finish(vcn_mesh *mesh, vcn_builder builder) {
 
 vcn_status vcn_mesh_create(const vcn_mesh_data *data, const vcn_bvh_options *options, vcn_mesh **mesh,
                            vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_create(data, options, mesh, error));
     if (!mesh)
         return vcni_fail_null(error, "mesh");
     *mesh = NULL;
@@ -106,6 +108,7 @@ vcn_status vcn_mesh_create(const vcn_mesh_data *data, const vcn_bvh_options *opt
 
 vcn_status vcn_mesh_refit(vcn_mesh *mesh, const float *positions, size_t stride, size_t vertex_count,
                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_refit(mesh, positions, stride, vertex_count, error));
     if (!mesh)
         return vcni_fail_null(error, "mesh");
     if (vertex_count != mesh->vertex_count)
@@ -120,5 +123,6 @@ vcn_status vcn_mesh_refit(vcn_mesh *mesh, const float *positions, size_t stride,
 }
 
 bool vcn_mesh_bounds(const vcn_mesh *mesh, vcn_box *bounds) {
+    VCNI_GUARD_FLOATS(bool, vcn_mesh_bounds(mesh, bounds));
     return mesh && vcni_hierarchy_bounds(&mesh->tree, bounds);
 }

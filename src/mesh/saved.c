@@ -1,4 +1,5 @@
 // Saves and loads a mesh, in the format that docs/formats.md describes.
+#include "base/float_guard.h"
 #include "mesh/mesh.h"
 
 #include "bvh/hierarchy/saved.h"
@@ -19,6 +20,7 @@ static size_t padding_words(uint64_t vertex_count, uint64_t triangle_count) {
 }
 
 vcn_status vcn_mesh_save(const vcn_mesh *mesh, void *bytes, size_t capacity, size_t *size) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_save(mesh, bytes, capacity, size));
     if (size)
         *size = 0;
     if (!mesh || !size)
@@ -98,6 +100,7 @@ static vcn_status restore(vcn_mesh *mesh, const saved_mesh *saved, vcn_error *er
 
 vcn_status vcn_mesh_load(const void *bytes, size_t size, const vcn_bvh_options *options, vcn_mesh **mesh,
                          vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_load(bytes, size, options, mesh, error));
     if (!mesh)
         return vcni_fail_null(error, "mesh");
     *mesh = NULL;

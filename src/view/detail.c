@@ -2,6 +2,7 @@
 #include <vicinal/view_detail.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 #include "view/camera.h"
 
@@ -123,6 +124,8 @@ vcn_status vcn_camera_choose_levels(const vcn_camera *camera, const vcn_ball *ba
                                     const uint32_t *models, size_t count,
                                     const vcn_detail_levels *model_levels, size_t model_count,
                                     const vcn_detail_options *options, uint8_t *levels, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_camera_choose_levels(camera, balls, stride, models, count, model_levels,
+                                                           model_count, options, levels, error));
     detail_rule rule;
     vcni_inputs objects = {.items = balls, .stride = stride, .count = count};
     vcn_status status =

@@ -1,4 +1,5 @@
 // Makes a frustum from a camera, or from the rows of a matrix (Gribb and Hartmann, 2001).
+#include "base/float_guard.h"
 #include "view/camera.h"
 
 #include <string.h>
@@ -26,6 +27,7 @@ static void begin(vcn_frustum *frustum, vcni_vec eye, double weight, bool is_lef
 }
 
 vcn_status vcn_frustum_from_camera(const vcn_camera *camera, vcn_frustum *frustum, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_frustum_from_camera(camera, frustum, error));
     vcni_camera view;
     vcn_status status = frustum ? vcni_camera_read(camera, &view, error) : vcni_fail_null(error, "frustum");
     if (status != VCN_OK)
@@ -48,6 +50,7 @@ vcn_status vcn_frustum_from_camera(const vcn_camera *camera, vcn_frustum *frustu
 }
 
 void vcn_planes_from_box(const vcn_box *box, vcn_plane planes[6]) {
+    VCNI_GUARD_FLOATS_VOID(vcn_planes_from_box(box, planes));
     for (size_t axis = 0; box && planes && axis < 3; axis++) {
         planes[2 * axis] = (vcn_plane){.offset = -(double)box->min[axis]};
         planes[2 * axis].normal[axis] = 1;
@@ -90,6 +93,7 @@ static vcn_status check_matrix(const float matrix[16], const vcn_matrix_options 
 
 vcn_status vcn_frustum_from_matrix(const float matrix[16], const vcn_matrix_options *options,
                                    vcn_frustum *frustum, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_frustum_from_matrix(matrix, options, frustum, error));
     vcn_matrix_options given = options ? *options : (vcn_matrix_options){0};
     vcn_status status = frustum ? check_matrix(matrix, &given, error) : vcni_fail_null(error, "frustum");
     if (status != VCN_OK)

@@ -3,6 +3,7 @@
 
 #include <vicinal/view_bsp.h>
 
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 
 // Products with any `float` stay finite below this.
@@ -59,6 +60,7 @@ bool vcni_frustum_keeps_box(const vcn_frustum *frustum, const vcn_box *box) {
 
 vcn_status vcn_plane_classify(const vcn_plane *plane, const float *corners, size_t count, float tolerance,
                               vcn_placement *placement) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_plane_classify(plane, corners, count, tolerance, placement));
     if (!plane || !placement || (!corners && count) || !(tolerance >= 0))
         return VCN_ERROR_ARGUMENT;
     double largest = fmax(fabs(plane->normal[0]), fmax(fabs(plane->normal[1]), fabs(plane->normal[2])));

@@ -2,6 +2,7 @@
 #include "bvh/boxes/bvh.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/hierarchy/inspect.h"
 #include "bvh/inputs.h"
 
@@ -88,6 +89,7 @@ bool vcni_bvh_finish(vcn_bvh *bvh, const vcni_box_list *boxes) {
 
 vcn_status vcn_bvh_create(const vcn_box *boxes, size_t stride, size_t count, const vcn_bvh_options *options,
                           vcn_bvh **bvh, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_create(boxes, stride, count, options, bvh, error));
     if (!bvh)
         return vcni_fail_null(error, "bvh");
     *bvh = NULL;
@@ -117,6 +119,7 @@ void vcn_bvh_destroy(vcn_bvh *bvh) {
 }
 
 vcn_status vcn_bvh_refit(vcn_bvh *bvh, const vcn_box *boxes, size_t stride, size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_refit(bvh, boxes, stride, count, error));
     if (!bvh)
         return vcni_fail_null(error, "bvh");
     if (count != bvh->tree.item_count)
@@ -130,14 +133,17 @@ vcn_status vcn_bvh_refit(vcn_bvh *bvh, const vcn_box *boxes, size_t stride, size
 }
 
 bool vcn_bvh_bounds(const vcn_bvh *bvh, vcn_box *bounds) {
+    VCNI_GUARD_FLOATS(bool, vcn_bvh_bounds(bvh, bounds));
     return bvh && vcni_hierarchy_bounds(&bvh->tree, bounds);
 }
 
 vcn_bvh_stats vcn_bvh_get_stats(const vcn_bvh *bvh) {
+    VCNI_GUARD_FLOATS(vcn_bvh_stats, vcn_bvh_get_stats(bvh));
     return bvh ? vcni_hierarchy_stats(&bvh->tree, sizeof *bvh->leaves) : (vcn_bvh_stats){0};
 }
 
 void vcn_bvh_walk(const vcn_bvh *bvh, vcn_region_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_bvh_walk(bvh, visit, context));
     if (bvh)
         vcni_hierarchy_walk(&bvh->tree, visit, context);
 }

@@ -1,4 +1,5 @@
 // Saves and loads a BVH, in the format that docs/formats.md describes.
+#include "base/float_guard.h"
 #include "bvh/boxes/bvh.h"
 
 #include "bvh/hierarchy/saved.h"
@@ -19,6 +20,7 @@ static void put_boxes(const vcn_bvh *bvh, uint8_t *boxes) {
 }
 
 vcn_status vcn_bvh_save(const vcn_bvh *bvh, void *bytes, size_t capacity, size_t *size) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_save(bvh, bytes, capacity, size));
     if (size)
         *size = 0;
     if (!bvh || !size)
@@ -65,6 +67,7 @@ static vcn_status find_parts(const void *bytes, size_t size, vcni_box_list *boxe
 
 vcn_status vcn_bvh_load(const void *bytes, size_t size, const vcn_bvh_options *options, vcn_bvh **bvh,
                         vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_load(bytes, size, options, bvh, error));
     if (!bvh)
         return vcni_fail_null(error, "bvh");
     *bvh = NULL;

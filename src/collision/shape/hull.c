@@ -4,6 +4,7 @@
 #include "collision/shape/hull.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/map.h"
 #include "collision/shape/quickhull.h"
 #include "geometry/orientation.h"
@@ -217,6 +218,7 @@ static bool build(vcn_hull *hull, const float *positions, size_t stride, size_t 
 
 vcn_status vcn_hull_create(const float *positions, size_t stride, size_t count,
                            const vcn_hull_options *options, vcn_hull **hull, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_hull_create(positions, stride, count, options, hull, error));
     if (!hull)
         return vcni_fail_null(error, "hull");
     *hull = NULL;

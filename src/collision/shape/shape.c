@@ -2,6 +2,7 @@
 #include "collision/shape/shape.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 #include "collision/shape/hull.h"
 
@@ -12,7 +13,7 @@ static const double UNEVENNESS = 2e-3;
 static const double FLATNESS = 0x1p-20;
 
 static vcn_shape placed_by(vcn_shape shape, const vcn_transform *transform) {
-    shape.transform = transform ? *transform : vcn_transform_make(NULL, NULL, NULL);
+    shape.transform = transform ? *transform : (vcn_transform){{{1}, {0, 1}, {0, 0, 1}}};
     return shape;
 }
 
@@ -40,6 +41,7 @@ vcn_shape vcn_shape_box(const float half_size[3], const vcn_transform *transform
 }
 
 vcn_shape vcn_shape_from_box(const vcn_box *box) {
+    VCNI_GUARD_FLOATS(vcn_shape, vcn_shape_from_box(box));
     vcn_shape shape = vcn_shape_box(NULL, NULL);
     for (int axis = 0; box && axis < 3; axis++) {
         shape.half_size[axis] = (float)(((double)box->max[axis] - box->min[axis]) / 2);
@@ -173,13 +175,16 @@ vcn_status vcni_shape_check(const vcn_shape *shape, const char **fault) {
 }
 
 vcn_status vcn_shape_check(const vcn_shape *shape, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_check(shape, error));
     const char *fault;
     vcn_status status = vcni_shape_check(shape, &fault);
     return status == VCN_OK ? status : vcni_fail(error, status, 0, "The shape %s.", fault);
 }
 
 vcn_status vcn_shape_bounds(const vcn_shape *shape, vcn_box *bounds) {
-    vcn_status status = bounds ? vcn_shape_check(shape, NULL) : VCN_ERROR_ARGUMENT;
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_bounds(shape, bounds));
+    const char *fault;
+    vcn_status status = bounds ? vcni_shape_check(shape, &fault) : VCN_ERROR_ARGUMENT;
     if (status == VCN_OK)
         *bounds = vcni_shape_bounds(shape);
     return status;

@@ -1,4 +1,5 @@
 // The public calls that look inside an interval tree.
+#include "base/float_guard.h"
 #include "index/interval_tree/nodes.h"
 
 vcn_status vcn_interval_tree_get_interval(const vcn_interval_tree *tree, uint32_t id,
@@ -17,6 +18,7 @@ vcn_status vcn_interval_tree_get_interval(const vcn_interval_tree *tree, uint32_
 }
 
 vcn_index_stats vcn_interval_tree_get_stats(const vcn_interval_tree *tree) {
+    VCNI_GUARD_FLOATS(vcn_index_stats, vcn_interval_tree_get_stats(tree));
     if (!tree)
         return (vcn_index_stats){0};
     return (vcn_index_stats){.item_count = tree->ids.count,
@@ -38,6 +40,7 @@ static void walk(const vcn_interval_tree *tree, unsigned level, uint32_t index, 
 }
 
 void vcn_interval_tree_walk(const vcn_interval_tree *tree, vcn_index_node_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_interval_tree_walk(tree, visit, context));
     if (tree && tree->height && visit)
         walk(tree, tree->height - 1, tree->root, visit, context);
 }

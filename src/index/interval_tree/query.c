@@ -1,5 +1,6 @@
 // The public queries of the interval tree, single and in batches.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "index/interval_tree/kernels.h"
@@ -36,17 +37,20 @@ static vcn_status overlap(const vcn_interval_tree *tree, const vcn_range *range,
 vcn_status vcn_interval_tree_overlap_point(const vcn_interval_tree *tree, double point,
                                            const vcn_filter *filter, uint32_t *ids, size_t capacity,
                                            size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_overlap_point(tree, point, filter, ids, capacity, count));
     return overlap(tree, &(vcn_range){.min = point, .max = point}, filter, ids, capacity, count);
 }
 
 vcn_status vcn_interval_tree_overlap_range(const vcn_interval_tree *tree, const vcn_range *range,
                                            const vcn_filter *filter, uint32_t *ids, size_t capacity,
                                            size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_overlap_range(tree, range, filter, ids, capacity, count));
     return overlap(tree, range, filter, ids, capacity, count);
 }
 
 vcn_status vcn_interval_tree_count_range(const vcn_interval_tree *tree, const vcn_range *range,
                                          const vcn_filter *filter, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_count_range(tree, range, filter, count));
     vcn_status status = overlap(tree, range, filter, NULL, 0, count);
     return status == VCN_ERROR_BUFFER ? VCN_OK : status;
 }
@@ -86,6 +90,8 @@ static vcn_status run_batch(const batch_queries *queries, vcn_batch *batch, vcn_
 vcn_status vcn_interval_tree_overlap_point_batch(const vcn_interval_tree *tree, const double *points,
                                                  size_t stride, size_t count, const vcn_filter *filters,
                                                  size_t filter_count, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_overlap_point_batch(tree, points, stride, count, filters,
+                                                                        filter_count, batch, error));
     if (vcni_check_aligned_stride(&stride, sizeof *points, sizeof *points, error))
         return VCN_ERROR_ARGUMENT;
     batch_queries queries = {tree, {points, stride, count, filters, filter_count}, true, NULL};
@@ -95,6 +101,8 @@ vcn_status vcn_interval_tree_overlap_point_batch(const vcn_interval_tree *tree, 
 vcn_status vcn_interval_tree_overlap_range_batch(const vcn_interval_tree *tree, const vcn_range *ranges,
                                                  size_t count, const vcn_filter *filters, size_t filter_count,
                                                  vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_overlap_range_batch(tree, ranges, count, filters,
+                                                                        filter_count, batch, error));
     batch_queries queries = {tree, {ranges, sizeof *ranges, count, filters, filter_count}, false, NULL};
     return run_batch(&queries, batch, error);
 }
@@ -102,6 +110,8 @@ vcn_status vcn_interval_tree_overlap_range_batch(const vcn_interval_tree *tree, 
 vcn_status vcn_interval_tree_count_range_batch(const vcn_interval_tree *tree, const vcn_range *ranges,
                                                size_t count, const vcn_filter *filters, size_t filter_count,
                                                size_t *counts, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_count_range_batch(tree, ranges, count, filters,
+                                                                      filter_count, counts, batch, error));
     if (!counts && count)
         return vcni_fail_null(error, "counts");
     size_t unused; // An empty batch may come without `counts`, and must still leave the lists alone.

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/simd/dispatch.h"
 #include "index/interval_tree/build.h"
 #include "index/interval_tree/edit.h"
@@ -15,6 +16,7 @@ enum { BYTES_PER_INTERVAL = 40, FIXED_BYTES = 16384 };
 
 vcn_status vcn_interval_tree_create(const vcn_interval_tree_options *options, vcn_interval_tree **tree,
                                     vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_create(options, tree, error));
     if (!tree)
         return vcni_fail_null(error, "tree");
     *tree = NULL;
@@ -103,6 +105,7 @@ static bool place_batch(vcn_interval_tree *tree, const vcni_interval_batch *batc
 
 vcn_status vcn_interval_tree_add(vcn_interval_tree *tree, const uint32_t *ids, const vcn_interval *intervals,
                                  size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_add(tree, ids, intervals, count, error));
     vcni_interval_batch batch = {ids, intervals, count, .is_move = false};
     vcn_status status = check_batch(tree, &batch, error);
     if (status != VCN_OK)
@@ -118,6 +121,7 @@ vcn_status vcn_interval_tree_add(vcn_interval_tree *tree, const uint32_t *ids, c
 
 vcn_status vcn_interval_tree_move(vcn_interval_tree *tree, const uint32_t *ids, const vcn_interval *intervals,
                                   size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_move(tree, ids, intervals, count, error));
     vcni_interval_batch batch = {ids, intervals, count, .is_move = true};
     vcn_status status = check_batch(tree, &batch, error);
     if (status == VCN_OK)
@@ -132,6 +136,7 @@ vcn_status vcn_interval_tree_move(vcn_interval_tree *tree, const uint32_t *ids, 
 
 vcn_status vcn_interval_tree_remove(vcn_interval_tree *tree, const uint32_t *ids, size_t count,
                                     vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_interval_tree_remove(tree, ids, count, error));
     if (!tree)
         return vcni_fail_null(error, "tree");
     vcn_status status = vcni_ids_check(&tree->ids, ids, count, true, error);

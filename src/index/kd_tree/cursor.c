@@ -2,6 +2,7 @@
 //
 // A node waits under the distance of its box and its lowest id, so nothing below it can come before it.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 #include "index/kd_tree/kernels.h"
 
@@ -95,6 +96,7 @@ static void expand(vcn_kd_cursor *cursor, entry parent) {
 
 vcn_status vcn_kd_cursor_start(vcn_kd_cursor *cursor, const vcn_kd_tree *tree, const void *point,
                                double max_distance, const vcn_filter *filter, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_cursor_start(cursor, tree, point, max_distance, filter, error));
     if (!cursor || !tree || !point)
         return vcni_fail_null(error, !cursor ? "cursor" : !tree ? "tree" : "point");
     const char *fault = vcni_filter_fault(filter);
@@ -118,6 +120,7 @@ vcn_status vcn_kd_cursor_start(vcn_kd_cursor *cursor, const vcn_kd_tree *tree, c
 
 vcn_status vcn_kd_cursor_next(vcn_kd_cursor *cursor, vcn_neighbor *neighbor, bool *is_found,
                               vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_cursor_next(cursor, neighbor, is_found, error));
     if (!cursor || !neighbor || !is_found)
         return vcni_fail_null(error, !cursor ? "cursor" : !neighbor ? "neighbor" : "is_found");
     *is_found = false;

@@ -1,5 +1,6 @@
 // Adds, moves and removes points. Each call gets all the memory it needs before it changes a part.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "index/kd_tree/part.h"
 
 enum { SMALLEST = VCNI_KD_PARTS - 1 };
@@ -123,6 +124,7 @@ static bool place_newcomers(vcn_kd_tree *tree, const uint32_t *ids, const char *
 
 vcn_status vcn_kd_tree_add(vcn_kd_tree *tree, const uint32_t *ids, const void *points, size_t stride,
                            size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_add(tree, ids, points, stride, count, error));
     vcn_status status = check_call(tree, count, error);
     if (status != VCN_OK)
         return status;
@@ -191,6 +193,7 @@ static bool move_points(vcn_kd_tree *tree, const uint32_t *ids, const char *poin
 
 vcn_status vcn_kd_tree_move(vcn_kd_tree *tree, const uint32_t *ids, const void *points, size_t stride,
                             size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_move(tree, ids, points, stride, count, error));
     vcn_status status = check_call(tree, count, error);
     if (status == VCN_OK)
         status = vcni_kd_check_points(tree->layout, points, &stride, count, "Point", error);
@@ -206,6 +209,7 @@ vcn_status vcn_kd_tree_move(vcn_kd_tree *tree, const uint32_t *ids, const void *
 }
 
 vcn_status vcn_kd_tree_remove(vcn_kd_tree *tree, const uint32_t *ids, size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_remove(tree, ids, count, error));
     vcn_status status = check_call(tree, count, error);
     if (status == VCN_OK)
         status = vcni_ids_check(&tree->ids, ids, count, true, error);

@@ -1,7 +1,9 @@
 // The public calls that look inside a kd-tree.
+#include "base/float_guard.h"
 #include "index/kd_tree/part.h"
 
 vcn_status vcn_kd_tree_get_point(const vcn_kd_tree *tree, uint32_t id, void *point) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_get_point(tree, id, point));
     if (!tree)
         return VCN_ERROR_ARGUMENT;
     uint32_t place = vcni_id_place(&tree->ids, id);
@@ -24,6 +26,7 @@ vcn_kd_tree_options vcn_kd_tree_get_options(const vcn_kd_tree *tree) {
 }
 
 vcn_index_stats vcn_kd_tree_get_stats(const vcn_kd_tree *tree) {
+    VCNI_GUARD_FLOATS(vcn_index_stats, vcn_kd_tree_get_stats(tree));
     if (!tree)
         return (vcn_index_stats){0};
     vcn_index_stats stats = {
@@ -70,6 +73,7 @@ static void walk_child(const walk *way, const char *parent, size_t lane, size_t 
 }
 
 void vcn_kd_tree_walk(const vcn_kd_tree *tree, vcn_index_node_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_kd_tree_walk(tree, visit, context));
     for (size_t part = 0; tree && visit && part < VCNI_KD_PARTS; part++)
         walk_child(&(walk){tree->layout, &tree->parts[part], visit, context}, tree->top, part,
                    tree->parts[part].root_level, 0);

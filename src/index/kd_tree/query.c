@@ -1,5 +1,6 @@
 // Checks the arguments of single queries and batches, and hands them to the kernels.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/sort.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
@@ -23,6 +24,8 @@ static const char *ranges_fault(const vcn_kd_tree *tree, const vcn_range *ranges
 vcn_status vcn_kd_tree_nearest(const vcn_kd_tree *tree, const void *point, double max_distance,
                                const vcn_filter *filter, vcn_neighbor *neighbors, size_t max_neighbors,
                                size_t *count) {
+    VCNI_GUARD_FLOATS(
+        vcn_status, vcn_kd_tree_nearest(tree, point, max_distance, filter, neighbors, max_neighbors, count));
     if (!count)
         return VCN_ERROR_ARGUMENT;
     *count = 0;
@@ -45,6 +48,8 @@ static size_t list_overlaps(const vcn_kd_tree *tree, vcni_kd_overlap query, uint
 
 vcn_status vcn_kd_tree_overlap_ball(const vcn_kd_tree *tree, const void *center, double radius,
                                     const vcn_filter *filter, uint32_t *ids, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_kd_tree_overlap_ball(tree, center, radius, filter, ids, capacity, count));
     if (!count)
         return VCN_ERROR_ARGUMENT;
     *count = 0;
@@ -59,6 +64,7 @@ vcn_status vcn_kd_tree_overlap_ball(const vcn_kd_tree *tree, const void *center,
 vcn_status vcn_kd_tree_overlap_range(const vcn_kd_tree *tree, const vcn_range *ranges,
                                      const vcn_filter *filter, uint32_t *ids, size_t capacity,
                                      size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_overlap_range(tree, ranges, filter, ids, capacity, count));
     if (!count)
         return VCN_ERROR_ARGUMENT;
     *count = 0;
@@ -73,6 +79,7 @@ vcn_status vcn_kd_tree_overlap_range(const vcn_kd_tree *tree, const vcn_range *r
 
 vcn_status vcn_kd_tree_count_range(const vcn_kd_tree *tree, const vcn_range *ranges, const vcn_filter *filter,
                                    size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_count_range(tree, ranges, filter, count));
     vcn_status status = vcn_kd_tree_overlap_range(tree, ranges, filter, NULL, 0, count);
     return status == VCN_ERROR_BUFFER ? VCN_OK : status;
 }
@@ -199,6 +206,9 @@ static vcn_status run_batch(queries *all, vcni_result_kind kind, vcn_batch *batc
 vcn_status vcn_kd_tree_nearest_batch(const vcn_kd_tree *tree, const void *points, size_t stride, size_t count,
                                      double max_distance, const vcn_filter *filters, size_t filter_count,
                                      size_t max_neighbors, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_kd_tree_nearest_batch(tree, points, stride, count, max_distance, filters,
+                                                filter_count, max_neighbors, batch, error));
     queries all = {.tree = tree,
                    .inputs = {points, stride, count, filters, filter_count},
                    .radius = max_distance,
@@ -209,6 +219,8 @@ vcn_status vcn_kd_tree_nearest_batch(const vcn_kd_tree *tree, const void *points
 vcn_status vcn_kd_tree_overlap_ball_batch(const vcn_kd_tree *tree, const void *centers, size_t stride,
                                           size_t count, double radius, const vcn_filter *filters,
                                           size_t filter_count, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_overlap_ball_batch(tree, centers, stride, count, radius,
+                                                                 filters, filter_count, batch, error));
     queries all = {.tree = tree, .inputs = {centers, stride, count, filters, filter_count}, .radius = radius};
     return run_batch(&all, VCNI_RESULT_ID, batch, error);
 }
@@ -216,6 +228,8 @@ vcn_status vcn_kd_tree_overlap_ball_batch(const vcn_kd_tree *tree, const void *c
 vcn_status vcn_kd_tree_overlap_range_batch(const vcn_kd_tree *tree, const vcn_range *ranges, size_t count,
                                            const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                            vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_overlap_range_batch(tree, ranges, count, filters, filter_count,
+                                                                  batch, error));
     queries all = {.tree = tree, .inputs = {ranges, 0, count, filters, filter_count}, .are_ranges = true};
     return run_batch(&all, VCNI_RESULT_ID, batch, error);
 }
@@ -223,6 +237,8 @@ vcn_status vcn_kd_tree_overlap_range_batch(const vcn_kd_tree *tree, const vcn_ra
 vcn_status vcn_kd_tree_count_range_batch(const vcn_kd_tree *tree, const vcn_range *ranges, size_t count,
                                          const vcn_filter *filters, size_t filter_count, size_t *counts,
                                          vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_count_range_batch(tree, ranges, count, filters, filter_count,
+                                                                counts, batch, error));
     if (!counts && count)
         return vcni_fail_null(error, "counts");
     size_t unused; // An empty batch may come without `counts`, and must still leave the lists alone.

@@ -1,4 +1,5 @@
 // Saves a kd-tree's points, and builds a tree from them on loading. docs/formats.md describes the bytes.
+#include "base/float_guard.h"
 #include "base/frame.h"
 #include "index/kd_tree/tree.h"
 
@@ -28,6 +29,7 @@ static void put_leaf(vcni_kd_layout layout, const char *leaf, uint8_t **cursor) 
 }
 
 vcn_status vcn_kd_tree_save(const vcn_kd_tree *tree, void *bytes, size_t capacity, size_t *size) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_save(tree, bytes, capacity, size));
     if (!tree || !size)
         return VCN_ERROR_ARGUMENT;
     uint8_t *cursor = NULL;
@@ -79,6 +81,7 @@ static vcn_status add_saved_points(vcn_kd_tree *tree, vcni_reader content, size_
 
 vcn_status vcn_kd_tree_load(const void *bytes, size_t size, const vcn_kd_tree_options *options,
                             vcn_kd_tree **tree, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_load(bytes, size, options, tree, error));
     if (!tree)
         return vcni_fail_null(error, "tree");
     *tree = NULL;

@@ -1,5 +1,6 @@
 // Creates and destroys a kd-tree, and checks the points that it is given.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/jobs.h"
 #include "bvh/inputs.h"
 #include "index/kd_tree/kernels.h"
@@ -25,6 +26,7 @@ static vcn_status read_options(vcn_kd_tree *tree, const vcn_kd_tree_options *opt
 }
 
 vcn_status vcn_kd_tree_create(const vcn_kd_tree_options *options, vcn_kd_tree **tree, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_create(options, tree, error));
     if (!tree)
         return vcni_fail_null(error, "tree");
     *tree = NULL;

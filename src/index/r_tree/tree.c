@@ -1,6 +1,7 @@
 // Creates and destroys a tree, and passes commits on to its store.
 #include "index/r_tree/tree.h"
 
+#include "base/float_guard.h"
 #include "index/r_tree/kernels.h"
 
 vcn_status vcni_store_init(vcni_store *store, const vcni_store_calls *calls,
@@ -44,6 +45,7 @@ vcn_status vcni_r_tree_adopt(vcni_store *store, vcn_r_tree **tree, vcn_error *er
 }
 
 vcn_status vcn_r_tree_create(const vcn_r_tree_options *options, vcn_r_tree **tree, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_create(options, tree, error));
     if (!tree)
         return vcni_fail_null(error, "tree");
     *tree = NULL;

@@ -5,6 +5,7 @@
 #include <vicinal/mesh_query.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "geometry/solid_angle.h"
 #include "mesh/kernels.h"
 #include "mesh/query/calls.h"
@@ -74,6 +75,7 @@ static vcn_status check_single(const vcn_mesh *mesh, const float point[3], const
 }
 
 vcn_status vcn_mesh_winding_number(const vcn_mesh *mesh, const float point[3], float *winding_number) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_winding_number(mesh, point, winding_number));
     vcn_status status = check_single(mesh, point, winding_number);
     if (status == VCN_OK)
         *winding_number = winding_number_at(mesh, point);
@@ -81,6 +83,7 @@ vcn_status vcn_mesh_winding_number(const vcn_mesh *mesh, const float point[3], f
 }
 
 vcn_status vcn_mesh_contains(const vcn_mesh *mesh, const float point[3], bool *is_inside) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_contains(mesh, point, is_inside));
     vcn_status status = check_single(mesh, point, is_inside);
     if (status == VCN_OK)
         *is_inside = contains(mesh, point);
@@ -88,6 +91,7 @@ vcn_status vcn_mesh_contains(const vcn_mesh *mesh, const float point[3], bool *i
 }
 
 vcn_status vcn_mesh_signed_distance(const vcn_mesh *mesh, const float point[3], float *distance) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_signed_distance(mesh, point, distance));
     vcn_status status = check_single(mesh, point, distance);
     if (status == VCN_OK)
         *distance = signed_distance_at(mesh, point);
@@ -137,16 +141,22 @@ static vcn_status run_batch(const vcn_mesh *mesh, const float *points, size_t st
 vcn_status vcn_mesh_winding_number_batch(const vcn_mesh *mesh, const float *points, size_t stride,
                                          size_t count, float *winding_numbers, vcn_batch *batch,
                                          vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_winding_number_batch(mesh, points, stride, count, winding_numbers,
+                                                                batch, error));
     return run_batch(mesh, points, stride, count, WINDING_NUMBER, winding_numbers, batch, error);
 }
 
 vcn_status vcn_mesh_contains_batch(const vcn_mesh *mesh, const float *points, size_t stride, size_t count,
                                    bool *is_inside, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_mesh_contains_batch(mesh, points, stride, count, is_inside, batch, error));
     return run_batch(mesh, points, stride, count, CONTAINS, is_inside, batch, error);
 }
 
 vcn_status vcn_mesh_signed_distance_batch(const vcn_mesh *mesh, const float *points, size_t stride,
                                           size_t count, float *distances, vcn_batch *batch,
                                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_mesh_signed_distance_batch(mesh, points, stride, count, distances, batch, error));
     return run_batch(mesh, points, stride, count, SIGNED_DISTANCE, distances, batch, error);
 }

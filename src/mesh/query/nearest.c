@@ -2,6 +2,7 @@
 // result depends on neither the tree nor the instruction set.
 #include "mesh/query/nearest.h"
 
+#include "base/float_guard.h"
 #include "geometry/closest.h"
 #include "geometry/orientation.h"
 #include "mesh/kernels.h"
@@ -97,6 +98,7 @@ float vcni_mesh_distance(const vcn_mesh *mesh, const float point[3]) {
 
 vcn_status vcn_mesh_nearest(const vcn_mesh *mesh, const vcn_ball *reach, const vcn_filter *filter,
                             vcn_surface_hit *hits, size_t max_hits, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_nearest(mesh, reach, filter, hits, max_hits, count));
     vcn_status status =
         vcni_mesh_begin_list(mesh, reach, vcni_mesh_ball_fault, filter, hits || !max_hits, count);
     if (status == VCN_OK)
@@ -114,6 +116,8 @@ static size_t answer(const void *context, size_t query, void *results, size_t ca
 vcn_status vcn_mesh_nearest_batch(const vcn_mesh *mesh, const vcn_ball *reaches, size_t count,
                                   const vcn_filter *filters, size_t filter_count, size_t max_hits,
                                   vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_nearest_batch(mesh, reaches, count, filters, filter_count,
+                                                         max_hits, batch, error));
     vcni_mesh_batch queries = {.mesh = mesh,
                                .inputs = {reaches, sizeof *reaches, count, filters, filter_count},
                                .fault_of = vcni_mesh_ball_fault,

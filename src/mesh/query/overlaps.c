@@ -1,6 +1,7 @@
 // The triangles that touch a box or a ball.
 #include <vicinal/mesh_query.h>
 
+#include "base/float_guard.h"
 #include "base/sort.h"
 #include "geometry/closest.h"
 #include "geometry/triangle_box.h"
@@ -88,6 +89,7 @@ static const char *fault_of_box(const void *box) {
 
 vcn_status vcn_mesh_overlap_box(const vcn_mesh *mesh, const vcn_box *box, const vcn_filter *filter,
                                 uint32_t *triangles, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_overlap_box(mesh, box, filter, triangles, capacity, count));
     vcn_status status = vcni_mesh_begin_list(mesh, box, fault_of_box, filter, triangles || !capacity, count);
     if (status != VCN_OK)
         return status;
@@ -98,6 +100,7 @@ vcn_status vcn_mesh_overlap_box(const vcn_mesh *mesh, const vcn_box *box, const 
 
 vcn_status vcn_mesh_overlap_ball(const vcn_mesh *mesh, const vcn_ball *ball, const vcn_filter *filter,
                                  uint32_t *triangles, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_overlap_ball(mesh, ball, filter, triangles, capacity, count));
     vcn_status status =
         vcni_mesh_begin_list(mesh, ball, vcni_mesh_ball_fault, filter, triangles || !capacity, count);
     if (status != VCN_OK)
@@ -122,6 +125,8 @@ static size_t answer_ball(const void *context, size_t query, void *results, size
 vcn_status vcn_mesh_overlap_box_batch(const vcn_mesh *mesh, const vcn_box *boxes, size_t count,
                                       const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                       vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_mesh_overlap_box_batch(mesh, boxes, count, filters, filter_count, batch, error));
     vcni_mesh_batch queries = {.mesh = mesh,
                                .inputs = {boxes, sizeof *boxes, count, filters, filter_count},
                                .fault_of = fault_of_box,
@@ -133,6 +138,8 @@ vcn_status vcn_mesh_overlap_box_batch(const vcn_mesh *mesh, const vcn_box *boxes
 vcn_status vcn_mesh_overlap_ball_batch(const vcn_mesh *mesh, const vcn_ball *balls, size_t count,
                                        const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                        vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_mesh_overlap_ball_batch(mesh, balls, count, filters, filter_count, batch, error));
     vcni_mesh_batch queries = {.mesh = mesh,
                                .inputs = {balls, sizeof *balls, count, filters, filter_count},
                                .fault_of = vcni_mesh_ball_fault,

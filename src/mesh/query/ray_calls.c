@@ -1,5 +1,6 @@
 // The public calls that cast rays at a mesh, singly and in batches.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/jobs.h"
 #include "mesh/kernels.h"
 #include "mesh/query/calls.h"
@@ -13,6 +14,7 @@ static inline const char *fault_of_ray(const void *ray) {
 
 vcn_status vcn_mesh_cast_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn_filter *filter,
                              vcn_surface_hit *hits, size_t max_hits, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_cast_ray(mesh, ray, filter, hits, max_hits, count));
     vcn_status status = vcni_mesh_begin_list(mesh, ray, fault_of_ray, filter, hits || !max_hits, count);
     if (status == VCN_OK)
         *count = vcni_mesh_cast_ray(mesh, ray, filter ? filter : &vcni_no_filter, 0, hits, max_hits);
@@ -21,6 +23,7 @@ vcn_status vcn_mesh_cast_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn
 
 vcn_status vcn_mesh_blocks_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn_filter *filter,
                                bool *is_blocked) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_blocks_ray(mesh, ray, filter, is_blocked));
     vcn_status status = vcni_mesh_check_query(mesh, ray, fault_of_ray, filter, is_blocked != NULL);
     if (is_blocked)
         *is_blocked = !status && vcni_mesh_blocks_ray(mesh, ray, filter ? filter : &vcni_no_filter, 0);
@@ -58,6 +61,8 @@ static void answer_range(const void *context, size_t first, size_t count, void *
 vcn_status vcn_mesh_cast_ray_batch(const vcn_mesh *mesh, const vcn_ray *rays, size_t count,
                                    const vcn_filter *filters, size_t filter_count, size_t max_hits,
                                    vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_cast_ray_batch(mesh, rays, count, filters, filter_count, max_hits,
+                                                          batch, error));
     ray_list list = {mesh, {rays, sizeof *rays, count, filters, filter_count}, .max_hits = max_hits};
     vcn_status status = check_list(&list, batch, error);
     if (status != VCN_OK)
@@ -80,6 +85,8 @@ static void blocks_job(void *argument, size_t job) {
 vcn_status vcn_mesh_blocks_ray_batch(const vcn_mesh *mesh, const vcn_ray *rays, size_t count,
                                      const vcn_filter *filters, size_t filter_count, bool *is_blocked,
                                      vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_blocks_ray_batch(mesh, rays, count, filters, filter_count,
+                                                            is_blocked, batch, error));
     ray_list list = {.mesh = mesh, .rays = {rays, sizeof *rays, count, filters, filter_count}};
     vcn_status status =
         is_blocked || !count ? check_list(&list, batch, error) : vcni_fail_null(error, "is_blocked");

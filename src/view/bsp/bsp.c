@@ -2,6 +2,7 @@
 #include "view/bsp/bsp.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "geometry/box.h"
 #include "geometry/vector.h"
 
@@ -88,6 +89,7 @@ vcn_bsp_fragments vcn_bsp_get_fragments(const vcn_bsp *bsp) {
 }
 
 vcn_bsp_stats vcn_bsp_get_stats(const vcn_bsp *bsp) {
+    VCNI_GUARD_FLOATS(vcn_bsp_stats, vcn_bsp_get_stats(bsp));
     if (!bsp)
         return (vcn_bsp_stats){0};
     return (vcn_bsp_stats){.polygon_count = bsp->polygon_count,
@@ -110,6 +112,7 @@ static void walk(const vcn_bsp *bsp, uint32_t index, uint32_t depth, bool is_in_
 }
 
 void vcn_bsp_walk(const vcn_bsp *bsp, vcn_bsp_node_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_bsp_walk(bsp, visit, context));
     if (bsp && visit && bsp->nodes.count)
         walk(bsp, 0, 0, false, visit, context);
 }

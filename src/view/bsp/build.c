@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "view/bsp/pieces.h"
 
 typedef struct builder {
@@ -147,6 +148,7 @@ static vcn_status build(builder *job, const vcn_bsp_data *data) {
 
 vcn_status vcn_bsp_create(const vcn_bsp_data *data, const vcn_bsp_options *options, vcn_bsp **bsp,
                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_create(data, options, bsp, error));
     if (!bsp)
         return vcni_fail_null(error, "bsp");
     *bsp = NULL;

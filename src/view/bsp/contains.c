@@ -5,6 +5,7 @@
 #include <vicinal/mesh_query.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "view/bsp/bsp.h"
@@ -26,6 +27,7 @@ static bool is_solid_at(const vcn_bsp *bsp, const float point[3]) {
 }
 
 vcn_status vcn_bsp_contains(const vcn_bsp *bsp, const float point[3], bool *is_solid) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_contains(bsp, point, is_solid));
     if (!bsp || !point || !is_solid)
         return VCN_ERROR_ARGUMENT;
     if (point_fault(point))
@@ -50,6 +52,7 @@ static size_t answer(const void *context, size_t query, void *results, size_t ca
 
 vcn_status vcn_bsp_contains_batch(const vcn_bsp *bsp, const float *points, size_t stride, size_t count,
                                   bool *is_solid, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_contains_batch(bsp, points, stride, count, is_solid, batch, error));
     if (!bsp)
         return vcni_fail_null(error, "bsp");
     if (!is_solid && count)

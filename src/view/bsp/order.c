@@ -1,6 +1,7 @@
 // Lists a BSP tree's fragments in the order of their depth from an eye.
 #include "base/compiler.h"
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "view/bsp/bsp.h"
@@ -150,6 +151,7 @@ static size_t answer(const void *context, size_t query, void *results, size_t ca
 
 vcn_status vcn_bsp_order(const vcn_bsp *bsp, const vcn_frustum *frustum, vcn_order order,
                          const vcn_filter *filter, uint32_t *fragments, size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_order(bsp, frustum, order, filter, fragments, capacity, count));
     if (!bsp || !frustum || !count || (!fragments && capacity) || (unsigned)order > VCN_ORDER_FRONT_TO_BACK ||
         vcni_filter_fault(filter))
         return VCN_ERROR_ARGUMENT;
@@ -163,6 +165,8 @@ vcn_status vcn_bsp_order(const vcn_bsp *bsp, const vcn_frustum *frustum, vcn_ord
 vcn_status vcn_bsp_order_batch(const vcn_bsp *bsp, const vcn_frustum *frusta, size_t count, vcn_order order,
                                const vcn_filter *filters, size_t filter_count, vcn_batch *batch,
                                vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_bsp_order_batch(bsp, frusta, count, order, filters, filter_count, batch, error));
     if (!bsp)
         return vcni_fail_null(error, "bsp");
     if ((unsigned)order > VCN_ORDER_FRONT_TO_BACK)

@@ -1,6 +1,7 @@
 // Saves and loads a BSP tree, as docs/formats.md describes.
 #include <float.h>
 
+#include "base/float_guard.h"
 #include "base/frame.h"
 #include "bvh/inputs.h"
 #include "view/bsp/bsp.h"
@@ -44,6 +45,7 @@ static void put_tree(const vcn_bsp *bsp, uint8_t **cursor) {
 }
 
 vcn_status vcn_bsp_save(const vcn_bsp *bsp, void *bytes, size_t capacity, size_t *size) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_save(bsp, bytes, capacity, size));
     if (!bsp || !size)
         return VCN_ERROR_ARGUMENT;
     size_t mesh_size = 0;
@@ -182,6 +184,7 @@ static vcn_status read_content(vcn_bsp *bsp, vcni_reader content, vcn_error *err
 
 vcn_status vcn_bsp_load(const void *bytes, size_t size, const vcn_bsp_options *options, vcn_bsp **bsp,
                         vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_load(bytes, size, options, bsp, error));
     if (!bsp)
         return vcni_fail_null(error, "bsp");
     *bsp = NULL;

@@ -2,6 +2,7 @@
 #include <vicinal/view_cull.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/jobs.h"
 #include "bvh/inputs.h"
 #include "view/cull/kernels.h"
@@ -99,11 +100,15 @@ static vcn_status cull_array(const vcn_frustum *frustum, item_array array, const
 vcn_status vcn_frustum_cull_boxes(const vcn_frustum *frustum, const vcn_box *boxes, size_t stride,
                                   size_t count, const vcn_cull_options *options, uint32_t *kept,
                                   size_t *kept_count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(
+        vcn_status, vcn_frustum_cull_boxes(frustum, boxes, stride, count, options, kept, kept_count, error));
     return cull_array(frustum, (item_array){boxes, stride, count, false}, options, kept, kept_count, error);
 }
 
 vcn_status vcn_frustum_cull_balls(const vcn_frustum *frustum, const vcn_ball *balls, size_t stride,
                                   size_t count, const vcn_cull_options *options, uint32_t *kept,
                                   size_t *kept_count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(
+        vcn_status, vcn_frustum_cull_balls(frustum, balls, stride, count, options, kept, kept_count, error));
     return cull_array(frustum, (item_array){balls, stride, count, true}, options, kept, kept_count, error);
 }

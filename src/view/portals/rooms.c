@@ -2,6 +2,7 @@
 #include "view/portals/rooms.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/numbers.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
@@ -85,6 +86,7 @@ static vcn_status list_exits(vcn_rooms *rooms, vcn_error *error) {
 
 vcn_status vcn_rooms_create(const vcn_rooms_data *data, const vcn_rooms_options *options, vcn_rooms **rooms,
                             vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_rooms_create(data, options, rooms, error));
     if (!rooms)
         return vcni_fail_null(error, "rooms");
     *rooms = NULL;
@@ -141,6 +143,7 @@ static const char *point_fault(const void *point) {
 }
 
 vcn_status vcn_rooms_find(const vcn_rooms *rooms, const float point[3], uint32_t *room) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_rooms_find(rooms, point, room));
     if (!rooms || !point || !room)
         return VCN_ERROR_ARGUMENT;
     if (point_fault(point))
@@ -165,6 +168,7 @@ static size_t find_one(const void *context, size_t query, void *results, size_t 
 
 vcn_status vcn_rooms_find_batch(const vcn_rooms *rooms, const float *points, size_t stride, size_t count,
                                 uint32_t *found, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_rooms_find_batch(rooms, points, stride, count, found, batch, error));
     if (!rooms || (count && !found))
         return vcni_fail_null(error, rooms ? "found" : "rooms");
     find_batch job = {.cells = &rooms->cells, .points = {.items = points, .stride = stride, .count = count}};

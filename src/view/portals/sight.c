@@ -1,5 +1,6 @@
 // What a camera sees: the beams of a walk as frusta, by room, and the objects that show in them.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/numbers.h"
 #include "base/sort.h"
 #include "bvh/inputs.h"
@@ -96,6 +97,7 @@ static const char *eye_fault(const double eye[4]) {
 
 vcn_status vcn_sight_look(vcn_sight *sight, const vcn_rooms *rooms, uint32_t room, const vcn_frustum *frustum,
                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_sight_look(sight, rooms, room, frustum, error));
     if (!sight || !rooms || !frustum)
         return vcni_fail_null(error, !sight ? "sight" : !rooms ? "rooms" : "frustum");
     if (room >= rooms->room_count)
@@ -167,6 +169,8 @@ static vcn_status check_objects(const vcn_sight *sight, const vcni_inputs *boxes
 vcn_status vcn_sight_cull_boxes(const vcn_sight *sight, const vcn_box *boxes, size_t stride,
                                 const uint32_t *object_rooms, size_t count, uint32_t *kept,
                                 size_t *kept_count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(
+        vcn_status, vcn_sight_cull_boxes(sight, boxes, stride, object_rooms, count, kept, kept_count, error));
     if (!sight || !kept_count)
         return vcni_fail_null(error, sight ? "kept_count" : "sight");
     if (count && (!boxes || !object_rooms || !kept))

@@ -1,4 +1,5 @@
 // The public calls that change a tree. Each checks its input, and is then one batch that is kept or undone.
+#include "base/float_guard.h"
 #include "index/r_tree/change/writer.h"
 
 // A batch is packed together with the tree if it is at least this part of it, which costs about as much as
@@ -135,18 +136,21 @@ static vcn_status run(vcn_r_tree *tree, const change *batch, vcn_error *error) {
 
 vcn_status vcn_r_tree_add(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects, size_t count,
                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_add(tree, ids, rects, count, error));
     vcn_status status = check_rects(tree, rects, count, "rects", error);
     return status != VCN_OK ? status : run(tree, &(change){ids, NULL, rects, count}, error);
 }
 
 vcn_status vcn_r_tree_remove(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects, size_t count,
                              vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_remove(tree, ids, rects, count, error));
     vcn_status status = check_rects(tree, rects, count, "rects", error);
     return status != VCN_OK ? status : run(tree, &(change){ids, rects, NULL, count}, error);
 }
 
 vcn_status vcn_r_tree_move(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *from, const vcn_rect *to,
                            size_t count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_move(tree, ids, from, to, count, error));
     vcn_status status = check_rects(tree, from, count, "from", error);
     if (status == VCN_OK)
         status = check_rects(tree, to, count, "to", error);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/float_guard.h"
 #include "index/r_tree/file/file_store.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -148,6 +149,7 @@ vcn_status vcni_r_file_open(const r_file_settings *settings, const char *path, v
 
 vcn_status vcn_r_tree_open(const char *path, vcn_open_mode mode, const vcn_r_tree_options *options,
                            vcn_r_tree **tree, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_open(path, mode, options, tree, error));
     r_file_settings settings = {&vcni_system_files, CHANGE_BYTES};
     return vcni_r_file_open(&settings, path, mode, options, tree, error);
 }

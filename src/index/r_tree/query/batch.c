@@ -3,6 +3,7 @@
 #include "batch/batch.h"
 
 #include "base/atomic.h"
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 #include "index/r_tree/kernels.h"
 #include "index/r_tree/query/arguments.h"
@@ -133,6 +134,8 @@ static vcn_status check_batch(const queries *all, const void *items, const char 
 vcn_status vcn_r_reader_window_batch(vcn_r_reader *reader, const vcn_rect *windows, size_t count,
                                      vcn_relation relation, const vcn_r_filter *filters, size_t filter_count,
                                      vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_window_batch(reader, windows, count, relation, filters,
+                                                            filter_count, batch, error));
     static const vcn_rect no_window;
     queries all = {.reader = reader,
                    .count = count,
@@ -151,6 +154,9 @@ vcn_status vcn_r_reader_window_batch(vcn_r_reader *reader, const vcn_rect *windo
 vcn_status vcn_r_reader_nearest_batch(vcn_r_reader *reader, const double *points, size_t stride, size_t count,
                                       double max_distance, const vcn_r_filter *filters, size_t filter_count,
                                       size_t max_neighbors, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_r_reader_nearest_batch(reader, points, stride, count, max_distance, filters,
+                                                 filter_count, max_neighbors, batch, error));
     queries all = {.reader = reader,
                    .count = count,
                    .filters = filters,

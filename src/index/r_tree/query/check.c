@@ -1,5 +1,6 @@
 // Reads a whole tree, and verifies that all is as it should be.
 #include "base/bitset.h"
+#include "base/float_guard.h"
 #include "index/r_tree/query/reader.h"
 
 typedef struct checking {
@@ -65,6 +66,7 @@ static vcn_status check_all(checking *check) {
 }
 
 vcn_status vcn_r_reader_check(vcn_r_reader *reader, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_check(reader, error));
     if (!reader)
         return vcni_fail_null(error, "reader");
     checking check = {.store = reader->tree->store};

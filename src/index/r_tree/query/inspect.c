@@ -1,4 +1,5 @@
 // Looks inside a tree: its figures and its pages.
+#include "base/float_guard.h"
 #include "index/r_tree/query/reader.h"
 
 vcn_status vcni_r_bounds(r_view *view, vcn_rect *bounds) {
@@ -16,6 +17,7 @@ vcn_status vcni_r_bounds(r_view *view, vcn_rect *bounds) {
 }
 
 vcn_status vcn_r_reader_get_stats(vcn_r_reader *reader, vcn_r_tree_stats *stats, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_get_stats(reader, stats, error));
     if (!reader || !stats)
         return vcni_fail_null(error, !reader ? "reader" : "stats");
     r_view view;
@@ -56,6 +58,7 @@ static vcn_status walk(r_view *view, uint32_t number, size_t level, vcn_index_no
 
 vcn_status vcn_r_reader_walk(vcn_r_reader *reader, vcn_index_node_fn *visit, void *context,
                              vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_walk(reader, visit, context, error));
     if (!reader || !visit)
         return vcni_fail_null(error, !reader ? "reader" : "visit");
     r_view view;

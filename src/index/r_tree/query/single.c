@@ -1,10 +1,13 @@
 // The calls that answer one query, or go on with a search for the nearest entries.
+#include "base/float_guard.h"
 #include "index/r_tree/kernels.h"
 #include "index/r_tree/query/arguments.h"
 
 vcn_status vcn_r_reader_window(vcn_r_reader *reader, const vcn_rect *window, vcn_relation relation,
                                const vcn_r_filter *filter, uint64_t *ids, size_t capacity, size_t *count,
                                vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_r_reader_window(reader, window, relation, filter, ids, capacity, count, error));
     if (!count)
         return vcni_fail_null(error, "count");
     *count = 0;
@@ -51,6 +54,8 @@ static vcn_status begin_nearest(vcn_r_reader *reader, const double *point, doubl
 vcn_status vcn_r_reader_nearest(vcn_r_reader *reader, const double *point, double max_distance,
                                 const vcn_r_filter *filter, vcn_neighbor *neighbors, size_t max_neighbors,
                                 size_t *count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_nearest(reader, point, max_distance, filter, neighbors,
+                                                       max_neighbors, count, error));
     if (!count)
         return vcni_fail_null(error, "count");
     *count = 0;
@@ -68,6 +73,7 @@ vcn_status vcn_r_reader_nearest(vcn_r_reader *reader, const double *point, doubl
 
 vcn_status vcn_r_reader_start(vcn_r_reader *reader, const double *point, double max_distance,
                               const vcn_r_filter *filter, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_start(reader, point, max_distance, filter, error));
     r_view view;
     vcn_status status = begin_nearest(reader, point, max_distance, filter, &view, error);
     if (status != VCN_OK)
@@ -79,6 +85,7 @@ vcn_status vcn_r_reader_start(vcn_r_reader *reader, const double *point, double 
 }
 
 vcn_status vcn_r_reader_next(vcn_r_reader *reader, vcn_neighbor *neighbor, bool *is_found, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_next(reader, neighbor, is_found, error));
     if (!is_found)
         return vcni_fail_null(error, "is_found");
     *is_found = false;
