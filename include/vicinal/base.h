@@ -2,7 +2,8 @@
 //
 // These rules hold throughout the library:
 // - A call that fails changes no object. Its outputs are undefined, except that an object that it was to
-//   create is NULL, and that with VCN_ERROR_BUFFER the count is valid.
+//   create is NULL, and that with VCN_ERROR_BUFFER the count is valid. Only with VCN_ERROR_UNSYNCED has the
+//   change been made.
 // - Calls that create, change, run a batch or read a file take a last `vcn_error *`. Other single queries
 //   return only the status.
 // - In a struct of options, zero is the default of every field, NULL stands for all defaults, and the
@@ -10,6 +11,8 @@
 // - A struct with no `reserved` words is final, unless it says otherwise. An enum may gain values at its end.
 // - Arrays and option structs are read during the call and not kept, unless it says so. An object copies
 //   its allocator and tasks, whose contexts must outlive it.
+// - Results do not depend on the thread's floating-point environment (rounding, flush-to-zero, traps), and
+//   no call changes it, except to set exception flags. Callbacks run in the default one and must leave it so.
 // - A `stride` is the bytes from one item of the array before it to the next: a multiple of the size of one
 //   coordinate, or 0 if the items are packed.
 #ifndef VICINAL_BASE_H
@@ -49,7 +52,8 @@ typedef enum vcn_status {
     VCN_ERROR_BUFFER,   ///< The caller's buffer is too small. The count says how large it must be.
     VCN_ERROR_FORMAT,   ///< Saved bytes or a file are damaged, of another kind, or from a later version.
     VCN_ERROR_FILE,     ///< The system could not open, read, write or lock a file.
-    VCN_ERROR_BUSY      ///< Another has locked the file, and the caller chose not to wait.
+    VCN_ERROR_BUSY,     ///< Another has locked the file, and the caller chose not to wait.
+    VCN_ERROR_UNSYNCED  ///< A commit is in and all see it, but the system could not sync it to the disk.
 } vcn_status;
 
 /// Filled when a call fails, and left alone when it succeeds. Every `vcn_error *` may be NULL.

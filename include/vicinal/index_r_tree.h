@@ -55,7 +55,8 @@ VCN_API void vcn_r_tree_destroy(vcn_r_tree *tree);
 VCN_API vcn_status vcn_r_tree_add(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects, size_t count,
                                   vcn_error *error);
 
-/// Removes one entry with each id and rectangle. If there is none, that is VCN_ERROR_ID.
+/// Removes one entry with each id and rectangle. If there is none, that is VCN_ERROR_ID. Many in one call
+/// are faster, as for adding.
 VCN_API vcn_status vcn_r_tree_remove(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects,
                                      size_t count, vcn_error *error);
 
@@ -66,7 +67,15 @@ VCN_API vcn_status vcn_r_tree_move(vcn_r_tree *tree, const uint64_t *ids, const 
 /// Makes the changes visible to all who have the file open, and durable. Whenever the process or the machine
 /// stops, the file holds all of them or none. It waits for readers that are at work. In memory it does
 /// nothing.
+///
+/// With VCN_ERROR_UNSYNCED the changes are in, but a power cut may yet undo them; another commit tries again
+/// to sync. With any other error they are not in.
 VCN_API vcn_status vcn_r_tree_commit(vcn_r_tree *tree, vcn_error *error);
+
+/// Packs the entries into full pages and gives the free ones back, with memory for a copy of the entries. A
+/// file is written anew beside the old one, which it then replaces as a commit would, with the same errors.
+/// Changes that are not committed make it VCN_ERROR_ARGUMENT.
+VCN_API vcn_status vcn_r_tree_compact(vcn_r_tree *tree, vcn_error *error);
 
 /// Drops the changes since the last commit. For a tree in memory this is VCN_ERROR_ARGUMENT.
 VCN_API vcn_status vcn_r_tree_rollback(vcn_r_tree *tree, vcn_error *error);

@@ -46,6 +46,8 @@ const char *vcn_status_name(vcn_status status) {
         return "file error";
     case VCN_ERROR_BUSY:
         return "file is locked";
+    case VCN_ERROR_UNSYNCED:
+        return "committed but not synced";
     }
     return "unknown status";
 }

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // A call returns 0, one of these, or a positive code of the system.
-enum { VCNI_FILE_MISSING = -1, VCNI_FILE_BUSY = -2, VCNI_FILE_IRREGULAR = -3 };
+enum { VCNI_FILE_MISSING = -1, VCNI_FILE_BUSY = -2, VCNI_FILE_IRREGULAR = -3, VCNI_FILE_NOT_OWNED = -4 };
 
 enum { VCNI_PATH_BYTES = 4096, VCNI_FILE_LOCKS = 3 };
 
@@ -43,6 +43,7 @@ typedef struct vcni_file_system {
     int (*open)(const char *path, vcni_access access, vcni_file *file); // Regular files only.
     void (*close)(vcni_file file);                                      // Gives up its locks.
     int (*describe)(vcni_file file, vcni_file_info *info);
+    // With the owner and group. VCNI_FILE_NOT_OWNED if the process may not give `to` those.
     int (*copy_permissions)(vcni_file from, vcni_file to);
 
     // `*done` is less than `size` only at the end of the file.
@@ -53,7 +54,9 @@ typedef struct vcni_file_system {
 
     // A file has numbered locks, which hinder no read or write. They belong to one opening of the file, so
     // they also work within a process. An opening must not take a lock that it holds: Windows would wait.
-    // `probe` is VCNI_FILE_BUSY if another has the lock exclusively.
+    // `probe` is VCNI_FILE_BUSY if another has the lock exclusively. Only the last lock is ever shared, and
+    // only the holder of lock 0 takes another exclusively. So a system with one lock for a file can serve
+    // too.
     int (*lock)(vcni_file file, unsigned number, vcni_lock lock, bool waits);
     int (*probe)(vcni_file file, unsigned number);
 

@@ -13,7 +13,7 @@ TEST(each_status_has_a_name_of_its_own) {
     const char *unknown = vcn_status_name((vcn_status)1000);
     require(unknown);
     assert_string_equal(vcn_status_name(VCN_ERROR_MEMORY), "out of memory");
-    for (vcn_status status = VCN_OK; status <= VCN_ERROR_BUSY; status++) {
+    for (vcn_status status = VCN_OK; status <= VCN_ERROR_UNSYNCED; status++) {
         assert_string_not_equal(vcn_status_name(status), unknown);
         for (vcn_status earlier = VCN_OK; earlier < status; earlier++)
             assert_string_not_equal(vcn_status_name(status), vcn_status_name(earlier));

@@ -40,6 +40,8 @@ static void play_random_changes(uint64_t seed) {
             require_ok(vcn_r_tree_commit(tree, NULL));
             free_entries(&committed);
             committed = copy_entries(&model.entries);
+            if (random_one_in(&model.random, 3))
+                require_ok(r_model_compact(&model));
         }
         r_model_require_answers(&model);
         r_model_require_content(&model);
@@ -142,6 +144,9 @@ TEST(each_allocation_may_fail) {
         change_with_retry(&model, CHANGE_MOVE, 3);
         change_with_retry(&model, CHANGE_REMOVE, 40);
         REQUIRE_OK_AT_LAST(vcn_r_tree_commit(model.tree, NULL));
+        change_with_retry(&model, CHANGE_MOVE, 130);
+        REQUIRE_OK_AT_LAST(vcn_r_tree_commit(model.tree, NULL));
+        REQUIRE_OK_AT_LAST(vcn_r_tree_compact(model.tree, NULL));
         REQUIRE_OK_AT_LAST(vcn_r_reader_check(model.reader, NULL));
         require(sum_of_file(tree_path) == sum_of_entries(&model.entries));
         r_model_destroy(&model);

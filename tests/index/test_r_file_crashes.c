@@ -6,8 +6,48 @@
 
 #include "support/index/r_tree_files.h"
 
+static uint64_t visible_sum(void) {
+    uint64_t sum;
+    require_ok(try_sum_of_file(tree_path, false, &sum, NULL));
+    return sum;
+}
+
+// Returns whether the disk had failed, and makes it sound.
+static bool mend_disk(void) {
+    bool has_failed = the_disk.failure_count > 0;
+    the_disk.calls_to_failure = 0;
+    return has_failed;
+}
+
+static size_t unsynced_count;
+
+// Acts on the status alone, as a caller must. Returns whether the changes are in.
+static bool commit_on_failing_disk(vcn_r_tree *tree, uint64_t old_sum, uint64_t new_sum) {
+    vcn_error error;
+    vcn_status status = vcn_r_tree_commit(tree, &error);
+    require(status == VCN_OK || strstr(error.message, tree_path));
+    require(visible_sum() == (status == VCN_ERROR_FILE ? old_sum : new_sum));
+    if (status == VCN_ERROR_UNSYNCED) {
+        unsynced_count++;
+        require(strstr(error.message, "The change is in"));
+        if (the_disk.further_failures > 100)
+            require(vcn_r_tree_commit(tree, NULL) == VCN_ERROR_UNSYNCED && visible_sum() == new_sum);
+        mend_disk();
+        the_disk.is_logging = true;
+        require_ok(vcn_r_tree_commit(tree, NULL));
+        require(the_disk.log_count > 0 && the_disk.log[the_disk.log_count - 1].action == DISK_SYNC_FOLDER);
+    }
+    mend_disk();
+    if (status != VCN_ERROR_FILE || vcn_r_tree_commit(tree, &error) == VCN_OK)
+        return true;
+    require(strstr(error.message, "roll back"));
+    require_ok(vcn_r_tree_rollback(tree, NULL));
+    require(visible_sum() == old_sum);
+    return false;
+}
+
 // Returns whether the disk failed.
-static bool change_on_failing_disk(vcn_open_mode mode, size_t failing_call) {
+static bool change_on_failing_disk(vcn_open_mode mode, test_disk disk) {
     r_tree_model model = r_model_in_file(200, 1);
     uint64_t old_sum = sum_of_entries(&model.entries);
     if (mode == VCN_OPEN_CREATE) {
@@ -18,45 +58,68 @@ static bool change_on_failing_disk(vcn_open_mode mode, size_t failing_call) {
     r_change change = r_model_draw_change(&model, mode == VCN_OPEN_CREATE ? CHANGE_ADD : CHANGE_MOVE,
                                           mode == VCN_OPEN_CREATE ? 300 : 15);
     uint64_t new_sum = sum_of_entries(&change.outcome);
-    the_disk.calls_to_failure = failing_call;
+    the_disk = disk;
     vcn_error error;
     if (r_change_try(&change, model.tree, &error) != VCN_OK) {
-        require(error.status == VCN_ERROR_FILE && strstr(error.message, tree_path));
+        require(error.status == VCN_ERROR_FILE && strstr(error.message, tree_path) && mend_disk());
         r_model_require_content(&model);
         require_ok(r_change_try(&change, model.tree, NULL));
     }
     r_model_end_change(&model, &change, true);
-    if (vcn_r_tree_commit(model.tree, &error) != VCN_OK) {
-        require(error.status == VCN_ERROR_FILE && strstr(error.message, tree_path));
-        uint64_t sum;
-        require_ok(try_sum_of_file(tree_path, false, &sum, NULL));
-        require(sum == old_sum || sum == new_sum);
-        if (vcn_r_tree_commit(model.tree, &error) != VCN_OK) {
-            require(strstr(error.message, "roll back"));
-            require_ok(vcn_r_tree_rollback(model.tree, NULL));
-            require_ok(try_sum(model.reader, &new_sum, NULL));
-            r_change next = r_model_draw_change(&model, CHANGE_ADD, 3);
-            require_ok(r_change_try(&next, model.tree, NULL));
-            new_sum += sum_of_entries(&next.from);
-            r_model_end_change(&model, &next, false);
-            require_ok(vcn_r_tree_commit(model.tree, NULL));
-        }
-    }
-    require(sum_of_file(tree_path) == new_sum);
-    bool has_failed = the_disk.calls_to_failure == 0;
+    if (!commit_on_failing_disk(model.tree, old_sum, new_sum))
+        new_sum = mode == VCN_OPEN_CREATE ? 0 : old_sum;
+    r_change next = r_model_draw_change(&model, CHANGE_ADD, 3);
+    require_ok(r_change_try(&next, model.tree, NULL));
+    require_ok(vcn_r_tree_commit(model.tree, NULL));
+    require(sum_of_file(tree_path) == new_sum + sum_of_entries(&next.from));
+    r_model_end_change(&model, &next, false);
+    bool has_failed = mend_disk();
     clear_disk_log();
     r_model_destroy(&model);
     return has_failed;
 }
 
-TEST(each_write_and_sync_may_fail) {
-    for (vcn_open_mode mode = VCN_OPEN_WRITE; mode <= VCN_OPEN_CREATE; mode++) {
-        size_t call = 0;
-        do
-            set_context(CONTEXT_STEP, "mode %d, call %zu", (int)mode, ++call);
-        while (change_on_failing_disk(mode, call));
-        require(call > 8);
+TEST(the_status_of_a_commit_tells_whether_it_is_in_whichever_writes_and_syncs_fail) {
+    const test_disk disks[] = {{0},
+                               {.further_failures = 1},
+                               {.further_failures = SIZE_MAX},
+                               {.tears_nothing = true},
+                               {.further_failures = SIZE_MAX, .tears_nothing = true}};
+    for (size_t i = 0; i < COUNT_OF(disks); i++) {
+        for (vcn_open_mode mode = VCN_OPEN_WRITE; mode <= VCN_OPEN_CREATE; mode++) {
+            test_disk disk = disks[i];
+            unsynced_count = 0;
+            do
+                set_context(CONTEXT_STEP, "disk %zu, mode %d, call %zu", i, (int)mode,
+                            ++disk.calls_to_failure);
+            while (change_on_failing_disk(mode, disk));
+            require(disk.calls_to_failure > 8);
+            // In place, a single failure is made good at once.
+            require((unsynced_count > 0) == (mode == VCN_OPEN_CREATE || disk.further_failures > 0));
+        }
     }
+}
+
+TEST(a_compaction_keeps_all_entries_whichever_write_or_sync_fails) {
+    size_t call = 0;
+    for (bool has_failed = true; has_failed;) {
+        set_context(CONTEXT_STEP, "call %zu", ++call);
+        r_tree_model model = r_model_in_file(600, 1);
+        r_model_change(&model, CHANGE_REMOVE, 100);
+        require_ok(vcn_r_tree_commit(model.tree, NULL));
+        the_disk = (test_disk){.calls_to_failure = call, .further_failures = SIZE_MAX};
+        vcn_status status = vcn_r_tree_compact(model.tree, NULL);
+        has_failed = mend_disk();
+        clear_disk_log();
+        require((status != VCN_OK) == has_failed);
+        require((stats_of(model.reader).free_page_count > 0) == (status == VCN_ERROR_FILE));
+        r_model_require_content(&model);
+        r_model_change(&model, CHANGE_ADD, 3);
+        require_ok(vcn_r_tree_commit(model.tree, NULL));
+        require(sum_of_file(tree_path) == sum_of_entries(&model.entries));
+        r_model_destroy(&model);
+    }
+    require(call > 8);
 }
 
 static void resize_image(byte_array *image, size_t size) {
@@ -156,7 +219,8 @@ static _Noreturn void write_until_killed(int pipe_end, uint64_t seed) {
             r_model_change(&model, (r_change_kind)(commit % 3), commit ? 20 : 300);
             uint64_t sum = sum_of_entries(&model.entries);
             if (write(pipe_end, &sum, sizeof sum) != sizeof sum ||
-                vcn_r_tree_commit(model.tree, NULL) != VCN_OK)
+                vcn_r_tree_commit(model.tree, NULL) != VCN_OK ||
+                (commit % 2 && vcn_r_tree_compact(model.tree, NULL) != VCN_OK))
                 _exit(1);
         }
         r_model_destroy(&model);
@@ -203,7 +267,8 @@ TEST(a_killed_writer_leaves_one_commit) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_write_and_sync_may_fail),
+        cmocka_unit_test(the_status_of_a_commit_tells_whether_it_is_in_whichever_writes_and_syncs_fail),
+        cmocka_unit_test(a_compaction_keeps_all_entries_whichever_write_or_sync_fails),
         cmocka_unit_test(lost_torn_and_reordered_writes_leave_one_commit),
         cmocka_unit_test(a_new_file_is_synced_before_it_gets_its_name_and_its_folder_after),
 #if defined(IS_POSIX)

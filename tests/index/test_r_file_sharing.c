@@ -24,6 +24,26 @@ static vcn_r_tree *open_impatient(vcn_open_mode mode) {
     return tree;
 }
 
+#if defined(VCNI_WHOLE_FILE_LOCKS)
+TEST(with_one_lock_for_the_file_readers_and_a_writer_exclude_each_other) {
+    r_tree_model model = r_model_in_file(100, 1);
+    r_tree_model other = r_model_create(open_impatient(VCN_OPEN_WRITE), NULL, RECTS_SCATTERED, 2);
+    r_model_change(&model, CHANGE_ADD, 1);
+    r_model_require_content(&model);
+    require(vcn_r_tree_add(other.tree, NULL, &UNIT, 1, NULL) == VCN_ERROR_BUSY);
+    require(vcn_r_reader_hold(other.reader, NULL) == VCN_ERROR_BUSY);
+    require_ok(vcn_r_tree_commit(model.tree, NULL));
+
+    require_ok(vcn_r_reader_hold(model.reader, NULL));
+    require(stats_of(other.reader).entry_count == 101);
+    require(vcn_r_tree_add(other.tree, NULL, &UNIT, 1, NULL) == VCN_ERROR_BUSY);
+    require(vcn_r_tree_compact(other.tree, NULL) == VCN_ERROR_BUSY);
+    vcn_r_reader_release(model.reader);
+    require_ok(vcn_r_tree_compact(other.tree, NULL));
+    r_model_destroy(&other);
+    r_model_destroy(&model);
+}
+#else
 // Some Windows file systems cannot replace a file that even an idle reader has open. The commit can then be
 // repeated.
 static void commit_beside(vcn_r_tree *tree, r_tree_model *idle) {
@@ -81,6 +101,7 @@ TEST(a_new_build_replaces_the_tree_for_all_at_its_commit) {
     r_model_destroy(&old);
     r_model_destroy(&new);
 }
+#endif
 
 TEST(a_build_without_a_commit_leaves_no_file) {
     unlink(tree_path);
@@ -104,6 +125,13 @@ static void add_columns(size_t writer) {
         require_ok(vcn_r_tree_add(tree, ids, rects, 5, NULL));
         require_ok(vcn_r_tree_add(tree, ids + 5, rects + 5, BATCH - 5, NULL));
         require_ok(vcn_r_tree_commit(tree, NULL));
+        if (commit % 4 == 0) {
+            vcn_status status = vcn_r_tree_compact(tree, NULL);
+#if defined(_WIN32)
+            status = status == VCN_ERROR_BUSY ? VCN_OK : status; // Readers have the file open.
+#endif
+            require_ok(status);
+        }
     }
     vcn_r_tree_destroy(tree);
 }
@@ -247,6 +275,7 @@ TEST(paths_are_utf_8_and_may_be_long) {
 #endif
 }
 
+#if !defined(VCNI_WHOLE_FILE_LOCKS)
 static void commit_or_read_twice(void *argument, size_t index) {
     r_tree_model *model = argument;
     if (index == 0) {
@@ -275,6 +304,7 @@ TEST(a_thread_that_holds_one_reader_can_use_another_while_a_commit_waits) {
     require(stats_of(model.reader).entry_count == 11);
     r_model_destroy(&model);
 }
+#endif
 
 int main(int count, char **arguments) {
     program = arguments[0];
@@ -283,15 +313,19 @@ int main(int count, char **arguments) {
         play_role(strtoul(arguments[2], NULL, 10));
     }
     const struct CMUnitTest tests[] = {
+#if defined(VCNI_WHOLE_FILE_LOCKS)
+        cmocka_unit_test(with_one_lock_for_the_file_readers_and_a_writer_exclude_each_other),
+#else
         cmocka_unit_test(those_that_never_wait_are_told_that_the_file_is_busy),
         cmocka_unit_test(a_new_build_replaces_the_tree_for_all_at_its_commit),
+        cmocka_unit_test(a_thread_that_holds_one_reader_can_use_another_while_a_commit_waits),
+#endif
         cmocka_unit_test(a_build_without_a_commit_leaves_no_file),
         cmocka_unit_test(threads_see_whole_commits_and_writers_lose_none),
         cmocka_unit_test(processes_see_whole_commits_and_writers_lose_none),
         cmocka_unit_test(a_process_that_ends_amid_its_changes_leaves_no_lock),
         cmocka_unit_test(a_build_waits_for_one_that_gives_up),
         cmocka_unit_test(paths_are_utf_8_and_may_be_long),
-        cmocka_unit_test(a_thread_that_holds_one_reader_can_use_another_while_a_commit_waits),
     };
     return RUN_FILE_TESTS(tests);
 }

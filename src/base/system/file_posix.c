@@ -1,5 +1,6 @@
 // The file system of POSIX. Locks are those of the open file description (POSIX.1-2024), since the older kind
-// belongs to the process, and is lost when any of its descriptors of the file is closed.
+// belongs to the process, and is lost when any of its descriptors of the file is closed. The BSDs lack them,
+// and get one lock for the whole file.
 #define _GNU_SOURCE // For F_OFD_SETLK.
 #define _FILE_OFFSET_BITS 64
 
@@ -15,6 +16,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#if defined(__linux__)
+#include <sys/xattr.h>
+#endif
 
 static int last_error(void) {
     return errno == ENOENT ? VCNI_FILE_MISSING : errno;
@@ -68,7 +72,8 @@ static int sync_folder_of(const char *resolved) {
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         return last_error();
-    int code = code_of(fsync(descriptor));
+    // Some file systems cannot sync a folder, and need not.
+    int code = fsync(descriptor) && errno != EINVAL ? last_error() : 0;
     close(descriptor);
     return code;
 }
@@ -170,11 +175,35 @@ static int resolve_path(const char *path, char resolved[VCNI_PATH_BYTES]) {
                                                                                              : ENAMETOOLONG;
 }
 
-static int copy_permissions(vcni_file from, vcni_file to) {
-    struct stat status;
-    return fstat((int)from, &status) ? last_error() : code_of(fchmod((int)to, status.st_mode & 0777));
+// Without its list, a file's group would get the rights that the list gave to others.
+static int copy_access_list(int from, int to) {
+#if defined(__linux__)
+    static const char name[] = "system.posix_acl_access";
+    char list[8192];
+    ssize_t size = fgetxattr(from, name, list, sizeof list);
+    if (size >= 0)
+        return code_of(fsetxattr(to, name, list, (size_t)size, 0));
+    if (errno == ENODATA && fremovexattr(to, name) == 0)
+        return 0;
+    return errno == ENODATA || errno == ENOTSUP ? 0 : last_error();
+#else
+    (void)from, (void)to;
+    return 0;
+#endif
 }
 
+static int copy_permissions(vcni_file from, vcni_file to) {
+    struct stat old;
+    struct stat made;
+    if (fstat((int)from, &old) || fstat((int)to, &made))
+        return last_error();
+    if ((old.st_uid != made.st_uid || old.st_gid != made.st_gid) && fchown((int)to, old.st_uid, old.st_gid))
+        return errno == EPERM || errno == EINVAL ? VCNI_FILE_NOT_OWNED : last_error();
+    int code = copy_access_list((int)from, (int)to);
+    return code ? code : code_of(fchmod((int)to, old.st_mode & 0777));
+}
+
+#if defined(F_OFD_SETLK) && !defined(VCNI_WHOLE_FILE_LOCKS)
 static struct flock lock_range(unsigned number, vcni_lock lock) {
     static const short types[] = {F_UNLCK, F_RDLCK, F_WRLCK};
     return (struct flock){.l_type = types[lock],
@@ -204,6 +233,30 @@ static void close_file(vcni_file file) {
     fcntl((int)file, F_OFD_SETLK, &all);
     close((int)file);
 }
+#else
+#include <sys/file.h>
+
+// flock also belongs to the opening, but a file has only one. Whoever holds lock 0 has the others with it.
+static int lock_file(vcni_file file, unsigned number, vcni_lock lock, bool waits) {
+    static const int operations[] = {LOCK_UN, LOCK_SH, LOCK_EX};
+    if (number > 0 && (lock == VCNI_EXCLUSIVE || number + 1 < VCNI_FILE_LOCKS))
+        return 0;
+    while (flock((int)file, operations[lock] | (waits ? 0 : LOCK_NB)))
+        if (errno != EINTR)
+            return errno == EWOULDBLOCK ? VCNI_FILE_BUSY : last_error();
+    return 0;
+}
+
+static int probe_lock(vcni_file file, unsigned number) {
+    (void)file, (void)number;
+    return 0;
+}
+
+static void close_file(vcni_file file) {
+    flock((int)file, LOCK_UN);
+    close((int)file);
+}
+#endif
 #endif
 
 static void sleep_a_millisecond(void) {

@@ -212,18 +212,41 @@ static int set_permissions(vcni_file file, PSECURITY_DESCRIPTOR descriptor, PACL
     return (int)code;
 }
 
+static int set_owner(vcni_file file, PSID owner) {
+    PSECURITY_DESCRIPTOR descriptor;
+    PSID present;
+    int code = (int)GetSecurityInfo((HANDLE)file, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, &present, NULL,
+                                    NULL, NULL, &descriptor);
+    if (code)
+        return code;
+    bool is_same = !owner || (present && EqualSid(owner, present));
+    LocalFree(descriptor);
+    if (is_same)
+        return 0;
+    HANDLE handle = ReOpenFile((HANDLE)file, WRITE_OWNER, SHARE_ALL, 0);
+    if (handle == INVALID_HANDLE_VALUE)
+        return VCNI_FILE_NOT_OWNED;
+    code = (int)SetSecurityInfo(handle, SE_FILE_OBJECT, OWNER_SECURITY_INFORMATION, owner, NULL, NULL, NULL);
+    CloseHandle(handle);
+    return code ? VCNI_FILE_NOT_OWNED : 0;
+}
+
 static int copy_permissions(vcni_file from, vcni_file to) {
     DWORD features;
     if (GetVolumeInformationByHandleW((HANDLE)from, NULL, 0, NULL, NULL, &features, NULL, 0) &&
         !(features & FILE_PERSISTENT_ACLS))
         return 0;
     PSECURITY_DESCRIPTOR descriptor;
+    PSID owner;
     PACL list;
-    int code = (int)GetSecurityInfo((HANDLE)from, SE_FILE_OBJECT, DACL_SECURITY_INFORMATION, NULL, NULL,
+    int code = (int)GetSecurityInfo((HANDLE)from, SE_FILE_OBJECT,
+                                    OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION, &owner, NULL,
                                     &list, NULL, &descriptor);
     if (code)
         return code;
-    code = set_permissions(to, descriptor, list);
+    code = set_owner(to, owner);
+    if (!code)
+        code = set_permissions(to, descriptor, list);
     LocalFree(descriptor);
     return code;
 }

@@ -97,6 +97,13 @@ typedef struct vcni_store_calls {
 
     vcn_status (*commit)(vcni_store *store, vcn_error *error);
     vcn_status (*rollback)(vcni_store *store, vcn_error *error);
+
+    // A compaction is a batch with no changes before it. The tree reads all entries and calls `restart`,
+    // after which the store is empty and its commit replaces the file. `end_compaction` follows each
+    // `begin_compaction` that succeeded, and drops what was not committed.
+    vcn_status (*begin_compaction)(vcni_store *store, vcni_store_state *state, vcn_error *error);
+    void (*restart)(vcni_store *store);
+    void (*end_compaction)(vcni_store *store);
 } vcni_store_calls;
 
 // A store's own struct starts with this.

@@ -12,6 +12,7 @@
 #include "index/r_tree/file/file_store.h"
 
 test_disk the_disk;
+size_t writer_pages = 12;
 char tree_path[64], other_path[64];
 static vcni_file_system test_files;
 
@@ -23,8 +24,12 @@ void clear_disk_log(void) {
 }
 
 static int note(disk_action action, uint64_t offset, const void *bytes, size_t size) {
-    if (the_disk.calls_to_failure && --the_disk.calls_to_failure == 0)
+    if (the_disk.calls_to_failure && --the_disk.calls_to_failure == 0) {
+        the_disk.calls_to_failure = the_disk.further_failures > 0;
+        the_disk.further_failures -= the_disk.calls_to_failure;
+        the_disk.failure_count++;
         return ENOSPC;
+    }
     if (!the_disk.is_logging)
         return 0;
     disk_event event = {action, (size_t)offset, {allocate_array(size, 1), size}};
@@ -34,10 +39,10 @@ static int note(disk_action action, uint64_t offset, const void *bytes, size_t s
     return 0;
 }
 
-// A write that fails still gets half way.
 static int test_write(vcni_file file, uint64_t offset, const void *bytes, size_t size) {
     int code = note(DISK_WRITE, offset, bytes, size);
-    require(vcni_system_files.write(file, offset, bytes, code ? size / 2 : size) == 0);
+    require(vcni_system_files.write(file, offset, bytes, code && !the_disk.tears_nothing ? size / 2 : size) ==
+            0);
     return code;
 }
 
@@ -96,8 +101,8 @@ int run_file_tests(const char *name, const struct CMUnitTest *tests, size_t coun
 
 vcn_status try_open(const char *path, vcn_open_mode mode, vcn_r_tree_options options, vcn_r_tree **tree,
                     vcn_error *error) {
-    return vcni_r_file_open(&(r_file_settings){&test_files, 12 * SMALL_PAGE}, path, mode, &options, tree,
-                            error);
+    return vcni_r_file_open(&(r_file_settings){&test_files, writer_pages * SMALL_PAGE}, path, mode, &options,
+                            tree, error);
 }
 
 vcn_r_tree *open_tree(const char *path, vcn_open_mode mode) {
@@ -114,6 +119,14 @@ r_tree_model r_model_in_file(size_t count, uint64_t seed) {
     r_model_change(&model, CHANGE_ADD, count);
     require_ok(vcn_r_tree_commit(model.tree, NULL));
     return model;
+}
+
+vcn_status r_model_compact(r_tree_model *model) {
+#if defined(_WIN32)
+    vcn_r_reader_destroy(model->reader);
+    require_ok(vcn_r_reader_create(model->tree, NULL, &model->reader, NULL));
+#endif
+    return vcn_r_tree_compact(model->tree, NULL);
 }
 
 static bool add_entry(void *sum, __attribute__((unused)) size_t query, uint64_t id, const vcn_rect *rect) {

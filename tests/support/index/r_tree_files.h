@@ -20,6 +20,9 @@ typedef struct disk_event {
 
 typedef struct test_disk {
     size_t calls_to_failure; ///< If not 0, that call fails among those that change the disk.
+    size_t further_failures; ///< So many of the calls after it fail too.
+    size_t failure_count;
+    bool tears_nothing; ///< A write that fails gets all the way, instead of half.
     bool is_logging;
     disk_event *log;
     size_t log_count;
@@ -38,13 +41,18 @@ int run_file_tests(const char *name, const struct CMUnitTest *tests, size_t coun
 /// For another process, instead of `RUN_FILE_TESTS`.
 void join_file_tests(const char *folder);
 
-/// A writer keeps so few pages that most changes reach the file before their commit.
+/// What a writer keeps in memory. At first so few that most changes reach the file before their commit.
+extern size_t writer_pages;
+
 vcn_status try_open(const char *path, vcn_open_mode mode, vcn_r_tree_options options, vcn_r_tree **tree,
                     vcn_error *error);
 vcn_r_tree *open_tree(const char *path, vcn_open_mode mode);
 
 /// `count` committed entries at `tree_path`, in small pages.
 r_tree_model r_model_in_file(size_t count, uint64_t seed);
+
+/// On Windows it first renews the model's reader, as an open file may not be replaceable there.
+vcn_status r_model_compact(r_tree_model *model);
 
 /// Sums over all entries, which tell states apart.
 uint64_t sum_of_entries(const entry_list *entries);

@@ -3,18 +3,14 @@
 #include "index/r_tree/change/writer.h"
 
 // A batch is packed together with the tree if it is at least this part of it, which costs about as much as
-// inserting it would.
+// changing one entry after the other would.
 enum { PACKED_SHARE = 4 };
 
 // The pages that a tree in memory may hold beyond its bound, so that a small one is not always being packed.
 enum { SLACK_PAGES = 3 * R_GROUP_PAGES };
 
-// Either list of rectangles may be absent: entries are removed at `from` and added at `to`.
-typedef struct change {
-    const uint64_t *ids;
-    const vcn_rect *from, *to;
-    size_t count;
-} change;
+// A smaller batch is not worth the memory to sort or tally it.
+enum { MIN_LARGE_BATCH = 128 };
 
 static vcn_status check_rects(const vcn_r_tree *tree, const vcn_rect *rects, size_t count, const char *name,
                               vcn_error *error) {
@@ -33,34 +29,33 @@ static vcn_status check_rects(const vcn_r_tree *tree, const vcn_rect *rects, siz
     return VCN_OK;
 }
 
-static vcn_status change_entry(r_writer *writer, const change *batch, size_t index) {
-    uint64_t id = batch->ids ? batch->ids[index] : index;
+static vcn_status change_entry(r_writer *writer, const r_batch *batch, size_t index) {
     r_row entry;
     if (batch->from) {
         bool is_found = false;
-        r_make_entry(&batch->from[index], id, writer->layout->dimensions, entry.words);
+        r_batch_entry(batch, batch->from, index, writer->layout->dimensions, entry.words);
         vcn_status status = vcni_r_remove(writer, entry.words, &is_found);
         if (status != VCN_OK)
             return status;
         if (!is_found)
-            return vcni_fail(writer->error, VCN_ERROR_ID, index,
-                             "Entry %zu is not in the tree: nothing has the id %llu and that rectangle.",
-                             index, (unsigned long long)id);
+            return r_fail_missing(writer->error, batch, index);
     }
     if (!batch->to)
         return VCN_OK;
-    r_make_entry(&batch->to[index], id, writer->layout->dimensions, entry.words);
+    r_batch_entry(batch, batch->to, index, writer->layout->dimensions, entry.words);
     return vcni_r_insert(writer, entry.words);
 }
 
-static bool is_worth_packing(const change *batch, const vcni_r_root *root) {
-    return !batch->from && batch->count > 1 && batch->count >= root->entry_count / PACKED_SHARE &&
-           root->entry_count + batch->count <= UINT32_MAX;
+static bool is_worth_packing(const r_batch *batch, const vcni_r_root *root) {
+    return batch->count >= (batch->from ? MIN_LARGE_BATCH : 2) &&
+           batch->count >= root->entry_count / PACKED_SHARE && root->entry_count + batch->count <= UINT32_MAX;
 }
 
-static vcn_status apply(r_writer *writer, const change *batch) {
+static vcn_status apply(r_writer *writer, const r_batch *batch, bool sorts) {
     if (is_worth_packing(batch, &writer->root))
-        return vcni_r_pack(writer, batch->ids, batch->to, batch->count, false);
+        return vcni_r_pack(writer, batch, writer->memory && batch->from ? R_PACK_ROOMY : R_PACK_FULL);
+    if (sorts)
+        return vcni_r_change_sorted(writer, batch);
     vcn_status status = VCN_OK;
     for (size_t i = 0; i < batch->count && status == VCN_OK; i++) {
         status = change_entry(writer, batch, i);
@@ -75,7 +70,7 @@ static r_writer writer_of(vcn_r_tree *tree, const vcni_store_state *state, vcn_e
                       state->root, state->page_count, error};
 }
 
-static vcn_status change_file(vcn_r_tree *tree, const change *batch, vcn_error *error) {
+static vcn_status change_file(vcn_r_tree *tree, const r_batch *batch, bool sorts, vcn_error *error) {
     vcni_store *store = tree->store;
     vcni_store_state state;
     vcn_status status = store->calls->begin_batch(store, &state, error);
@@ -84,11 +79,14 @@ static vcn_status change_file(vcn_r_tree *tree, const change *batch, vcn_error *
     r_writer writer = writer_of(tree, &state, error);
     status = vcni_r_check_root(&tree->layout, &state, error);
     if (status == VCN_OK)
-        status = apply(&writer, batch);
+        status = apply(&writer, batch, sorts);
     if (status == VCN_OK)
         store->calls->keep_batch(store, &writer.root);
     else
         store->calls->undo_batch(store);
+    // Only the caller's order shows which entry is the first that is missing, and whether any is.
+    if (status == VCN_ERROR_ID && sorts && !is_worth_packing(batch, &state.root))
+        return change_file(tree, batch, false, error);
     return status;
 }
 
@@ -110,42 +108,44 @@ static void repack_if_wasteful(vcn_r_tree *tree, r_memory_store *store) {
     r_writer writer = writer_of(tree, state, NULL);
     vcni_r_memory_begin(store, false);
     // Without the memory for this the tree is still right, and the caller's change stands.
-    if (end_in_memory(&writer, vcni_r_pack(&writer, NULL, NULL, 0, true)) != VCN_OK)
+    if (end_in_memory(&writer, vcni_r_pack(&writer, &(r_batch){0}, R_PACK_ROOMY)) != VCN_OK)
         tree->repack_version = state->version + state->root.entry_count / 16;
 }
 
-static vcn_status change_memory(vcn_r_tree *tree, r_memory_store *store, const change *batch,
+static vcn_status change_memory(vcn_r_tree *tree, r_memory_store *store, const r_batch *batch,
                                 vcn_error *error) {
     r_writer writer = writer_of(tree, &store->state, error);
     // One entry needs no journal if there are pages for a split on each level and for a new root.
     bool is_single = batch->count == 1;
     vcni_r_memory_begin(store, !is_single && !is_worth_packing(batch, &writer.root));
     bool is_ready = !is_single || !batch->to || vcni_r_memory_reserve(store, writer.root.height + 1);
-    vcn_status status = end_in_memory(&writer, is_ready ? apply(&writer, batch) : vcni_fail_memory(error));
+    vcn_status status =
+        end_in_memory(&writer, is_ready ? apply(&writer, batch, false) : vcni_fail_memory(error));
     if (status == VCN_OK)
         repack_if_wasteful(tree, store);
     return status;
 }
 
-static vcn_status run(vcn_r_tree *tree, const change *batch, vcn_error *error) {
+static vcn_status run(vcn_r_tree *tree, const r_batch *batch, vcn_error *error) {
     if (batch->count == 0)
         return VCN_OK;
     r_memory_store *store = r_in_memory(tree);
-    return store ? change_memory(tree, store, batch, error) : change_file(tree, batch, error);
+    return store ? change_memory(tree, store, batch, error)
+                 : change_file(tree, batch, batch->count >= MIN_LARGE_BATCH, error);
 }
 
 vcn_status vcn_r_tree_add(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects, size_t count,
                           vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_add(tree, ids, rects, count, error));
     vcn_status status = check_rects(tree, rects, count, "rects", error);
-    return status != VCN_OK ? status : run(tree, &(change){ids, NULL, rects, count}, error);
+    return status != VCN_OK ? status : run(tree, &(r_batch){ids, NULL, rects, count}, error);
 }
 
 vcn_status vcn_r_tree_remove(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *rects, size_t count,
                              vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_remove(tree, ids, rects, count, error));
     vcn_status status = check_rects(tree, rects, count, "rects", error);
-    return status != VCN_OK ? status : run(tree, &(change){ids, rects, NULL, count}, error);
+    return status != VCN_OK ? status : run(tree, &(r_batch){ids, rects, NULL, count}, error);
 }
 
 vcn_status vcn_r_tree_move(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect *from, const vcn_rect *to,
@@ -154,5 +154,35 @@ vcn_status vcn_r_tree_move(vcn_r_tree *tree, const uint64_t *ids, const vcn_rect
     vcn_status status = check_rects(tree, from, count, "from", error);
     if (status == VCN_OK)
         status = check_rects(tree, to, count, "to", error);
-    return status != VCN_OK ? status : run(tree, &(change){ids, from, to, count}, error);
+    return status != VCN_OK ? status : run(tree, &(r_batch){ids, from, to, count}, error);
+}
+
+static vcn_status compact_file(vcn_r_tree *tree, vcn_error *error) {
+    vcni_store *store = tree->store;
+    vcni_store_state state;
+    vcn_status status = store->calls->begin_compaction(store, &state, error);
+    if (status != VCN_OK)
+        return status;
+    r_writer writer = writer_of(tree, &state, error);
+    status = vcni_r_check_root(&tree->layout, &state, error);
+    if (status == VCN_OK)
+        status = vcni_r_pack(&writer, &(r_batch){0}, R_PACK_INTO_NEW_FILE);
+    if (status == VCN_OK) {
+        store->calls->keep_batch(store, &writer.root);
+        status = store->calls->commit(store, error);
+    }
+    store->calls->end_compaction(store);
+    return status;
+}
+
+vcn_status vcn_r_tree_compact(vcn_r_tree *tree, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_tree_compact(tree, error));
+    if (!tree)
+        return vcni_fail_null(error, "tree");
+    r_memory_store *store = r_in_memory(tree);
+    if (!store)
+        return compact_file(tree, error);
+    r_writer writer = writer_of(tree, &store->state, error);
+    vcni_r_memory_begin(store, false);
+    return end_in_memory(&writer, vcni_r_pack(&writer, &(r_batch){0}, R_PACK_FULL));
 }

@@ -2,7 +2,6 @@
 //
 // The number of pages on each level is fixed first, and rows are spread evenly over them. The entries of a
 // branch are then halved again and again, always between two of its children.
-#include "index/r_tree/change/divide.h"
 #include "index/r_tree/change/writer.h"
 
 // How full pages are when room is left. Full ones would all split at the next few inserts.
@@ -30,8 +29,8 @@ double vcni_r_most_pages_per_entry(const r_layout *layout) {
     return vcni_greater(bound, 1.25 * packed);
 }
 
-static void plan_levels(packing *pack, bool leaves_room) {
-    pack->row_counts[0] = pack->entry_capacity;
+static void plan_levels(packing *pack, size_t entry_count, bool leaves_room) {
+    pack->row_counts[0] = entry_count;
     while (pack->row_counts[pack->height] > (pack->height ? 1 : 0)) {
         size_t pages = vcni_divide_up(pack->row_counts[pack->height],
                                       rows_per_page(pack->writer->layout, pack->height, leaves_room));
@@ -106,7 +105,7 @@ static vcn_status collect(packing *pack, uint32_t number, size_t level) {
     return status != VCN_OK ? status : r_settle(writer);
 }
 
-static vcn_status replace_tree(packing *pack) {
+static vcn_status replace_tree(packing *pack, const r_batch *batch, r_packing way) {
     r_writer *writer = pack->writer;
     vcn_status status =
         writer->root.height ? collect(pack, writer->root.page, writer->root.height - 1) : VCN_OK;
@@ -114,6 +113,11 @@ static vcn_status replace_tree(packing *pack) {
         return status;
     if (pack->entries.count != pack->entry_capacity)
         return r_fail_count(writer->error, &writer->root);
+    status = batch->from ? vcni_r_tally(writer, batch, &pack->entries) : VCN_OK;
+    if (status != VCN_OK)
+        return status;
+    if (way == R_PACK_INTO_NEW_FILE)
+        writer->store->calls->restart(writer->store);
     if (writer->memory && !vcni_r_memory_restart(writer->memory, pack->page_count))
         return vcni_fail_memory(writer->error);
     r_row top = {{{0}}};
@@ -125,15 +129,16 @@ static vcn_status replace_tree(packing *pack) {
     return status;
 }
 
-vcn_status vcni_r_pack(r_writer *writer, const uint64_t *ids, const vcn_rect *rects, size_t count,
-                       bool leaves_room) {
+vcn_status vcni_r_pack(r_writer *writer, const r_batch *batch, r_packing way) {
     const r_layout *layout = writer->layout;
     size_t column_count = r_column_count(layout, 0);
+    size_t count = batch->to && !batch->from ? batch->count : 0; // Of new entries.
     uint64_t total = writer->root.entry_count + count;
     if (total > UINT32_MAX || total > SIZE_MAX / 2 / sizeof(r_row))
         return vcni_fail_memory(writer->error);
     packing pack = {.writer = writer, .entry_capacity = (size_t)total};
-    plan_levels(&pack, leaves_room);
+    size_t removed = batch->to ? 0 : vcni_min_size(batch->count, pack.entry_capacity);
+    plan_levels(&pack, pack.entry_capacity - removed, way == R_PACK_ROOMY);
 
     size_t entry_words = pack.entry_capacity * column_count;
     size_t size = entry_words * sizeof(r_word) + (pack.height + 1) * layout->page_size;
@@ -143,8 +148,8 @@ vcn_status vcni_r_pack(r_writer *writer, const uint64_t *ids, const vcn_rect *re
     pack.entries = r_rows_of(layout, 0, words, count);
     pack.branch_rows = words + entry_words;
     for (size_t i = 0; i < count; i++)
-        r_make_entry(&rects[i], ids ? ids[i] : i, layout->dimensions, words + i * column_count);
-    vcn_status status = replace_tree(&pack);
+        r_batch_entry(batch, batch->to, i, layout->dimensions, words + i * column_count);
+    vcn_status status = replace_tree(&pack, batch, way);
     vcni_release(&writer->store->memory, words, size);
     return status;
 }

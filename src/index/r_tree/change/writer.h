@@ -2,7 +2,31 @@
 #ifndef VICINAL_INDEX_R_TREE_CHANGE_WRITER_H
 #define VICINAL_INDEX_R_TREE_CHANGE_WRITER_H
 
+#include "index/r_tree/change/divide.h"
 #include "index/r_tree/tree.h"
+
+// Either list of rectangles may be absent: entries are removed at `from` and added at `to`.
+typedef struct r_batch {
+    const uint64_t *ids;
+    const vcn_rect *from, *to;
+    size_t count;
+} r_batch;
+
+static inline uint64_t r_batch_id(const r_batch *batch, size_t item) {
+    return batch->ids ? batch->ids[item] : item;
+}
+
+// `rects` is one of the batch's lists.
+static inline void r_batch_entry(const r_batch *batch, const vcn_rect *rects, size_t item, size_t dimensions,
+                                 r_word *row) {
+    r_make_entry(&rects[item], r_batch_id(batch, item), dimensions, row);
+}
+
+static inline vcn_status r_fail_missing(vcn_error *error, const r_batch *batch, size_t item) {
+    return vcni_fail(error, VCN_ERROR_ID, item,
+                     "Entry %zu is not in the tree: nothing has the id %llu and that rectangle.", item,
+                     (unsigned long long)r_batch_id(batch, item));
+}
 
 typedef struct r_writer {
     vcn_r_tree *tree;
@@ -75,9 +99,21 @@ vcn_status vcni_r_insert(r_writer *writer, const r_word *entry);
 // Changes nothing if there is no such entry.
 vcn_status vcni_r_remove(r_writer *writer, const r_word *entry, bool *is_found);
 
-// Builds the tree anew from its own entries and these. If `leaves_room`, pages can take some more.
-vcn_status vcni_r_pack(r_writer *writer, const uint64_t *ids, const vcn_rect *rects, size_t count,
-                       bool leaves_room);
+// Makes all removals and then all additions, each in spatial order. If an entry is missing, which may be one
+// that the batch itself adds, this returns VCN_ERROR_ID with no message.
+vcn_status vcni_r_change_sorted(r_writer *writer, const r_batch *batch);
+
+// Applies a batch with `from` to `entries`, as if one item after the other.
+vcn_status vcni_r_tally(r_writer *writer, const r_batch *batch, r_rows *entries);
+
+typedef enum r_packing {
+    R_PACK_FULL,
+    R_PACK_ROOMY,        // Pages can take some more.
+    R_PACK_INTO_NEW_FILE // Full pages, after `begin_compaction`.
+} r_packing;
+
+// Builds the tree anew from its own entries, with the batch applied.
+vcn_status vcni_r_pack(r_writer *writer, const r_batch *batch, r_packing way);
 
 // Beyond this, a tree in memory is worth packing again with room left.
 double vcni_r_most_pages_per_entry(const r_layout *layout);

@@ -15,6 +15,11 @@ vcn_status vcni_r_file_claim_old(r_file_store *store, vcn_error *error) {
     if (status != VCN_OK)
         return status;
     int code = store->settings.system->copy_permissions(store->file.file, store->draft.file);
+    if (code == VCNI_FILE_NOT_OWNED)
+        return vcni_fail(
+            error, VCN_ERROR_FILE, 0,
+            "Cannot replace \"%s\" and keep its owner and group; do it as its owner, or delete it first.",
+            store->name);
     return vcni_r_disk_status(&store->file, code, "copy the permissions of", error);
 }
 
@@ -47,6 +52,17 @@ static vcn_status begin_draft(r_file_store *store, r_header *header, vcn_error *
     return status;
 }
 
+// The gate is held for one try to rename the draft, which fails now that the file is open here.
+static void await_rename(const r_file_store *store) {
+    const vcni_file_system *system = store->settings.system;
+    vcni_file draft = VCNI_NO_FILE;
+    if (system->open(store->draft_path, VCNI_ACCESS_READ, &draft))
+        return;
+    while (system->probe(draft, R_LOCK_GATE) == VCNI_FILE_BUSY)
+        system->sleep_a_millisecond();
+    system->close(draft);
+}
+
 static vcn_status begin_in_place(r_file_store *store, r_header *header, vcn_error *error) {
     r_headers headers;
     vcn_status status = vcni_r_disk_enter(&store->file, VCNI_ACCESS_WRITE, error);
@@ -54,6 +70,7 @@ static vcn_status begin_in_place(r_file_store *store, r_header *header, vcn_erro
         status = vcni_r_file_read_headers(store, &store->file, &headers, error);
     if (status != VCN_OK)
         return status;
+    await_rename(store);
     *header = headers.copies[headers.newest];
     if (memcmp(&headers.copies[0], &headers.copies[1], sizeof *header) == 0)
         return VCN_OK;
@@ -67,7 +84,7 @@ static vcn_status check_may_change(const r_file_store *store, vcn_error *error) 
                          store->name);
     if (store->has_failed)
         return vcni_fail(error, VCN_ERROR_FILE, 0,
-                         "A commit to \"%s\" failed and may have lost its changes; roll back to go on.",
+                         "A commit to \"%s\" failed and its changes are not in; roll back to go on.",
                          store->name);
     return VCN_OK;
 }
@@ -77,16 +94,7 @@ static void unlock(r_file_store *store) {
     vcni_r_disk_close(&store->draft);
 }
 
-vcn_status vcni_r_file_begin_changes(r_file_store *store, vcn_error *error) {
-    vcn_status status = check_may_change(store, error);
-    if (status != VCN_OK || store->is_changing)
-        return status;
-    r_header header;
-    status = store->is_draft ? begin_draft(store, &header, error) : begin_in_place(store, &header, error);
-    if (status != VCN_OK) {
-        unlock(store);
-        return status;
-    }
+static void init_changes(r_file_store *store, r_header header) {
     r_cache cache = {.memory = &store->base.memory, .page_size = header.page_size, .limit = SIZE_MAX};
     store->changes = (r_changes){
         .table = {store->is_draft ? &store->draft : &store->file, &store->geometry, header, cache, 0},
@@ -98,10 +106,9 @@ vcn_status vcni_r_file_begin_changes(r_file_store *store, vcn_error *error) {
         .extent = {header.page_count, header.free_page_count, 0}};
     store->changes.table.cache.limit = CACHED_TABLE_PAGES;
     store->is_changing = true;
-    return VCN_OK;
 }
 
-void vcni_r_file_end_changes(r_file_store *store) {
+static void free_changes(r_file_store *store) {
     r_changes *changes = &store->changes;
     vcni_memory *memory = &store->base.memory;
     vcni_r_cache_free(&changes->table.cache);
@@ -110,7 +117,24 @@ void vcni_r_file_end_changes(r_file_store *store) {
     VCNI_FREE(memory, &changes->record_of.entries);
     VCNI_FREE(memory, &changes->numbers);
     VCNI_FREE(memory, &changes->run);
-    store->version += changes->has_kept_batch;
+}
+
+vcn_status vcni_r_file_begin_changes(r_file_store *store, vcn_error *error) {
+    vcn_status status = check_may_change(store, error);
+    if (status != VCN_OK || store->is_changing)
+        return status;
+    r_header header;
+    status = store->is_draft ? begin_draft(store, &header, error) : begin_in_place(store, &header, error);
+    if (status == VCN_OK)
+        init_changes(store, header);
+    else
+        unlock(store);
+    return status;
+}
+
+void vcni_r_file_end_changes(r_file_store *store) {
+    free_changes(store);
+    store->version += store->changes.has_kept_batch;
     store->is_changing = false;
     unlock(store);
 }
@@ -133,4 +157,45 @@ vcn_status vcni_r_file_rollback(vcni_store *base, vcn_error *error) {
     r_file_store_of(base)->has_failed = false;
     vcni_r_file_drop_changes(r_file_store_of(base));
     return VCN_OK;
+}
+
+vcn_status vcni_r_file_begin_compaction(vcni_store *base, vcni_store_state *state, vcn_error *error) {
+    r_file_store *store = r_file_store_of(base);
+    vcn_status status = check_may_change(store, error);
+    if (status != VCN_OK)
+        return status;
+    // With changes the file is locked already, and the draft must be locked first.
+    if (store->is_changing || store->is_draft)
+        return vcni_fail(
+            error, VCN_ERROR_ARGUMENT, 0,
+            "The R-tree file \"%s\" has changes that are not committed; commit before compacting.",
+            store->name);
+    r_header header;
+    status = begin_draft(store, &header, error);
+    if (status == VCN_OK) {
+        status = begin_in_place(store, &header, error);
+        if (status != VCN_OK)
+            store->settings.system->remove(store->draft_path);
+    }
+    if (status != VCN_OK) {
+        unlock(store);
+        return status;
+    }
+    init_changes(store, header);
+    *state = r_changes_state(store);
+    return VCN_OK;
+}
+
+void vcni_r_file_restart(vcni_store *base) {
+    r_file_store *store = r_file_store_of(base);
+    free_changes(store);
+    store->is_draft = true;
+    init_changes(store, vcni_r_header_empty(&store->geometry, base->options.dimensions));
+}
+
+void vcni_r_file_end_compaction(vcni_store *base) {
+    r_file_store *store = r_file_store_of(base);
+    store->is_draft = true; // All that was written is in the draft.
+    vcni_r_file_drop_changes(store);
+    store->is_draft = store->has_failed = false;
 }

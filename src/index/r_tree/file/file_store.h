@@ -60,9 +60,10 @@ typedef struct r_file_store {
     r_file_settings settings;
     r_geometry geometry;
     bool is_writable;
-    bool is_draft;    // Opened to create, and not yet committed.
+    bool is_draft;    // Opened to create and not yet committed, or being compacted.
     bool is_changing; // The writer's lock is held, and `changes` is valid.
     bool has_failed;  // A commit lost its changes, and no rollback has followed.
+    bool is_unsynced; // The last commit is in, but the system has not confirmed that it is on the disk.
     uint64_t version;
     r_disk file;  // Open only while changing, and for a draft only if there is a file to replace.
     r_disk draft; // Where a new tree grows until its first commit renames it.
@@ -142,6 +143,9 @@ void vcni_r_file_end_changes(r_file_store *store);
 void vcni_r_file_drop_changes(r_file_store *store);
 
 vcn_status vcni_r_file_rollback(vcni_store *base, vcn_error *error);
+vcn_status vcni_r_file_begin_compaction(vcni_store *base, vcni_store_state *state, vcn_error *error);
+void vcni_r_file_restart(vcni_store *base);
+void vcni_r_file_end_compaction(vcni_store *base);
 
 // commit.c
 

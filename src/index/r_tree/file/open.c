@@ -37,7 +37,10 @@ static const vcni_store_calls FILE_CALLS = {.destroy = destroy,
                                             .keep_batch = vcni_r_file_keep_batch,
                                             .undo_batch = vcni_r_file_undo_batch,
                                             .commit = vcni_r_file_commit,
-                                            .rollback = vcni_r_file_rollback};
+                                            .rollback = vcni_r_file_rollback,
+                                            .begin_compaction = vcni_r_file_begin_compaction,
+                                            .restart = vcni_r_file_restart,
+                                            .end_compaction = vcni_r_file_end_compaction};
 
 vcn_status vcni_r_file_read_headers(const r_file_store *store, const r_disk *disk, r_headers *headers,
                                     vcn_error *error) {
