@@ -37,6 +37,10 @@ if(embree_FOUND)
     vicinal_compile_options(bench_embree)
 endif()
 
+if(TARGET bench_jolt)
+    add_subdirectory(engine)
+endif()
+
 add_subdirectory(collision)
 add_subdirectory(index)
 add_subdirectory(mesh)

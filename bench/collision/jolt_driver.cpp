@@ -1,30 +1,17 @@
 // Casts a capsule against Jolt's MeshShape, with no body or physics system in between.
 #include "collision/peers.h"
+#include "common/jolt.h"
 
-// Jolt's other headers need this one first.
-#include <Jolt/Jolt.h>
-
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
-#include <Jolt/RegisterTypes.h>
 
 namespace bench {
 namespace {
 
 /// Jolt's advice for speed rather than size.
 constexpr JPH::uint triangles_per_leaf = 4;
-
-void start_jolt() {
-    if (JPH::Factory::sInstance != nullptr)
-        return;
-    require(JPH::VerifyJoltVersionID(), "Jolt was built with other definitions than its driver");
-    JPH::RegisterDefaultAllocator();
-    JPH::Factory::sInstance = new JPH::Factory;
-    JPH::RegisterTypes();
-}
 
 JPH::ShapeRefC make_mesh_shape(const Model &model) {
     JPH::VertexList vertices;
