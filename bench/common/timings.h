@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <numeric>
 #include <vector>
 
@@ -28,6 +29,13 @@ inline double processor_ms() {
             total += static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_usec) / 1e3;
     }
     return total;
+}
+
+/// The processor time of the calling thread, which stands still while other programs run.
+inline double thread_ms() {
+    timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
 }
 
 class Timings {
@@ -59,6 +67,27 @@ public:
         std::vector<double> sorted = samples_;
         std::sort(sorted.begin(), sorted.end());
         return sorted.at((count() * percent + 99) / 100 - 1);
+    }
+
+    /// Takes the lesser of each sample and its counterpart in `replay`, which timed the same work. Noise only
+    /// ever adds time, and seldom to the same sample twice.
+    void keep_least(const Timings &replay) {
+        if (samples_.empty())
+            samples_ = replay.samples_;
+        for (size_t i = 0; i < count(); i++)
+            samples_[i] = std::min(samples_[i], replay.samples_.at(i));
+    }
+
+    /// The highest ratio of a sample to the mean of those up to `reach` before and after it.
+    double worst_spike(size_t reach) const {
+        double worst = 1;
+        for (size_t i = 0; i < count() && count() > 1; i++) {
+            const double *first = samples_.data() + i - std::min(i, reach);
+            const double *end = samples_.data() + std::min(count(), i + reach + 1);
+            const double others = std::accumulate(first, end, -samples_[i]);
+            worst = std::max(worst, samples_[i] * static_cast<double>(end - first - 1) / others);
+        }
+        return worst;
     }
 
 private:

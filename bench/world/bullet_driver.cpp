@@ -60,12 +60,26 @@ struct RemoveEveryPair final : btOverlapCallback {
     }
 };
 
+/// Bullet's own rule, by masks, and then the groups.
+struct GroupFilter final : btOverlapFilterCallback {
+    bool needBroadphaseCollision(btBroadphaseProxy *a, btBroadphaseProxy *b) const override {
+        return (a->m_collisionFilterGroup & b->m_collisionFilterMask) != 0 &&
+               (groups[id_of(a)] == 0 || groups[id_of(a)] != groups[id_of(b)]);
+    }
+
+    std::vector<uint32_t> groups;
+};
+
 class BulletContender final : public Contender {
 public:
     BulletContender(const BulletSettings &settings, const Population &population)
         : margin_(settings.margin), proxies_(population.id_count) {
         broad_phase_.m_deferedcollide = settings.is_deferred;
+        broad_phase_.m_fupdates = settings.upkeep;
         broad_phase_.setVelocityPrediction(settings.prediction);
+        filter_.groups = population.groups;
+        if (!filter_.groups.empty())
+            broad_phase_.m_paircache->setOverlapFilterCallback(&filter_);
         add(population.fixed, btBroadphaseProxy::StaticFilter, ~btBroadphaseProxy::StaticFilter);
         add_dynamic(population.resting);
         add_dynamic(population.moving);
@@ -151,6 +165,7 @@ private:
     }
 
     float margin_;
+    GroupFilter filter_;
     btDbvtBroadphase broad_phase_;
     std::vector<btBroadphaseProxy *> proxies_;
     std::vector<std::pair<uint32_t, uint32_t>> pairs_;
@@ -160,7 +175,8 @@ private:
 
 Driver bullet_driver(const BulletSettings &settings) {
     std::ostringstream text;
-    text << settings.is_deferred << ',' << settings.margin << ',' << settings.prediction;
+    text << settings.is_deferred << ',' << settings.margin << ',' << settings.prediction << ','
+         << settings.upkeep;
     return {"bullet", text.str(), [settings](const Population &population) {
                 return std::make_unique<BulletContender>(settings, population);
             }};

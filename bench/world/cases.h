@@ -1,4 +1,4 @@
-// The three groups of cases in the world suite, and the choices from the command line that they follow.
+// The groups of cases in the world suite, and the choices from the command line that they follow.
 #ifndef BENCH_WORLD_CASES_H
 #define BENCH_WORLD_CASES_H
 
@@ -21,8 +21,14 @@ struct Choices {
     std::vector<Driver> peers(const JoltSettings &jolt, const std::optional<BulletSettings> &bullet) const;
 };
 
-/// Whole frames against the peers and on two threads, and each scene's slow frames against its mean.
+/// Whole frames against the peers and on several cores, and each scene's slow frames against its mean.
 void add_frame_cases(std::vector<Case> &cases, const Choices &choices);
+
+/// Recordings of a physics engine against the peers. They exist only with Jolt, which simulates them.
+void add_engine_cases(std::vector<Case> &cases, const Choices &choices);
+
+/// Thousands of small worlds against a double loop.
+void add_small_cases(std::vector<Case> &cases, const Choices &choices);
 
 /// Boxes and rays against the peers.
 void add_query_cases(std::vector<Case> &cases, const Choices &choices);

@@ -2,6 +2,7 @@
 #ifndef BENCH_WORLD_CONTENDER_H
 #define BENCH_WORLD_CONTENDER_H
 
+#include "common/timings.h"
 #include "world/pair_digest.h"
 #include "world/scene.h"
 
@@ -32,6 +33,11 @@ public:
     /// Not timed: lets a peer rebuild its trees at leisure, before the clock starts.
     virtual void optimize() {}
 
+    /// The clock by which steps are timed.
+    virtual double now_ms() const {
+        return wall_ms();
+    }
+
     /// Appends to `found` the bodies that overlap each box, and where their list ends.
     virtual void overlap_boxes(const std::vector<vcn_box> &boxes, IdLists &found) = 0;
 
@@ -46,6 +52,8 @@ struct Driver {
     std::string name;
     std::string settings;
     std::function<std::unique_ptr<Contender>(const Population &)> start;
+    bool omits_sleeping_pairs =
+        false; ///< Once a body has fallen asleep, only its pairs with awake ones count.
 };
 
 } // namespace bench

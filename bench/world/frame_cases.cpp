@@ -63,6 +63,20 @@ Row two_threads_against_one(const Choices &choices) {
                    choices.frame_count.value_or(64), false);
 }
 
+Row modelled_cores_against_one(Scene (*make_scene)(size_t body_count), const Choices &choices) {
+    const auto on_cores = [&](unsigned count) {
+        VicinalSettings settings = choices.vicinal;
+        settings.modelled_cores = count;
+        return vicinal_driver(settings);
+    };
+    Driver alone = on_cores(1);
+    alone.name = "one thread";
+    Row row = race_on(make_scene(scenes::body_count), {on_cores(16), alone},
+                      choices.frame_count.value_or(128), false);
+    row.note += "modelled on 16 ideal cores; ";
+    return row;
+}
+
 Row slow_frames_against_mean(const SceneCase &entry, const Choices &choices) {
     Runner ours(vicinal_driver(choices.vicinal), entry.make_scene(entry.body_count));
     ours.run(choices.frame_count.value_or(600));
@@ -80,6 +94,13 @@ void add_frame_cases(std::vector<Case> &cases, const Choices &choices) {
     for (const SceneCase &entry : scene_cases)
         cases.push_back({entry.name, entry.target, [&] { return against_peers(entry, choices); }});
     cases.push_back({"threads", 1.6, [&] { return two_threads_against_one(choices); }});
+    const auto add_modelled = [&](const char *name, Scene (*make_scene)(size_t)) {
+        cases.push_back(
+            {name, 0, [&choices, make_scene] { return modelled_cores_against_one(make_scene, choices); }});
+    };
+    add_modelled("modelled-swarm", scenes::swarm);
+    add_modelled("modelled-stadium", scenes::stadium);
+    add_modelled("modelled-sleepy", scenes::sleepy);
     for (const SceneCase &entry : scene_cases)
         cases.push_back({std::string(entry.name) + "-p99", 0.5,
                          [&] { return slow_frames_against_mean(entry, choices); }});

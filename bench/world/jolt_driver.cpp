@@ -1,9 +1,6 @@
 // Jolt's BroadPhaseQuadTree as a contender, driven directly so that none of the rest of its step is timed.
-#include "common/require.h"
+#include "common/jolt.h"
 #include "world/peers.h"
-
-// Jolt's other headers need this one first.
-#include <Jolt/Jolt.h>
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Body/BodyManager.h>
@@ -12,25 +9,9 @@
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/RegisterTypes.h>
 
 namespace bench {
 namespace {
-
-constexpr JPH::ObjectLayer static_layer = 0;
-constexpr JPH::ObjectLayer dynamic_layer = 1;
-
-/// One tree for static bodies and one for dynamic ones, as Jolt advises.
-class TwoTrees final : public JPH::BroadPhaseLayerInterface {
-public:
-    JPH::uint GetNumBroadPhaseLayers() const override {
-        return 2;
-    }
-
-    JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-        return JPH::BroadPhaseLayer(static_cast<JPH::uint8>(layer));
-    }
-};
 
 struct PairCollector final : JPH::BodyPairCollector {
     void AddHit(const JPH::BodyPair &pair) override {
@@ -63,18 +44,14 @@ struct FirstHitCollector final : JPH::RayCastBodyCollector {
     vcn_hit hit = no_hit;
 };
 
-JPH::Vec3 to_jolt(const float *vector) {
-    return {vector[0], vector[1], vector[2]};
-}
-
-JPH::AABox to_jolt(const vcn_box &box) {
+JPH::AABox to_aabox(const vcn_box &box) {
     return {to_jolt(box.min), to_jolt(box.max)};
 }
 
 /// Jolt would derive the bounds from a shape and a transform. Writing them spares it that, and keeps them
 /// exact.
 void set_bounds(JPH::Body &body, const vcn_box &box) {
-    const_cast<JPH::AABox &>(body.GetWorldSpaceBounds()) = to_jolt(box);
+    const_cast<JPH::AABox &>(body.GetWorldSpaceBounds()) = to_aabox(box);
 }
 
 int size_of(const std::vector<JPH::BodyID> &bodies) {
@@ -96,6 +73,8 @@ public:
 
     void step(const Changes &changes) override {
         remove(changes.removed);
+        deactivate(changes.fell_asleep);
+        activate({changes.woke.begin(), changes.woke.end()});
         move(changes.moved);
         activate(add(changes.added));
         if (is_due(settings_.rebuild_interval))
@@ -118,7 +97,7 @@ public:
     void overlap_boxes(const std::vector<vcn_box> &boxes, IdLists &found) override {
         IdCollector collector(found.ids);
         for (const vcn_box &box : boxes) {
-            broad_phase_.CollideAABox(to_jolt(box), collector, {}, {});
+            broad_phase_.CollideAABox(to_aabox(box), collector, {}, {});
             found.offsets.push_back(found.ids.size());
         }
     }
@@ -149,11 +128,13 @@ private:
         std::vector<bool> is_static(population.id_count);
         for (const uint32_t id : population.fixed.ids)
             is_static[id] = true;
+        const JoltGroups groups;
         JPH::BodyCreationSettings recipe;
         recipe.SetShape(new JPH::BoxShape(JPH::Vec3::sReplicate(0.5F)));
         for (uint32_t id = 0; id < population.id_count; id++) {
             recipe.mMotionType = is_static[id] ? JPH::EMotionType::Static : JPH::EMotionType::Dynamic;
             recipe.mObjectLayer = is_static[id] ? static_layer : dynamic_layer;
+            recipe.mCollisionGroup = groups[population.group_of(id)];
             require(bodies_.AddBodyWithCustomID(bodies_.AllocateBody(recipe), JPH::BodyID(id)),
                     "Jolt refused a body");
         }
@@ -183,13 +164,20 @@ private:
     void remove(const std::vector<uint32_t> &ids) {
         if (ids.empty())
             return;
+        deactivate(ids);
         std::vector<JPH::BodyID> removed(ids.begin(), ids.end());
-        bodies_.DeactivateBodies(removed.data(), size_of(removed));
         broad_phase_.RemoveBodies(removed.data(), size_of(removed));
-        std::vector<bool> is_removed(bodies_.GetMaxBodies());
+    }
+
+    void deactivate(const std::vector<uint32_t> &ids) {
+        if (ids.empty())
+            return;
+        const std::vector<JPH::BodyID> list(ids.begin(), ids.end());
+        bodies_.DeactivateBodies(list.data(), size_of(list));
+        std::vector<bool> is_listed(bodies_.GetMaxBodies());
         for (const uint32_t id : ids)
-            is_removed[id] = true;
-        const auto is_gone = [&](JPH::BodyID body) { return is_removed[body.GetIndex()]; };
+            is_listed[id] = true;
+        const auto is_gone = [&](JPH::BodyID body) { return is_listed[body.GetIndex()]; };
         active_.erase(std::remove_if(active_.begin(), active_.end(), is_gone), active_.end());
     }
 
@@ -276,14 +264,14 @@ private:
 } // namespace
 
 Driver jolt_driver(const JoltSettings &settings) {
-    require(JPH::VerifyJoltVersionID(), "Jolt was built with other definitions than its driver");
-    JPH::RegisterDefaultAllocator();
+    start_jolt();
     return {"jolt",
             std::to_string(settings.rebuild_interval) + "," + std::to_string(settings.sort_interval) + "," +
                 std::to_string(settings.batch_size),
             [settings](const Population &population) {
                 return std::make_unique<JoltContender>(settings, population);
-            }};
+            },
+            true};
 }
 
 } // namespace bench

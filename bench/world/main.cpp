@@ -29,13 +29,13 @@ void add_peer_options([[maybe_unused]] std::vector<Option> &options, [[maybe_unu
          }});
 #endif
 #ifdef BENCH_HAS_BULLET
-    options.push_back(
-        {"bullet", "DEFERRED,MARGIN,PREDICTION", "Try Bullet with these settings. May be repeated.",
-         [&](auto &text) {
-             const std::vector<double> values = parse_numbers(text, 3);
-             choices.trial_peers.push_back(bullet_driver(
-                 {values[0] != 0, static_cast<float>(values[1]), static_cast<float>(values[2])}));
-         }});
+    options.push_back({"bullet", "DEFERRED,MARGIN,PREDICTION,UPKEEP",
+                       "Try Bullet with these settings. May be repeated.", [&](auto &text) {
+                           const std::vector<double> values = parse_numbers(text, 4);
+                           choices.trial_peers.push_back(
+                               bullet_driver({values[0] != 0, static_cast<float>(values[1]),
+                                              static_cast<float>(values[2]), static_cast<int>(values[3])}));
+                       }});
 #endif
 }
 
@@ -65,6 +65,10 @@ int main(int argc, char **argv) {
     bench::Suite suite = {{}, bench::vicinal_options(choices), bench::detail_columns()};
     bench::add_peer_options(suite.options, choices);
     bench::add_frame_cases(suite.cases, choices);
+#ifdef BENCH_HAS_JOLT
+    bench::add_engine_cases(suite.cases, choices);
+#endif
+    bench::add_small_cases(suite.cases, choices);
     bench::add_query_cases(suite.cases, choices);
     bench::add_hard_cases(suite.cases, choices);
     return bench::run_suite(suite, argc, argv);

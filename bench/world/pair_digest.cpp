@@ -12,6 +12,7 @@ constexpr size_t slab_count = 64;
 struct Item {
     vcn_box box;
     uint32_t id;
+    uint32_t group;
     bool is_static;
 };
 
@@ -19,7 +20,8 @@ std::vector<Item> items_along_x(const Population &population) {
     std::vector<Item> items;
     for (const Batch *batch : {&population.moving, &population.resting, &population.fixed})
         for (size_t i = 0; i < batch->ids.size(); i++)
-            items.push_back({batch->boxes[i], batch->ids[i], batch == &population.fixed});
+            items.push_back({batch->boxes[i], batch->ids[i], population.group_of(batch->ids[i]),
+                             batch == &population.fixed});
     std::sort(items.begin(), items.end(),
               [](const Item &a, const Item &b) { return a.box.min[0] < b.box.min[0]; });
     return items;
@@ -42,7 +44,7 @@ void sweep_slab(const std::vector<Item> &items, float bottom, PairDigest &digest
                 continue;
             const float start = std::max(a->box.min[1], b->box.min[1]);
             if (start >= bottom && start <= std::min(a->box.max[1], b->box.max[1]) &&
-                !(a->is_static && b->is_static))
+                !(a->is_static && b->is_static) && (a->group == 0 || a->group != b->group))
                 digest.add(a->id, b->id);
         }
     }

@@ -14,7 +14,16 @@ struct PairDigest {
 
     void add(uint32_t a, uint32_t b) {
         count++;
-        sum += scramble(uint64_t{std::min(a, b)} << 32 | std::max(a, b));
+        sum += hash(a, b);
+    }
+
+    void remove(uint32_t a, uint32_t b) {
+        count--;
+        sum -= hash(a, b);
+    }
+
+    static uint64_t hash(uint32_t a, uint32_t b) {
+        return scramble(uint64_t{std::min(a, b)} << 32 | std::max(a, b));
     }
 
     bool operator==(const PairDigest &other) const {

@@ -6,9 +6,6 @@
 namespace bench {
 namespace {
 
-/// Enough for buffers to grow, and for Bullet to move what stands still into its second tree.
-constexpr size_t warm_up_frames = 4;
-
 /// More turns follow the machine's drift more closely, but each begins with cold caches.
 constexpr size_t turn_count = 8;
 constexpr size_t shortest_turn = 4;
@@ -40,7 +37,9 @@ Runner::Runner(Driver its_driver, Scene its_scene)
 void Runner::run(size_t frame_count) {
     for (size_t frame = 0; frame < frame_count; frame++) {
         const Changes &changes = scene.advance();
-        timings.measure([&] { contender->step(changes); });
+        const double start = contender->now_ms();
+        contender->step(changes);
+        timings.add(contender->now_ms() - start);
         digests.push_back(contender->digest());
     }
 }
@@ -86,30 +85,38 @@ void require_same_pairs(const std::vector<Runner> &runners) {
 }
 
 std::vector<std::string> detail_columns() {
-    return {"pairs", "floor_ms", "held_bytes", "peak_bytes", "budget_bytes", "p99_over_mean"};
+    return {"pairs", "floor_ms", "held_bytes", "peak_bytes", "budget_bytes", "p99_over_mean", "spike"};
 }
 
-Row describe(const Runner &ours) {
+Row describe(const VicinalContender &ours, const Timings &timings, const std::vector<PairDigest> &digests) {
     size_t most_pairs = 0;
     size_t pair_sum = 0;
-    for (const PairDigest &digest : ours.digests) {
+    for (const PairDigest &digest : digests) {
         most_pairs = std::max(most_pairs, digest.count);
         pair_sum += digest.count;
     }
-    const size_t body_count = vcn_world_get_stats(ours.vicinal().world()).body_count;
+    const size_t body_count = vcn_world_get_stats(ours.world()).body_count;
     const size_t budget = budget_bytes_per_body * body_count + budget_bytes_per_pair * most_pairs;
-    const MemoryUse &memory = ours.vicinal().memory();
+    const MemoryUse &memory = ours.memory();
 
     Row row;
-    row.our_ms = ours.timings.mean();
-    row.details["pairs"] = std::to_string(pair_sum / ours.digests.size());
+    row.our_ms = timings.mean();
+    row.details["pairs"] = std::to_string(pair_sum / digests.size());
     row.details["held_bytes"] = std::to_string(memory.bytes);
     row.details["peak_bytes"] = std::to_string(memory.peak_bytes);
     row.details["budget_bytes"] = std::to_string(budget);
-    row.details["p99_over_mean"] = format_number(ours.timings.percentile(99) / row.our_ms);
+    row.details["p99_over_mean"] = format_number(timings.percentile(99) / row.our_ms);
     if (memory.peak_bytes > budget)
         row.note = "OVER BUDGET; ";
     return row;
+}
+
+Row describe(const Runner &ours) {
+    return describe(ours.vicinal(), ours.timings, ours.digests);
+}
+
+std::string describe_peer(const Driver &peer, const Timings &timings) {
+    return peer.name + " " + peer.settings + ": " + format_number(timings.mean()) + " ms; ";
 }
 
 void add_fastest_peer(Row &row, const std::vector<Runner> &runners) {
@@ -120,8 +127,7 @@ void add_fastest_peer(Row &row, const std::vector<Runner> &runners) {
     row.peer_ms = fastest.timings.mean();
     for (auto peer = runners.begin() + 1; peer != runners.end(); ++peer)
         if (!peer->driver.settings.empty())
-            row.note += peer->driver.name + " " + peer->driver.settings + ": " +
-                        format_number(peer->timings.mean()) + " ms; ";
+            row.note += describe_peer(peer->driver, peer->timings);
 }
 
 } // namespace bench

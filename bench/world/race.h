@@ -8,6 +8,9 @@
 
 namespace bench {
 
+/// Enough for buffers to grow, and for Bullet to move what stands still into its second tree.
+constexpr size_t warm_up_frames = 4;
+
 /// A contender with its own copy of a scene.
 struct Runner {
     /// Loads the scene and warms up, none of which is timed.
@@ -38,11 +41,15 @@ void race(std::vector<Runner> &runners, size_t frame_count, bool drops_slow_peer
 /// Throws unless all runners found the same pairs in each frame.
 void require_same_pairs(const std::vector<Runner> &runners);
 
-/// The suite's own columns. `describe` fills all but the floor.
+/// The suite's own columns. `describe` fills all but the floor and the spike.
 std::vector<std::string> detail_columns();
 
 /// A row with the time, pairs and memory of a vicinal runner, and no peer yet.
 Row describe(const Runner &ours);
+Row describe(const VicinalContender &ours, const Timings &timings, const std::vector<PairDigest> &digests);
+
+/// A peer's settings and time, for a row's note.
+std::string describe_peer(const Driver &peer, const Timings &timings);
 
 /// Enters the fastest of the runners after the first as the row's peer, and all of them in its note.
 void add_fastest_peer(Row &row, const std::vector<Runner> &runners);

@@ -78,7 +78,7 @@ const Changes &Scene::advance() {
 }
 
 Population Scene::population() const {
-    Population all = {{}, {}, {}, bodies_.size()};
+    Population all = {{}, {}, {}, bodies_.size(), {}};
     for (size_t i = 0; i < bodies_.size(); i++) {
         if (roles_[i] == Role::moving)
             append(all.moving, i);

@@ -38,13 +38,20 @@ struct Batch {
 
 struct Population {
     Batch moving, resting, fixed;
-    size_t id_count; ///< How many ids the scene ever uses.
+    size_t id_count;              ///< How many ids the scene ever uses.
+    std::vector<uint32_t> groups; ///< By id, or empty if there are none. Bodies of one group never pair.
+
+    uint32_t group_of(uint32_t id) const {
+        return groups.empty() ? 0 : groups[id];
+    }
 };
 
 /// What happened in one frame. Only moving bodies come and go.
 struct Changes {
     std::vector<uint32_t> removed;
     Batch added, moved;
+    std::vector<uint32_t> woke;        ///< Those in `moved` that stood still in the frame before.
+    std::vector<uint32_t> fell_asleep; ///< Those that stand still now, and did not then.
 };
 
 class Scene {

@@ -46,6 +46,10 @@ Scene swarm(size_t count) {
     return uniform(count, cube(swarm_side(count)), half_unit);
 }
 
+Scene small_swarms(size_t count, size_t swarm_count) {
+    return uniform(count * swarm_count, cube(swarm_side(count)), half_unit);
+}
+
 Scene mixed(size_t count) {
     Scene scene(speed);
     Random random(3);

@@ -15,6 +15,10 @@ float swarm_side(size_t count);
 /// Spread evenly over a cube, with about one pair for each box.
 Scene swarm(size_t count = body_count);
 
+/// `swarm_count` swarms of `count` boxes in the same cube. Each has a run of ids, and is meant for its own
+/// world.
+Scene small_swarms(size_t count, size_t swarm_count);
+
 /// Cubes with edges from 0.1 to 10 by a power law, over one huge static floor.
 Scene mixed(size_t count);
 

@@ -31,6 +31,11 @@ VicinalContender::VicinalContender(const VicinalSettings &settings) : settings_(
     options.method = settings.method;
     options.simd = settings.simd;
     options.tasks = vcn_pool_tasks(pool_.get());
+    vcn_tasks modelled = {};
+    if (settings.modelled_cores > 0)
+        modelled = cores_.emplace(settings.modelled_cores).tasks();
+    if (settings.modelled_cores > 1)
+        options.tasks = &modelled;
     options.allocator = &allocator;
     vcn_world *created = nullptr;
     require_ok(vcn_world_create(&options, &created, nullptr));
@@ -38,10 +43,11 @@ VicinalContender::VicinalContender(const VicinalSettings &settings) : settings_(
 }
 
 void VicinalContender::populate(const Population &population) {
+    groups_ = population.groups;
     add(population.moving, false);
     add(population.resting, false);
     add(population.fixed, true);
-    require_ok(vcn_world_update(world(), nullptr));
+    update();
 }
 
 void VicinalContender::step(const Changes &changes) {
@@ -49,15 +55,21 @@ void VicinalContender::step(const Changes &changes) {
         require_ok(vcn_world_remove(world(), changes.removed.data(), changes.removed.size(), nullptr));
     add(changes.added, false);
     move(changes.moved);
-    require_ok(vcn_world_update(world(), nullptr));
+    update();
 }
 
 PairDigest VicinalContender::digest() const {
+    if (settings_.reads_only_events)
+        return event_sum_;
     const vcn_pairs pairs = vcn_world_pairs(world());
     PairDigest result;
     for (size_t i = 0; i < pairs.count; i++)
         result.add(pairs.items[i].a, pairs.items[i].b);
     return result;
+}
+
+double VicinalContender::now_ms() const {
+    return cores_ ? cores_->now_ms() : wall_ms();
 }
 
 void VicinalContender::overlap_boxes(const std::vector<vcn_box> &boxes, IdLists &found) {
@@ -96,12 +108,19 @@ void VicinalContender::cast_rays(const std::vector<vcn_ray> &rays, std::vector<v
 }
 
 void VicinalContender::add(const Batch &batch, bool is_static) {
-    if (batch.ids.empty())
-        return;
     vcn_body_options options = {};
     options.is_static = is_static;
-    require_ok(
-        vcn_world_add(world(), ids_of(batch), batch.boxes.data(), batch.ids.size(), &options, nullptr));
+    // One call for each run of bodies of the same group.
+    for (size_t first = 0, end = 0; first < batch.ids.size(); first = end) {
+        end = batch.ids.size();
+        if (!groups_.empty()) {
+            options.group = groups_[batch.ids[first]];
+            for (end = first + 1; end < batch.ids.size() && groups_[batch.ids[end]] == options.group;)
+                end++;
+        }
+        require_ok(vcn_world_add(world(), first == 0 ? ids_of(batch) : &batch.ids[first], &batch.boxes[first],
+                                 end - first, &options, nullptr));
+    }
 }
 
 void VicinalContender::move(const Batch &batch) {
@@ -111,6 +130,21 @@ void VicinalContender::move(const Batch &batch) {
     } else if (!batch.ids.empty()) {
         require_ok(vcn_world_move(world(), ids_of(batch), batch.boxes.data(), batch.ids.size(), nullptr));
     }
+}
+
+void VicinalContender::update() {
+    require_ok(vcn_world_update(world(), nullptr));
+    if (!settings_.reads_only_events) {
+        // Whatever it takes to make the list belongs to the frame.
+        vcn_world_pairs(world());
+        return;
+    }
+    const vcn_pairs began = vcn_world_began(world());
+    const vcn_pairs ended = vcn_world_ended(world());
+    for (size_t i = 0; i < began.count; i++)
+        event_sum_.add(began.items[i].a, began.items[i].b);
+    for (size_t i = 0; i < ended.count; i++)
+        event_sum_.remove(ended.items[i].a, ended.items[i].b);
 }
 
 Driver vicinal_driver(const VicinalSettings &settings) {

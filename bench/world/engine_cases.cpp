@@ -1,0 +1,198 @@
+// The cases that replay what a physics engine's bodies did, with the peers' best settings for each scene.
+#include "common/require.h"
+#include "engine/scenes.h"
+#include "world/cases.h"
+#include "world/race.h"
+
+namespace bench {
+namespace {
+
+constexpr size_t replay_count = 5;
+
+/// A peer that takes this many times as long as another has lost, and sits out the remaining replays.
+constexpr double hopeless_factor = 2;
+
+/// A frame is compared with this many on each side of it.
+constexpr size_t spike_reach = 5;
+
+struct EngineCase {
+    const char *name;
+    engine::Recording (*simulate)();
+    JoltSettings jolt;
+    BulletSettings bullet;
+};
+
+// To check a peer's settings, race them against others with --jolt and --bullet.
+const EngineCase engine_cases[] = {
+    {"engine-pyramids", engine::pyramids, {0, 256, 256}, {false, 0.05F, 0, 0}}, // No box leaves this margin.
+    {"engine-heap", engine::heap, {8, 32, 256}, {false, 0.15F, 0, 0}},
+    {"engine-ragdolls", engine::ragdolls, {8, 32, 256}, {false, 0.05F, 1, 0}},
+    {"engine-drum", engine::drum, {3, 16, 64}, {true, 0, 0, 0}},
+    {"engine-town", engine::town, {0, 0, 256}, {false, 0.2F, 1, 0}},
+};
+
+/// A recording as the contenders take it, and the right pairs after each frame.
+struct Script {
+    Population start;
+    std::vector<Changes> frames;
+    std::vector<PairDigest> all_pairs, awake_pairs;
+};
+
+/// Each body's box, or nothing while it is not in the scene.
+using Boxes = std::vector<std::optional<vcn_box>>;
+
+void apply(Boxes &boxes, const engine::Placements &list) {
+    for (size_t i = 0; i < list.ids.size(); i++)
+        boxes[list.ids[i]] = list.boxes[i];
+}
+
+/// All dynamic bodies count as moving; those that sleep fall asleep in the next frame.
+Population population_after(const engine::Recording &recording, size_t frame_count) {
+    Boxes boxes(recording.bodies.size());
+    apply(boxes, recording.start);
+    for (size_t frame = 0; frame < frame_count; frame++) {
+        for (const uint32_t id : recording.frames[frame].removed)
+            boxes[id].reset();
+        apply(boxes, recording.frames[frame].added);
+        apply(boxes, recording.frames[frame].moved);
+    }
+
+    Population all = {{}, {}, {}, boxes.size(), {}};
+    all.moving.ids_count_from_zero = all.fixed.ids_count_from_zero = false;
+    for (uint32_t id = 0; id < boxes.size(); id++) {
+        const engine::Body &body = recording.bodies[id];
+        if (body.group != 0) {
+            all.groups.resize(boxes.size());
+            all.groups[id] = body.group;
+        }
+        if (const std::optional<vcn_box> &box = boxes[id]) {
+            Batch &batch = body.is_static ? all.fixed : all.moving;
+            batch.ids.push_back(id);
+            batch.boxes.push_back(*box);
+        }
+    }
+    return all;
+}
+
+/// `is_awake` comes as it was in the frame before, and is brought up to date.
+Changes changes_of(const engine::Frame &frame, std::vector<bool> &is_awake) {
+    Changes changes;
+    changes.removed = frame.removed;
+    changes.added = {frame.added.ids, frame.added.boxes, false};
+    changes.moved = {frame.moved.ids, frame.moved.boxes, false};
+
+    std::vector<bool> was_awake(is_awake.size());
+    was_awake.swap(is_awake);
+    for (const uint32_t id : frame.removed)
+        was_awake[id] = false;
+    for (const uint32_t id : frame.added.ids)
+        is_awake[id] = true;
+    for (const uint32_t id : frame.moved.ids) {
+        is_awake[id] = true;
+        if (!was_awake[id])
+            changes.woke.push_back(id);
+    }
+    for (uint32_t id = 0; id < is_awake.size(); id++)
+        if (was_awake[id] && !is_awake[id])
+            changes.fell_asleep.push_back(id);
+    return changes;
+}
+
+/// The pairs come from a world whose whole list is read, which the reference sweep checks at the end.
+Script make_script(const engine::Recording &recording, size_t frame_count, const VicinalSettings &settings) {
+    Script script = {population_after(recording, 0), {}, {}, {}};
+    std::vector<bool> is_awake(script.start.id_count);
+    for (const uint32_t id : script.start.moving.ids)
+        is_awake[id] = true;
+    VicinalContender lister(settings);
+    lister.populate(script.start);
+
+    for (size_t frame = 0; frame < frame_count; frame++) {
+        script.frames.push_back(changes_of(recording.frames[frame], is_awake));
+        lister.step(script.frames.back());
+        script.all_pairs.push_back(lister.digest());
+        PairDigest &awake = script.awake_pairs.emplace_back();
+        const vcn_pairs pairs = vcn_world_pairs(lister.world());
+        for (const vcn_pair *pair = pairs.items; pair != pairs.items + pairs.count; pair++)
+            if (is_awake[pair->a] || is_awake[pair->b])
+                awake.add(pair->a, pair->b);
+    }
+    require(lister.digest() == reference_digest(population_after(recording, frame_count)),
+            "the pairs of the last frame are not those of the reference");
+    return script;
+}
+
+/// A driver, and each frame's least time over its replays so far.
+struct Player {
+    void replay(const Script &script) {
+        contender.reset();
+        contender = driver.start(script.start);
+        const std::vector<PairDigest> &expected =
+            driver.omits_sleeping_pairs ? script.awake_pairs : script.all_pairs;
+        Timings timings;
+        Changes changes;
+        for (size_t frame = 0; frame < script.frames.size(); frame++) {
+            if (frame == warm_up_frames) {
+                contender->optimize();
+                timings = {};
+            }
+            // The copy is in the cache, as the boxes of an engine that has just computed them are.
+            changes = script.frames[frame];
+            timings.measure([&] { contender->step(changes); }, thread_ms);
+            const PairDigest found = contender->digest();
+            require(found == expected[frame], "in frame " + std::to_string(frame) + ", the " +
+                                                  std::to_string(found.count) + " pairs of " + driver.name +
+                                                  " are not the " + std::to_string(expected[frame].count) +
+                                                  " of our list");
+        }
+        least.keep_least(timings);
+    }
+
+    Driver driver;
+    std::unique_ptr<Contender> contender;
+    Timings least;
+};
+
+const Player &fastest(const std::vector<Player> &players) {
+    return *std::min_element(players.begin(), players.end(), [](const Player &a, const Player &b) {
+        return a.least.mean() < b.least.mean();
+    });
+}
+
+Row against_peers(const EngineCase &entry, const Choices &choices) {
+    const size_t frame_count =
+        std::min(engine::frame_count, warm_up_frames + choices.frame_count.value_or(engine::frame_count));
+    const Script script = make_script(entry.simulate(), frame_count, choices.vicinal);
+
+    VicinalSettings settings = choices.vicinal;
+    settings.reads_only_events = true;
+    Player ours = {vicinal_driver(settings), nullptr, {}};
+    std::vector<Player> peers;
+    for (const Driver &driver : choices.peers(entry.jolt, entry.bullet))
+        peers.push_back({driver, nullptr, {}});
+    for (size_t replay = 0; replay < replay_count; replay++) {
+        ours.replay(script);
+        for (Player &peer : peers)
+            if (replay == 0 || peer.least.mean() < hopeless_factor * fastest(peers).least.mean())
+                peer.replay(script);
+    }
+
+    Row row = describe(static_cast<const VicinalContender &>(*ours.contender), ours.least, script.all_pairs);
+    row.details["spike"] = format_number(ours.least.worst_spike(spike_reach));
+    for (const Player &peer : peers)
+        row.note += describe_peer(peer.driver, peer.least);
+    if (!peers.empty()) {
+        row.peer = fastest(peers).driver.name;
+        row.peer_ms = fastest(peers).least.mean();
+    }
+    return row;
+}
+
+} // namespace
+
+void add_engine_cases(std::vector<Case> &cases, const Choices &choices) {
+    for (const EngineCase &entry : engine_cases)
+        cases.push_back({entry.name, 0, [&] { return against_peers(entry, choices); }});
+}
+
+} // namespace bench
