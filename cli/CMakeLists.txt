@@ -1,4 +1,5 @@
 # The vicinal command, which sees only the library's public headers.
+enable_language(CXX)
 find_package(ZLIB REQUIRED)
 find_package(Iconv REQUIRED)
 # libcsv has no pkg-config file, so these are looked for by name.
@@ -10,15 +11,18 @@ find_path(SPNG_INCLUDE_DIR spng.h REQUIRED)
 find_library(SPNG_LIBRARY spng REQUIRED)
 
 # All but main, so that the fuzzers can call the readers.
-file(GLOB sources CONFIGURE_DEPENDS */*.c)
+file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cpp)
 add_library(vicinal_tool_parts STATIC ${sources})
 vicinal_compile_options(vicinal_tool_parts)
 target_compile_definitions(vicinal_tool_parts PUBLIC _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+set_source_files_properties(formats/dates.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE) # For timegm.
 target_include_directories(vicinal_tool_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(vicinal_tool_parts SYSTEM PRIVATE
     ${CSV_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR} ${SPNG_INCLUDE_DIR})
 target_link_libraries(vicinal_tool_parts PUBLIC
     vicinal ${CSV_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${SPNG_LIBRARY} ZLIB::ZLIB Iconv::Iconv m)
+# For programs in folders that do not enable C++.
+target_link_libraries(vicinal_tool_parts INTERFACE "$<$<LINK_LANGUAGE:C>:${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES}>")
 include(models/libraries.cmake)
 
 add_executable(vicinal_tool main.c)

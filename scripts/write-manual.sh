@@ -24,7 +24,8 @@ END
 describe
 cat <<'END'
 .SH EXIT STATUS
-0 when done, 1 after bad input or a failure, and 2 after wrong usage.
+0 when done, 1 after bad input or a failure, and 2 after wrong usage. 3 when a change is in an index, but the disk
+did not confirm it.
 .SH SEE ALSO
 .I share/doc/vicinal/cli.md
 under the same prefix has the rules for tables and models, the precision and the limits.

@@ -1,6 +1,7 @@
 // `vicinal nearest`: the points of one file that are nearest to each point of another.
 #include "commands/commands.h"
 
+#include "models/common_frame.h"
 #include "search/lookup.h"
 #include "search/point_file.h"
 
@@ -57,6 +58,16 @@ static bool check_dimensions(const point_file *points, const point_file *queries
         (are_queries_flat ? points : queries)->where.file);
 }
 
+static bool match_units(nearest_run *run) {
+    point_file *points = &run->point_input, *queries = &run->query_input;
+    if (!bring_into_one_frame((model *[]){&points->scene, &queries->scene}, 2))
+        return false;
+    if (points->table && queries->table)
+        return table_compare_units(queries->table, points->table);
+    const point_file *rows = points->table ? points : queries, *other = points->table ? queries : points;
+    return !rows->table || check_unit_of_model(rows->table, 0, rows->dimensions, &other->scene);
+}
+
 static bool build_tree(nearest_run *run) {
     const char *name = run->point_input.where.file;
     row_source source = point_file_rows(&run->point_input);
@@ -81,13 +92,15 @@ static vcn_status find_nearest(void *context, const void *queries, size_t count,
 }
 
 static bool search(nearest_run *run, char *const *paths) {
+    model_options query_model = run->as_model;
+    query_model.format = NULL;
+    const point_file *points = &run->point_input;
     if (!point_file_open(&run->point_input, paths[0], &run->columns, run->settings.table, run->as_model) ||
+        (points->table && !table_refuse(points->table, FRAME_NAMES, FRAME_CAUSE)) ||
         !point_file_open(&run->query_input, paths[1], &run->columns, run->settings.query_table,
-                         (model_options){0}) ||
-        !check_dimensions(&run->point_input, &run->query_input) || !build_tree(run))
+                         query_model) ||
+        !check_dimensions(points, &run->query_input) || !match_units(run) || !build_tree(run))
         return false;
-    if (run->point_input.table && run->query_input.table)
-        table_compare_units(run->query_input.table, run->point_input.table);
     lookup job = {point_file_rows(&run->query_input), ANSWER_NEIGHBORS, &run->points, run->points.count,
                   run->point_input.where.file,        find_nearest,     run};
     return run_lookup(&job, &run->settings.output, run->pool);
@@ -102,6 +115,7 @@ exit_status run_nearest(int count, char **arguments) {
                                     .help = "the coordinates in both files, instead of x,y[,z]",
                                     .text = &column_list});
     add_model_options(&line, &run.as_model);
+    add_frame_options(&line);
     exit_status status;
     if (parse_two_tables(&line, count, arguments, &run.settings, &status) &&
         check_neighbor_limits(&line, &run.limits) && parse_columns(column_list, &run.columns))

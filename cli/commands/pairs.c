@@ -90,6 +90,7 @@ static bool parse_settings(int count, char **arguments, pairs_settings *settings
     if (!command_line_parse(&line, count, arguments, status))
         return false;
     settings->path = line.operands[0];
+    settings->input.follows_bodies = settings->prints_events;
     if (settings->prints_events && settings->prints_count)
         return report_error("choose one of --events and --count");
     if (settings->cell_size > 0 && settings->method == VCN_METHOD_TREE)
@@ -112,8 +113,11 @@ static bool open_bodies(pairs_run *run) {
     if (!source)
         return false;
     if (is_model(source, &settings->model_input, &settings->input.table)) {
-        if (settings->input.shape == SHAPE_ASKED_BALLS)
-            report_warning_at((place){0}, "--shape has no effect on a model, whose bodies are boxes");
+        if (settings->input.shape == SHAPE_ASKED_BALLS) {
+            byte_input_close(source);
+            return report_error(
+                "the bodies of a model are the boxes around its triangles; leave out --shape");
+        }
         run->layout = (body_table_layout){.kind = SHAPE_BOX, .has_z = true};
         return model_read(source, &settings->model_input, &run->scene) &&
                model_require_triangles(&run->scene, "pairs");
@@ -128,8 +132,9 @@ static bool start_run(pairs_run *run) {
     const pairs_settings *settings = run->settings;
     if (!open_bodies(run))
         return false;
-    run->pictured = (pictured_scene){
-        .kind = run->layout.kind, .is_flat = !run->layout.has_z, .up_axis = settings->up_axis};
+    run->pictured = (pictured_scene){.kind = run->layout.kind,
+                                     .is_flat = !run->layout.has_z,
+                                     .up_axis = choose_up_axis(settings->up_axis, &run->scene.frame)};
     run->results = results_open(&settings->output, choose_columns(run));
     if (!run->results)
         return false;
@@ -281,7 +286,7 @@ static void summarise(const pairs_run *run) {
 }
 
 exit_status run_pairs(int count, char **arguments) {
-    pairs_settings settings = {.up_axis = 1, .max_pairs = DEFAULT_MAX_PAIRS};
+    pairs_settings settings = {.up_axis = -1, .max_pairs = DEFAULT_MAX_PAIRS};
     exit_status status;
     if (!parse_settings(count, arguments, &settings, &status))
         return status;

@@ -108,7 +108,7 @@ static bool parse_conditions(const command_line *line, conditions *wanted) {
 }
 
 exit_status run_range(int count, char **arguments) {
-    range_run run = {.points.wanted = &run.wanted};
+    range_run run = {.table_settings.are_columns_unrelated = true, .points.wanted = &run.wanted};
     command_line line = {"range",  "TABLE CONDITION...",       2,
                          SIZE_MAX, .description = DESCRIPTION, .example = EXAMPLE};
     add_dates_option(&line, &run.wanted.order);
@@ -127,6 +127,6 @@ exit_status run_range(int count, char **arguments) {
     row_points_release(&run.points);
     kept_rows_release(&run.rows);
     table_close(run.table);
-    typed_columns_release(&run.wanted.columns);
+    conditions_release(&run.wanted);
     return status;
 }

@@ -10,6 +10,7 @@ static const command ACTIONS[] = {
     {"build", "make an index of a table of boxes or points", run_rtree_build},
     {"add", "add a table's rows to an index", run_rtree_add},
     {"remove", "remove a table's rows from an index", run_rtree_remove},
+    {"compact", "pack an index anew, and give back its free pages", run_rtree_compact},
     {"window", "list the entries in each window of a table", run_rtree_window},
     {"nearest", "list the entries nearest to each point of a table", run_rtree_nearest},
     {"check", "verify every page of an index, and count its entries", run_rtree_check},

@@ -17,6 +17,7 @@ bool parse_index_line(command_line *line, int count, char **arguments, exit_stat
 exit_status run_rtree_build(int count, char **arguments);
 exit_status run_rtree_add(int count, char **arguments);
 exit_status run_rtree_remove(int count, char **arguments);
+exit_status run_rtree_compact(int count, char **arguments);
 exit_status run_rtree_window(int count, char **arguments);
 exit_status run_rtree_nearest(int count, char **arguments);
 exit_status run_rtree_check(int count, char **arguments);

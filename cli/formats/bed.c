@@ -4,31 +4,11 @@
 #include "formats/numbers.h"
 #include "shell/spelling.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { CHROMOSOME, START, END, NAME, FIELD_COUNT };
-
-static bool ends_with(const char *path, const char *ending) {
-    size_t size = strlen(path), ending_size = strlen(ending);
-    return size >= ending_size && strcasecmp(path + size - ending_size, ending) == 0;
-}
-
-bool is_bed_path(const char *path) {
-    return ends_with(path, ".bed") || ends_with(path, ".bed.gz");
-}
-
-static bool starts_with_word(const char *line, const char *word) {
-    size_t size = strlen(word);
-    return strncmp(line, word, size) == 0 && strchr(" \t\n", line[size]);
-}
-
-static bool holds_no_feature(const char *line) {
-    line += strspn(line, " \t");
-    return *line == '\n' || *line == '#' || starts_with_word(line, "track") ||
-           starts_with_word(line, "browser");
-}
 
 // Fields that the line lacks are empty.
 static void cut_fields(text_span line, text_span fields[FIELD_COUNT]) {
@@ -51,16 +31,31 @@ static excerpt field_text(text_span field) {
     return copy;
 }
 
-static bool names_the_columns(const text_span fields[FIELD_COUNT]) {
+// R writes 100000 as 1e+05, and data frames may write it as 100000.0.
+static bool parse_position(text_span field, uint64_t *position) {
+    if (parse_whole(field, position))
+        return *position <= MAX_BED_POSITION;
+    excerpt copy = field_text(field);
+    parsed_number number;
+    if (field.size >= sizeof copy.text || !parse_number(copy.text, &number) || number.could_mark_thousands ||
+        !(number.value >= 0 && number.value <= MAX_BED_POSITION))
+        return false;
+    *position = (uint64_t)number.value;
+    return number.value == floor(number.value) && !has_lost_digits(copy.text, number.value);
+}
+
+static bool holds_no_feature(const text_span fields[FIELD_COUNT]) {
     uint64_t position = 0;
-    return !parse_whole(fields[START], &position) &&
-           strstr(make_plain(field_text(fields[START]).text).text, "start") &&
-           strstr(make_plain(field_text(fields[END]).text).text, "end");
+    if (parse_position(fields[START], &position))
+        return false;
+    return is_among(field_text(fields[CHROMOSOME]).text, "track,browser") ||
+           (strstr(make_plain(field_text(fields[START]).text).text, "start") &&
+            strstr(make_plain(field_text(fields[END]).text).text, "end"));
 }
 
 static bool read_position(text_span field, place where, const char *column, uint64_t *position) {
     where.column = column;
-    return (parse_whole(field, position) && *position <= MAX_BED_POSITION) ||
+    return parse_position(field, position) ||
            report_error_at(where, "%s is not a position; write a whole number from 0 to 1e15, in digits",
                            quote(field_text(field).text).text);
 }
@@ -83,10 +78,10 @@ read_result bed_read(text_input *input, bed_feature *feature) {
     text_span line, fields[FIELD_COUNT];
     read_result result;
     while ((result = text_input_read_line(input, &line)) == READ_OK) {
-        if (holds_no_feature(line.text))
+        if (strchr("#\n", line.text[strspn(line.text, " \t")]))
             continue;
         cut_fields(line, fields);
-        if (!names_the_columns(fields))
+        if (!holds_no_feature(fields))
             return read_ok_if(read_feature(fields, text_input_place(input), feature));
     }
     return result;

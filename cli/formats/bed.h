@@ -14,9 +14,6 @@ typedef struct bed_feature {
     uint64_t start, end;
 } bed_feature;
 
-/// By the extension, which ".gz" may follow.
-bool is_bed_path(const char *path);
-
 /// Skips track, browser, comment and empty lines, and a line that names the columns.
 read_result bed_read(text_input *input, bed_feature *feature);
 

@@ -20,7 +20,7 @@ static const column_spec COLUMNS[] = {
     [GROUP] = {"group", {NULL}},
     [LAYERS] = {"layers", {"layer"}},
     [IGNORED] = {"ignored_layers", {"ignored_layer", "ignore_layers"}},
-    [FRAME] = {"frame", {NULL}},
+    [FRAME] = {"frame", {"timestep"}},
 };
 
 static const table_schema SCHEMA = {COLUMNS, sizeof COLUMNS / sizeof *COLUMNS,
@@ -62,11 +62,17 @@ static bool choose_shape(const table_reader *table, int asked, shape_kind *kind)
                            "--shape balls");
 }
 
-static bool find_layout(const table_reader *table, int asked_shape, body_table_layout *layout) {
-    if (!choose_shape(table, asked_shape, &layout->kind))
+static bool find_layout(const table_reader *table, const body_table_options *options,
+                        body_table_layout *layout) {
+    if (!choose_shape(table, options->shape, &layout->kind))
         return false;
     layout->has_ids = table_has(table, ID);
     layout->has_frames = table_has(table, FRAME);
+    if (options->follows_bodies && layout->has_frames && !layout->has_ids &&
+        !table_refuse(table,
+                      "name,body,body_id,particle,particle_id,object_id,entity_id,track_id,atom_id,uid",
+                      "may stand for 'id', which tells the bodies apart from frame to frame; rename it"))
+        return false;
     if (layout->kind == SHAPE_BALL)
         return require_point_columns(table, &layout->has_z) && table_require(table, RADIUS);
     return require_box_columns(table, &layout->has_z);
@@ -75,7 +81,7 @@ static bool find_layout(const table_reader *table, int asked_shape, body_table_l
 body_table *body_table_open(byte_input *source, const body_table_options *options) {
     table_reader *table = table_open(source, &options->table, &SCHEMA);
     body_table_layout layout;
-    if (!table || !find_layout(table, options->shape, &layout)) {
+    if (!table || !find_layout(table, options, &layout)) {
         table_close(table);
         return NULL;
     }
@@ -93,7 +99,7 @@ void body_table_close(body_table *bodies) {
     table_close(bodies->table);
     name_set_release(&bodies->ids);
     name_set_release(&bodies->groups);
-    layer_reader_release(&bodies->layers);
+    name_set_release(&bodies->layers.names);
     free(bodies->id_lines);
     free(bodies);
 }
@@ -124,27 +130,6 @@ static bool read_ball(table_reader *table, size_t axis_count, exact_ball *ball) 
                                                 quote(table_text(table, RADIUS).text).text);
 }
 
-static bool read_name(const table_reader *table, size_t column, name_set *names, uint32_t *number) {
-    *number = name_set_add(names, table_text(table, column));
-    return names->count <= MAX_NAMES || report_error_at(table_cell_place(table, column),
-                                                        "there are more than %d different values", MAX_NAMES);
-}
-
-static bool report_repeated_id(const body_table *bodies, size_t line, uint32_t id) {
-    place where = table_cell_place(bodies->table, ID);
-    where.line = line;
-    return report_error_at(where, "%s is already on line %zu%s",
-                           quote(name_set_text(&bodies->ids, id).text).text, bodies->id_lines[id],
-                           bodies->layout.has_frames ? ", in the same frame" : "");
-}
-
-// In a table with no frames, ids are not looked up as they come, but checked all at once.
-static bool check_ids_differ(const body_table *bodies) {
-    uint32_t first = 0, repeat = 0;
-    return bodies->layout.has_frames || !name_set_find_repeat(&bodies->ids, &first, &repeat) ||
-           report_repeated_id(bodies, bodies->id_lines[repeat], first);
-}
-
 static bool read_id(body_table *bodies, uint32_t *id) {
     const table_reader *table = bodies->table;
     if (bodies->frame_size == VCN_WORLD_MAX_BODIES)
@@ -153,16 +138,13 @@ static bool read_id(body_table *bodies, uint32_t *id) {
     *id = (uint32_t)bodies->frame_size++;
     if (!bodies->layout.has_ids)
         return true;
-    if (table_text(table, ID).size == 0)
-        return report_error_at(table_cell_place(table, ID), "the cell is empty; it needs the body's name");
-
     size_t known_count = bodies->ids.count;
-    if (!bodies->layout.has_frames)
-        name_set_append(&bodies->ids, table_text(table, ID));
-    else if (!read_name(table, ID, &bodies->ids, id))
+    if (!table_name(table, ID, &bodies->ids, MAX_NAMES, id))
         return false;
     if (*id < known_count && bodies->id_lines[*id] >= bodies->frame_line)
-        return report_repeated_id(bodies, table_row_place(table).line, *id);
+        return report_error_at(table_cell_place(table, ID), "%s is already on line %zu%s",
+                               quote(table_text(table, ID).text).text, bodies->id_lines[*id],
+                               bodies->layout.has_frames ? ", in the same frame" : "");
     bodies->id_lines =
         reserve(bodies->id_lines, &bodies->id_line_capacity, bodies->ids.count, sizeof *bodies->id_lines);
     bodies->id_lines[*id] = table_row_place(table).line;
@@ -174,7 +156,7 @@ static bool read_group(body_table *bodies, uint32_t *group) {
     parsed_number number;
     if (cell.size == 0 || (parse_number(cell.text, &number) && number.value == 0))
         return true;
-    if (!read_name(bodies->table, GROUP, &bodies->groups, group))
+    if (!table_name(bodies->table, GROUP, &bodies->groups, MAX_NAMES, group))
         return false;
     ++*group; // 0 is no group.
     return true;
@@ -248,8 +230,6 @@ read_result body_table_next_frame(body_table *bodies, double *frame) {
 read_result body_table_next_body(body_table *bodies, uint32_t *id, body *found) {
     do {
         read_result result = peek_row(bodies);
-        if (result == READ_END && !check_ids_differ(bodies))
-            return READ_FAILED;
         if (result != READ_OK)
             return result;
         if (bodies->row_frame != bodies->frame)

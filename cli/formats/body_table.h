@@ -12,7 +12,8 @@ enum { SHAPE_FROM_COLUMNS, SHAPE_ASKED_BOXES, SHAPE_ASKED_BALLS };
 
 typedef struct body_table_options {
     table_options table;
-    int shape; ///< One of the above.
+    int shape;           ///< One of the above.
+    bool follows_bodies; ///< From frame to frame, so that their ids matter.
 } body_table_options;
 
 typedef struct body_table_layout {

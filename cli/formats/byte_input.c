@@ -1,42 +1,98 @@
-// Reads through zlib, which passes plain files as they are.
+// Inflates gzip member by member, since gzread takes whatever follows a member for the end of the file.
 #include "formats/byte_input.h"
 
 #include "shell/memory.h"
 #include "shell/progress.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
-enum { HEAD_BYTES = 8192 };
+enum { HEAD_BYTES = 8192, PACKED_BYTES = 1 << 15, GZIP_ONLY = MAX_WBITS + 16 };
 
 struct byte_input {
     const char *name;
-    gzFile file;
-    uint64_t file_size; // 0 if unknown.
+    FILE *file;
+    uint64_t file_size, read_size; // The first is 0 if unknown.
     size_t head_size, head_read;
     char head[HEAD_BYTES + 1];
+
+    bool is_gzip, is_in_member;
+    z_stream stream;
+    gz_header member;
+    unsigned char subfield[2], packed[PACKED_BYTES];
 };
 
-static bool unpack(byte_input *input, char *bytes, size_t capacity, size_t *size) {
-    int count = gzread(input->file, bytes, (unsigned)capacity);
-    int code = Z_OK;
-    gzerror(input->file, &code); // A stream that is cut short shows only here.
-    if (code == Z_ERRNO)
+static bool read_stored(byte_input *input, void *bytes, size_t capacity, size_t *size) {
+    size_t count = fread(bytes, 1, capacity, input->file);
+    if (ferror(input->file))
         return report_error("cannot read %s: %s", input->name, strerror(errno));
-    if (code == Z_MEM_ERROR)
-        exit_out_of_memory();
-    if (code != Z_OK || count < 0)
-        return report_error_at((place){.file = input->name}, "the gzip data is %s",
-                               code == Z_BUF_ERROR ? "cut short" : "damaged");
-    *size += (size_t)count;
-    progress_show((uint64_t)(input->file_size ? gzoffset(input->file) : gztell(input->file)),
-                  input->file_size);
+    *size += count;
+    progress_show(input->read_size += count, input->file_size);
     return true;
+}
+
+static bool report_gzip(const byte_input *input, const char *fault) {
+    return report_error_at((place){.file = input->name}, "the gzip data is %s; get or pack the file again",
+                           fault);
+}
+
+// BGZF, as bgzip writes it, has the subfield BC in each member, and ends with an empty one.
+static bool check_end(const byte_input *input) {
+    bool is_bgzf = input->member.extra_len >= 2 && memcmp(input->subfield, "BC", 2) == 0;
+    return input->is_in_member ? report_gzip(input, "cut short")
+                               : !is_bgzf || input->stream.total_out == 0 ||
+                                     report_gzip(input, "cut short: it is BGZF, but has no end marker");
+}
+
+static bool unpack(byte_input *input, char *bytes, size_t capacity, size_t *size) {
+    z_stream *stream = &input->stream;
+    stream->next_out = (unsigned char *)bytes;
+    for (stream->avail_out = (unsigned)capacity; stream->avail_out > 0;) {
+        size_t count = stream->avail_in;
+        if (count == 0 && !read_stored(input, stream->next_in = input->packed, PACKED_BYTES, &count))
+            return false;
+        if ((stream->avail_in = (unsigned)count) == 0)
+            break;
+        if (!input->is_in_member) {
+            input->member = (gz_header){.extra = input->subfield, .extra_max = sizeof input->subfield};
+            inflateReset(stream);
+            inflateGetHeader(stream, &input->member);
+        }
+        int code = inflate(stream, Z_NO_FLUSH);
+        if (code == Z_MEM_ERROR)
+            exit_out_of_memory();
+        if (code != Z_OK && code != Z_STREAM_END)
+            return report_gzip(input,
+                               input->member.done == 1 ? "damaged" : "damaged, or followed by other data");
+        input->is_in_member = code == Z_OK;
+    }
+    *size += capacity - stream->avail_out;
+    return stream->avail_out == 0 || check_end(input);
+}
+
+static bool read_head(byte_input *input) {
+    if (!read_stored(input, input->head, HEAD_BYTES, &input->head_size))
+        return false;
+    if (strncmp(input->head, "\x1F\x8B", 2) != 0)
+        return input->head_size > 0 || !has_ending(input->name, ".gz") || report_gzip(input, "cut short");
+    input->stream.next_in = memcpy(input->packed, input->head, input->head_size);
+    input->stream.avail_in = (unsigned)input->head_size;
+    if (inflateInit2(&input->stream, GZIP_ONLY) != Z_OK)
+        exit_out_of_memory();
+    input->is_gzip = true;
+    input->head_size = 0;
+    return unpack(input, memset(input->head, 0, HEAD_BYTES), HEAD_BYTES, &input->head_size);
+}
+
+bool has_ending(const char *path, const char *ending) {
+    size_t size = strlen(path), ending_size = strlen(ending);
+    return size >= ending_size && strcasecmp(path + size - ending_size, ending) == 0;
 }
 
 const char *input_name(const char *path) {
@@ -45,20 +101,18 @@ const char *input_name(const char *path) {
 
 byte_input *byte_input_open(const char *path) {
     const char *name = input_name(path);
-    int descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    if (descriptor < 0) {
+    FILE *file = strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "rb") : fopen(path, "rb");
+    if (!file) {
         report_error("cannot open %s: %s", name, strerror(errno));
         return NULL;
     }
     byte_input *input = allocate(1, sizeof *input);
     input->name = name;
+    input->file = file;
     struct stat facts;
-    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
+    if (fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode))
         input->file_size = (uint64_t)facts.st_size;
-    input->file = gzdopen(descriptor, "rb");
-    if (!input->file)
-        exit_out_of_memory();
-    if (!unpack(input, input->head, HEAD_BYTES, &input->head_size)) {
+    if (!read_head(input)) {
         byte_input_close(input);
         return NULL;
     }
@@ -68,7 +122,8 @@ byte_input *byte_input_open(const char *path) {
 void byte_input_close(byte_input *input) {
     if (!input)
         return;
-    gzclose(input->file);
+    inflateEnd(&input->stream);
+    fclose(input->file);
     free(input);
 }
 
@@ -89,17 +144,11 @@ bool byte_input_read(byte_input *input, char *bytes, size_t capacity, size_t *si
     *size = unread < capacity ? unread : capacity;
     memcpy(bytes, input->head + input->head_read, *size);
     input->head_read += *size;
-    return input->head_size < HEAD_BYTES || unpack(input, bytes + *size, capacity - *size, size);
+    return input->head_size < HEAD_BYTES ||
+           (input->is_gzip ? unpack(input, bytes + *size, capacity - *size, size)
+                           : read_stored(input, bytes + *size, capacity - *size, size));
 }
 
 char *copy_span(text_span text) {
     return memcpy(allocate(text.size + 1, 1), text.text, text.size);
-}
-
-char *copy_trimmed(text_span text) {
-    for (; text.size > 0 && *text.text == ' '; text.size--)
-        text.text++;
-    while (text.size > 0 && text.text[text.size - 1] == ' ')
-        text.size--;
-    return copy_span(text);
 }

@@ -14,6 +14,9 @@ typedef struct text_span {
 
 typedef struct byte_input byte_input;
 
+/// In any letter case.
+bool has_ending(const char *path, const char *ending);
+
 /// What messages call the file at `path`.
 const char *input_name(const char *path);
 
@@ -45,8 +48,5 @@ static inline text_span skip_byte_order_mark(text_span text) {
 
 /// Followed by a NUL. Release it with `free`.
 char *copy_span(text_span text);
-
-/// The same without the spaces around it.
-char *copy_trimmed(text_span text);
 
 #endif

@@ -1,62 +1,94 @@
-// Ranks each name by how well it matches a column: as it stands, as another spelling, or with a typo.
+// Ranks each name by how well it matches a column: as it stands, as another spelling, or as a near miss,
+// which is never used and never passed over.
 #include "formats/column_names.h"
 
 #include "shell/spelling.h"
 
 #include <ctype.h>
 #include <stdio.h>
-#include <string.h>
-#include <strings.h>
 
 enum {
     MAX_LISTED_NAMES = 12,
-    MIN_TYPO_NAME_SIZE = 4, // Shorter names, such as "x" and "vx", differ by one letter on purpose.
-    MAX_BARE_UNIT_SIZE = 2
+    MIN_TYPO_NAME_SIZE = 4 // Shorter names, such as "x" and "vx", differ by one letter on purpose.
 };
 
-typedef enum likeness { UNLIKE, MISTYPED, OTHER_NAME, SAME_NAME } likeness;
+#define LENGTH_UNITS "nm,um,\u00B5m,\u03BCm,mm,cm,dm,m,km,ft,inch,px"
+static const char UNITLESS_COLUMNS[] = "id,frame,static,group,layers,ignored_layers,portal,room_a,room_b";
 
-// What stands in brackets at the end of a name such as "x (mm)", with them; or NULL.
-static const char *find_unit(const char *name) {
+// Optional columns that change the answer, and what else a table may call them.
+static const char *const NEAR_MISSES[][2] = {
+    {"frame", "step,time,t,tick,timestamp,snapshot,iteration,iter"},
+    {"static", ""},
+    {"group", "collision_group"},
+    {"layers", "collision_layer,collision_layers"},
+    {"ignored_layers", "collision_mask"},
+    {"max_t", "max_distance,max_dist,max_length,max_range,length,range"},
+    {"ax", "height,half_height,length,half_length"},
+    {"z", "zz,zc,zs,zu,zm,zmm,zlo,zhi,zpos,zcoord,coord_z,point_z,loc_z,location_z"}};
+
+typedef enum likeness { UNLIKE, NEAR_MISS, OTHER_NAME, SAME_NAME } likeness;
+
+const char *find_unit(const char *name) {
     const char *unit = strpbrk(name, "([");
-    return unit && unit > name && strchr(")]", unit[strlen(unit) - 1]) ? unit : NULL;
+    if (unit)
+        return unit > name && strchr(")]", unit[strlen(unit) - 1]) ? unit : "";
+    for (unit = name + strlen(name); unit > name && !strchr("_/ ", *--unit);)
+        continue;
+    return unit > name && is_among(unit, LENGTH_UNITS ",ns,us,ms,s") ? unit : "";
 }
 
-static bool is_spelling_of(const plain_name *found, const column_spec *column) {
-    for (size_t i = 0; i < MAX_OTHER_NAMES && column->other_names[i]; i++)
-        if (strcmp(found->text, make_plain(column->other_names[i]).text) == 0)
-            return true;
-    return strcmp(found->text, make_plain(column->name).text) == 0;
+static plain_name without_unit(const char *name) {
+    plain_name bare = make_plain(name);
+    if (bare.size + 1 < sizeof bare.text) // Else it was cut short.
+        bare.text[bare.size -= make_plain(find_unit(name)).size] = '\0';
+    return bare;
 }
 
-// As "zz", "z_mm" and "z/m" are of "z".
-static bool is_slip_of_short_name(const char *name, const plain_name *found, const plain_name *wanted) {
-    if (found->size <= wanted->size || found->size > wanted->size + MAX_BARE_UNIT_SIZE ||
-        strncasecmp(name, wanted->text, wanted->size) != 0)
-        return false;
-    const char *rest = found->text + wanted->size;
-    return (rest[0] == rest[-1] && !rest[1]) ||
-           (strchr("_/ ", name[wanted->size]) && isalpha((unsigned char)*rest));
+// What follows `spelling` in `name`, or NULL.
+static const char *skip_spelling(const plain_name *name, const char *spelling) {
+    plain_name start = make_plain(spelling);
+    return strncmp(name->text, start.text, start.size) == 0 ? name->text + start.size : NULL;
 }
 
 static likeness compare_name(const char *name, const column_spec *column) {
-    plain_name found = make_plain(name), wanted = make_plain(column->name), bare = found;
+    plain_name found = make_plain(name), wanted = make_plain(column->name);
     if (strcmp(found.text, wanted.text) == 0)
         return SAME_NAME;
-    const char *unit = find_unit(name);
-    if (unit && found.size + 1 < sizeof found.text) // Else it was cut short.
-        bare.text[found.size - make_plain(unit).size] = '\0';
-    if (is_spelling_of(&found, column) || (unit && is_spelling_of(&bare, column)))
-        return OTHER_NAME;
-    if (wanted.size < MIN_TYPO_NAME_SIZE)
-        return is_slip_of_short_name(name, &found, &wanted) ? MISTYPED : UNLIKE;
-    return typo_count(&found, &wanted) == 1 ? MISTYPED : UNLIKE;
+    bool takes_unit = strpbrk(name, "([") || !is_among(column->name, UNITLESS_COLUMNS);
+    plain_name bare = takes_unit ? without_unit(name) : found;
+    bool is_near =
+        wanted.size >= MIN_TYPO_NAME_SIZE && *found.text == *wanted.text && typo_count(&bare, &wanted) == 1;
+    for (size_t i = 0; i <= MAX_OTHER_NAMES && (i == 0 || column->other_names[i - 1]); i++) {
+        const char *spelling = i == 0 ? column->name : column->other_names[i - 1];
+        const char *rest = skip_spelling(&found, spelling);
+        if ((rest && !*rest) || strcmp(bare.text, make_plain(spelling).text) == 0)
+            return OTHER_NAME;
+        is_near |= rest && strlen(spelling) >= MIN_TYPO_NAME_SIZE &&
+                   is_among(rest, "id,no,nr,num,number,idx,index,name,mask,flag");
+    }
+    return is_near ? NEAR_MISS : UNLIKE;
 }
 
-static likeness find_column(const csv_row *row, const column_spec *column, size_t *position) {
+static bool has_name(const csv_row *row, const char *names) {
+    size_t i = 0;
+    while (i < row->filled_count && !is_among(row->cells[i].text, names))
+        i++;
+    return i < row->filled_count;
+}
+
+// Empty if the column is left out: by the user, or as an "r" that is no radius.
+static const char *name_at(const table_header *header, size_t position) {
+    const char *name = position < header->names->count ? header->names->cells[position].text : "";
+    bool is_red = header->has_colours && is_among(name, "r");
+    return is_red || (header->options.ignored && is_among(name, header->options.ignored)) ? "" : name;
+}
+
+static likeness find_column(const table_header *header, size_t column, size_t *position, size_t *rival) {
     likeness best = UNLIKE;
-    for (size_t i = 0; i < row->filled_count; i++) {
-        likeness found = compare_name(row->cells[i].text, column);
+    for (size_t i = 0; i < header->names->filled_count; i++) {
+        likeness found = compare_name(name_at(header, i), &header->schema->columns[column]);
+        if (found >= best)
+            *rival = i;
         if (found > best) {
             best = found;
             *position = i;
@@ -65,128 +97,132 @@ static likeness find_column(const csv_row *row, const column_spec *column, size_
     return best;
 }
 
-size_t header_score(const csv_row *row, const table_schema *schema) {
+size_t header_score(const table_header *header) {
     size_t score = 0, position = 0;
-    for (size_t column = 0; column < schema->column_count; column++) {
-        likeness found = find_column(row, &schema->columns[column], &position);
-        score += (found >= MISTYPED) + (found >= OTHER_NAME);
+    for (size_t column = 0; column < header->schema->column_count; column++) {
+        likeness found = find_column(header, column, &position, &position);
+        score += (found >= NEAR_MISS) + (found >= OTHER_NAME);
     }
     return score;
 }
 
-bool names_column(const csv_row *row, const column_spec *column) {
-    size_t position = 0;
-    return find_column(row, column, &position) >= OTHER_NAME;
-}
-
-static bool is_ignored(const table_header *header, size_t position) {
+static const char *unused_name_at(const table_header *header, size_t position) {
     for (size_t column = 0; column < header->schema->column_count; column++)
         if (header->positions[column] == position)
-            return false;
-    return true;
-}
-
-static bool report_names(const csv_row *names, const char *wanted) {
-    char list[MAX_LISTED_NAMES * (sizeof(excerpt) + 2)] = "";
-    size_t size = 0;
-    for (size_t i = 0; i < names->filled_count && i < MAX_LISTED_NAMES; i++)
-        size += (size_t)snprintf(list + size, sizeof list - size, "%s%s", i > 0 ? ", " : "",
-                                 quote(names->cells[i].text).text);
-    return report_error_at(
-        names->where,
-        "there is no column %s among %s%s; if the file has no header, name its columns with --header",
-        quote(wanted).text, list, names->filled_count > MAX_LISTED_NAMES ? " and more" : "");
+            return "";
+    return name_at(header, position);
 }
 
 bool report_missing_column(const table_header *header, size_t column) {
     const csv_row *names = header->names;
     suggestion nearest = {.typed = header->schema->columns[column].name};
-    for (size_t i = 0; i < names->filled_count; i++)
-        if (is_ignored(header, i))
-            suggestion_consider(&nearest, names->cells[i].text);
+    if (header->has_colours && has_name(names, "r") && strcmp(nearest.typed, "radius") == 0)
+        return report_error_at(names->where, "there is no column 'radius'; beside 'g' and 'b', 'r' is a "
+                                             "colour, so name the radius in full");
+    char list[MAX_LISTED_NAMES * (sizeof(excerpt) + 2)] = "";
+    for (size_t i = 0, size = 0; i < names->filled_count; i++) {
+        suggestion_consider(&nearest, unused_name_at(header, i));
+        if (i < MAX_LISTED_NAMES)
+            size += (size_t)snprintf(list + size, sizeof list - size, "%s%s", i > 0 ? ", " : "",
+                                     quote(names->cells[i].text).text);
+    }
     if (nearest.best)
         return report_error_at(names->where, "there is no column '%s'; the nearest name is %s", nearest.typed,
                                quote(nearest.best).text);
-    if (column < header->typed_column_count)
-        return report_names(names, nearest.typed);
+    if (column < header->options.typed_column_count)
+        return report_error_at(
+            names->where,
+            "there is no column %s among %s%s; if the file has no header, name its columns with --header",
+            quote(nearest.typed).text, list, names->filled_count > MAX_LISTED_NAMES ? " and more" : "");
     return report_error_at(names->where, "there is no column '%s'; the table needs %s", nearest.typed,
                            header->schema->needed);
 }
 
-static bool assign_column(table_header *header, size_t column) {
-    const csv_row *names = header->names;
-    const column_spec *spec = &header->schema->columns[column];
-    size_t position = NO_POSITION;
-    likeness best = find_column(names, spec, &position);
-    header->positions[column] = best >= OTHER_NAME ? position : NO_POSITION;
-    for (size_t i = 0; best >= OTHER_NAME && i < names->filled_count; i++) {
-        likeness rival = i == position ? UNLIKE : compare_name(names->cells[i].text, spec);
-        if (rival == best)
-            return report_error_at(names->where, "columns %zu and %zu both stand for '%s'; rename one",
-                                   position + 1, i + 1, spec->name);
-        if (rival == OTHER_NAME)
-            report_warning_at(names->where, "column %s is ignored, as there is also %s",
-                              quote(names->cells[i].text).text, quote(names->cells[position].text).text);
+// Empty unless it states a unit.
+static const char *name_with_unit(const table_header *header, size_t column) {
+    const char *name = name_at(header, header->positions[column]);
+    bool has_unit = make_plain(find_unit(name)).size > 0;
+    return has_unit && !is_among(header->schema->columns[column].name, UNITLESS_COLUMNS) ? name : "";
+}
+
+// Columns that the user has named may measure different things, unless both are lengths.
+bool check_same_units(const table_header *header, const table_header *other) {
+    for (size_t i = 0; i < header->schema->column_count; i++) {
+        for (size_t j = 0; j < header->schema->column_count; j++) {
+            const char *name = name_with_unit(header, i), *rival = name_with_unit(other, j);
+            if (*name && *rival && !is_among(find_unit(name), make_plain(find_unit(rival)).text) &&
+                (i == j || header->options.typed_column_count == 0 ||
+                 (is_among(find_unit(name), LENGTH_UNITS) && is_among(find_unit(rival), LENGTH_UNITS))))
+                return report_error_at(header->names->where,
+                                       "%s differs in its unit from %s in %s; convert one", quote(name).text,
+                                       quote(rival).text, other->names->where.file);
+        }
     }
     return true;
-}
-
-static const char *name_of(const table_header *header, size_t column) {
-    size_t position = header->positions[column];
-    return position == NO_POSITION ? "" : header->names->cells[position].text;
-}
-
-static bool differ_in_units(const char *name, const char *other) {
-    return find_unit(name) && find_unit(other) &&
-           strcmp(make_plain(find_unit(name)).text, make_plain(find_unit(other)).text) != 0;
-}
-
-// Columns that the user has named may well measure different things.
-static void warn_of_mixed_units(const table_header *header) {
-    const char *first = "";
-    for (size_t column = header->typed_column_count; column < header->schema->column_count; column++) {
-        const char *name = name_of(header, column);
-        if (differ_in_units(first, name)) {
-            report_warning_at(header->names->where,
-                              "%s and %s differ in their units, but nothing is converted", quote(first).text,
-                              quote(name).text);
-            return;
-        }
-        first = find_unit(name) ? name : first;
-    }
-}
-
-void warn_of_other_units(const table_header *header, const table_header *other) {
-    for (size_t column = 0; column < header->schema->column_count; column++) {
-        if (differ_in_units(name_of(header, column), name_of(other, column))) {
-            report_warning_at(header->names->where,
-                              "%s differs in its unit from %s in %s, but nothing is converted",
-                              quote(name_of(header, column)).text, quote(name_of(other, column)).text,
-                              other->names->where.file);
-            return;
-        }
-    }
 }
 
 bool assign_columns(table_header *header) {
-    for (size_t column = 0; column < header->schema->column_count; column++)
-        if (!assign_column(header, column))
-            return false;
-    warn_of_mixed_units(header);
+    const csv_row *names = header->names;
+    header->has_colours =
+        header->options.typed_column_count == 0 && has_name(names, "g") && has_name(names, "b");
+    for (size_t column = 0; column < header->schema->column_count; column++) {
+        size_t position = 0, rival = 0;
+        if (find_column(header, column, &position, &rival) < OTHER_NAME)
+            continue;
+        if (rival != position)
+            return report_error_at(names->where,
+                                   "columns %zu and %zu both stand for '%s'; rename one, or leave it out "
+                                   "with --ignore",
+                                   position + 1, rival + 1, header->schema->columns[column].name);
+        header->positions[column] = position;
+    }
+    return header->options.are_columns_unrelated || check_same_units(header, header);
+}
+
+static bool report_unused(const table_header *header, const char *name, const char *cause) {
+    return report_error_at(header->names->where, "column %s %s, or leave it out with --ignore %s",
+                           quote(name).text, cause, quote(name).text);
+}
+
+bool refuse_unused(const table_header *header, const char *names, const char *cause) {
+    for (size_t i = 0; i < header->names->filled_count; i++)
+        if (is_among(without_unit(unused_name_at(header, i)).text, names))
+            return report_unused(header, name_at(header, i), cause);
     return true;
 }
 
-void warn_of_mistyped_columns(const table_header *header) {
-    const csv_row *names = header->names;
-    for (size_t i = 0; i < names->filled_count; i++) {
-        for (size_t column = 0; column < header->schema->column_count && is_ignored(header, i); column++) {
-            const column_spec *spec = &header->schema->columns[column];
-            if (header->positions[column] == NO_POSITION &&
-                compare_name(names->cells[i].text, spec) == MISTYPED) {
-                report_warning_at(names->where, "column %s is ignored; did you mean '%s'?",
-                                  quote(names->cells[i].text).text, spec->name);
-                break;
-            }
-        }
+// Such as "z_top", "Z1" or "min_z_survey", but not "zone" or "z_order".
+static bool starts_with_z(const char *name) {
+    plain_name plain = make_plain(name);
+    if (tolower((unsigned char)*name) == 'z' && !isalpha((unsigned char)name[1]))
+        return !is_among(name + 1, "order,index,score,rot,rotation,angle,vel,velocity");
+    return skip_spelling(&plain, "min_z") || skip_spelling(&plain, "z_min") ||
+           skip_spelling(&plain, "pos_z") || skip_spelling(&plain, "center_z") ||
+           skip_spelling(&plain, "centre_z");
+}
+
+static bool check_near_misses(const table_header *header, const column_spec *column, const char *names) {
+    char cause[sizeof(excerpt)];
+    snprintf(cause, sizeof cause, "may stand for '%s', which changes the answer; rename it", column->name);
+    for (size_t i = 0; i < header->names->filled_count; i++) {
+        const char *name = unused_name_at(header, i);
+        if (compare_name(name, column) == NEAR_MISS || (*column->name == 'z' && starts_with_z(name)))
+            return report_unused(header, name, cause);
     }
+    return refuse_unused(header, names, cause);
+}
+
+bool check_unused_columns(const table_header *header) {
+    bool has_z = false;
+    for (size_t column = header->options.typed_column_count; column < header->schema->column_count;
+         column++) {
+        const column_spec *spec = &header->schema->columns[column];
+        bool is_missing = header->positions[column] == NO_POSITION;
+        has_z |= !is_missing && strcmp(spec->name, "min_z") == 0; // It comes before z.
+        for (size_t i = 0; is_missing && i < sizeof NEAR_MISSES / sizeof *NEAR_MISSES; i++)
+            if (strcmp(spec->name, NEAR_MISSES[i][0]) == 0 && !(has_z && *spec->name == 'z') &&
+                !check_near_misses(header, spec, NEAR_MISSES[i][1]))
+                return false;
+    }
+    return true;
 }

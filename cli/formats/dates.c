@@ -3,9 +3,10 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
+#include <stdint.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 enum {
     MONTH_COUNT = 12,
@@ -80,8 +81,27 @@ static const char *read_parts(const char *text, date_part parts[PART_COUNT]) {
     return text;
 }
 
-// Hours and minutes, then optionally seconds with a fraction, AM or PM, and Z.
-static bool read_time(const char *text, double *seconds) {
+// Z, UTC, or an offset such as +02:00, +0200 or +02.
+static bool read_zone(const char *text, parsed_date *date, int *offset_minutes) {
+    date->has_zone = *text;
+    text = skip_word(skip_word(skip_word(text, "Z"), "UTC"), "GMT");
+    if (*text != '+' && *text != '-')
+        return !*text;
+    date_part hour, minute = {0};
+    const char *end = read_digits(text + 1, 4, &hour);
+    if (end && hour.digit_count == 4) {
+        minute.value = hour.value % 100;
+        hour.value /= 100;
+    } else if (end && *end == ':') {
+        end = read_digits(end + 1, 2, &minute);
+    }
+    *offset_minutes = (hour.value * 60 + minute.value) * (*text == '-' ? -1 : 1);
+    date->is_shifted = *offset_minutes != 0;
+    return end && !*end && hour.digit_count != 3 && hour.value < 24 && minute.value < 60;
+}
+
+// Hours and minutes, then optionally seconds with a fraction, AM or PM, and a zone.
+static bool read_time(const char *text, parsed_date *date, int64_t *microseconds) {
     date_part hour, minute, second = {0};
     text = read_digits(text + (*text == 'T' ? 1 : strspn(text, " ,")), 2, &hour);
     text = text && *text == ':' ? read_digits(text + 1, 2, &minute) : NULL;
@@ -89,33 +109,39 @@ static bool read_time(const char *text, double *seconds) {
         text = read_digits(text + 1, 2, &second);
     if (!text)
         return false;
-    double fraction = 0, unit = 1;
-    if (*text == '.' && second.digit_count > 0)
-        for (text++; isdigit((unsigned char)*text); text++)
-            fraction += (*text - '0') * (unit /= 10);
+    if ((*text == '.' || *text == ',') && second.digit_count > 0) {
+        for (int64_t unit = 100000; isdigit((unsigned char)*++text); unit /= 10) {
+            *microseconds += (*text - '0') * unit;
+            date->is_rounded |= unit == 0 && *text != '0';
+        }
+    }
     text += strspn(text, " ");
-    bool is_morning = strcasecmp(text, "am") == 0, is_afternoon = strcasecmp(text, "pm") == 0;
-    if ((is_morning || is_afternoon) && hour.value <= 12)
+    bool is_afternoon = skip_word(text, "pm") > text;
+    if ((is_afternoon || skip_word(text, "am") > text) && hour.value <= 12) {
         hour.value = hour.value % 12 + (is_afternoon ? 12 : 0);
-    else if (*skip_word(text, "Z"))
-        return false;
-    *seconds = (hour.value * 60 + minute.value) * 60 + second.value + fmin(fraction, LAST_FRACTION);
-    return hour.value < 24 && minute.value < 60 && second.value < 60;
+        text += 2 + strspn(text + 2, " ");
+    }
+    int offset = 0;
+    bool is_read = read_zone(text, date, &offset);
+    *microseconds += ((hour.value * 60 + minute.value - offset) * 60 + second.value) * INT64_C(1000000);
+    return is_read && hour.value < 24 && minute.value < 60 && second.value < 60;
 }
 
-// Counted from the start of year 0, or NAN if there is no such day.
+// A double holds each microsecond from 1685 to 2254, and each second of any year.
+static void add_time(double *day, int64_t microseconds, parsed_date *date) {
+    if (isnan(*day))
+        return;
+    int64_t exact = (int64_t)*day + microseconds;
+    *day = (int64_t)(double)exact > exact ? nextafter((double)exact, -INFINITY) : (double)exact;
+    date->is_rounded |= (int64_t)*day != exact;
+}
+
+// NAN if there is no such day, which timegm shows by going on into another month.
 static double start_of_day(int year, date_part month, date_part day) {
-    static const int DAYS_BEFORE[MONTH_COUNT + 1] = {0,   31,  59,  90,  120, 151, 181,
-                                                     212, 243, 273, 304, 334, 365};
-    if (month.value < 1 || month.value > MONTH_COUNT || month.digit_count > 2 || day.digit_count == 0 ||
-        day.digit_count > 2)
-        return NAN;
-    bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    int length = DAYS_BEFORE[month.value] - DAYS_BEFORE[month.value - 1] + (is_leap && month.value == 2);
-    if (day.value < 1 || day.value > length)
-        return NAN;
-    int leap_days = (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400 + (is_leap && month.value > 2);
-    return (double)(365 * year + leap_days + DAYS_BEFORE[month.value - 1] + day.value - 1) * SECONDS_PER_DAY;
+    struct tm date = {.tm_year = year - 1900, .tm_mon = month.value - 1, .tm_mday = day.value};
+    double seconds = (double)timegm(&date);
+    bool is_day = month.digit_count <= 2 && day.digit_count > 0 && day.digit_count <= 2;
+    return is_day && date.tm_mon == month.value - 1 ? seconds * 1e6 : NAN;
 }
 
 static void read_days(const date_part parts[PART_COUNT], date_order order, parsed_date *date) {
@@ -138,29 +164,16 @@ const char *parse_date(const char *text, date_order order, parsed_date *date) {
         return NO_DATE;
     if (parts[0].digit_count != 4 && parts[2].digit_count != 4)
         return "has no year of four digits, which leaves the century open; write it like 1960-01-31";
+    *date = (parsed_date){.has_time = *rest && strcmp(rest, ".") != 0};
     read_days(parts, order, date);
     if (isnan(date->day_first) && isnan(date->month_first))
         return "is not a day of the calendar; write it like 1960-01-31 or 31.01.1960";
-    double seconds = 0;
-    date->has_time = *rest && strcmp(rest, ".") != 0;
-    if (date->has_time && !read_time(rest, &seconds))
-        return "has more after the date than a time such as 14:30:00; offsets of time zones are not read";
-    date->day_first += seconds;
-    date->month_first += seconds;
+    int64_t microseconds = 0;
+    if (date->has_time && !read_time(rest, date, &microseconds))
+        return "has more after the date than a time such as 14:30:00 and a zone such as Z or +02:00";
+    add_time(&date->day_first, microseconds, date);
+    add_time(&date->month_first, microseconds, date);
     return NULL;
-}
-
-const char *parse_lone_date(const char *text, date_order order, parsed_date *date) {
-    const char *fault = parse_date(text, order, date);
-    if (fault)
-        return fault;
-    if (isnan(date->day_first) || (order == MONTH_FIRST && !isnan(date->month_first)))
-        date->day_first = date->month_first;
-    if (isnan(date->month_first) || order == DAY_FIRST)
-        date->month_first = date->day_first;
-    return date->day_first == date->month_first
-               ? NULL
-               : "could have the day or the month first; write it like 1960-01-31";
 }
 
 bool looks_like_date(const char *text) {

@@ -13,10 +13,6 @@ enum { LAYER_COUNT = 64 };
 static const char NAME_SEPARATORS[] = "|,; \t\n";
 static const char DEFAULT_LAYER[] = "default";
 
-void layer_reader_release(layer_reader *reader) {
-    name_set_release(&reader->names);
-}
-
 static bool starts_like_number(const char *text) {
     return isdigit((unsigned char)*text) || *text == '-' || *text == '+';
 }

@@ -5,13 +5,11 @@
 #include "formats/name_set.h"
 #include "formats/table.h"
 
-/// What a file has said of its layers so far. Starts as all zeros.
+/// What a file has said of its layers so far. Starts as all zeros; release its names.
 typedef struct layer_reader {
     name_set names; ///< Name i is bit i.
     size_t first_mask_line, first_name_line;
 } layer_reader;
-
-void layer_reader_release(layer_reader *reader);
 
 /// An empty cell is 0.
 bool read_layers(layer_reader *reader, const table_reader *table, size_t column, uint64_t *layers);

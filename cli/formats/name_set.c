@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FILTER_BITS_PER_NAME = 16 };
-
 typedef struct name_slot {
     uint32_t hash;
     uint32_t number_plus_one; // 0 in a free slot.
@@ -72,7 +70,7 @@ static void grow_table(name_set *set) {
     free(old_slots);
 }
 
-uint32_t name_set_append(name_set *set, text_span name) {
+static uint32_t append(name_set *set, text_span name) {
     size_t start = set->count > 0 ? set->ends[set->count - 1] : 0, end = start + name.size + 1;
     set->text = reserve(set->text, &set->text_capacity, end, 1);
     set->ends = reserve(set->ends, &set->end_capacity, set->count + 1, sizeof *set->ends);
@@ -95,54 +93,16 @@ static uint32_t add_through_table(name_set *set, text_span name) {
         if (set->slots[at].hash == hash && compare(set, set->slots[at].number_plus_one - 1, name) == 0)
             return set->slots[at].number_plus_one - 1;
     set->slots[at] = (name_slot){hash, (uint32_t)++set->hashed_count};
-    return name_set_append(set, name);
+    return append(set, name);
 }
 
 uint32_t name_set_add(name_set *set, text_span name) {
     uint32_t guess = set->last_found + 1;
     if (set->count == 0 || (!set->slots && compare(set, (uint32_t)set->count - 1, name) < 0))
-        set->last_found = name_set_append(set, name);
+        set->last_found = append(set, name);
     else if (guess < set->count && compare(set, guess, name) == 0)
         set->last_found = guess;
     else
         set->last_found = add_through_table(set, name);
     return set->last_found;
-}
-
-// Two names can only be equal if their hashes share a bit in a filter that fits the cache. That leaves about
-// one in sixteen for a real table.
-bool name_set_find_repeat(const name_set *set, uint32_t *first, uint32_t *repeat) {
-    size_t word_count = 1;
-    while (word_count * 64 < set->count * FILTER_BITS_PER_NAME)
-        word_count *= 2;
-    uint64_t *seen = allocate(word_count, sizeof *seen), *shared = allocate(word_count, sizeof *shared);
-    uint32_t *hashes = allocate(set->count, sizeof *hashes);
-    for (uint32_t i = 0; i < set->count; i++)
-        hashes[i] = hash_name(name_set_text(set, i));
-    for (uint32_t i = 0; i < set->count; i++) {
-        size_t word = hashes[i] / 64 & (word_count - 1);
-        uint64_t bit = (uint64_t)1 << hashes[i] % 64;
-        if (seen[word] & bit)
-            shared[word] |= bit;
-        seen[word] |= bit;
-    }
-    name_set suspects = {0};
-    uint32_t *origins = hashes; // Of the suspects, which never overtake the hashes.
-    bool is_found = false;
-    for (uint32_t i = 0; i < set->count && !is_found; i++) {
-        if (!(shared[hashes[i] / 64 & (word_count - 1)] >> hashes[i] % 64 & 1))
-            continue;
-        size_t known_count = suspects.count;
-        uint32_t number = name_set_add(&suspects, name_set_text(set, i));
-        is_found = number < known_count;
-        if (!is_found)
-            origins[number] = i;
-        *first = origins[number];
-        *repeat = i;
-    }
-    name_set_release(&suspects);
-    free(hashes);
-    free(shared);
-    free(seen);
-    return is_found;
 }

@@ -26,13 +26,6 @@ void name_set_release(name_set *set);
 /// The number of `name`, which is added if it is new. The caller stops at MAX_NAMES.
 uint32_t name_set_add(name_set *set, text_span name);
 
-/// Adds `name` without looking for it, which is much faster where names should not repeat. A set is filled by
-/// this or by `name_set_add`, not both.
-uint32_t name_set_append(name_set *set, text_span name);
-
-/// Finds the earliest appended name that repeats another, if any does.
-bool name_set_find_repeat(const name_set *set, uint32_t *first, uint32_t *repeat);
-
 /// Starts fetching the memory that adding `name` will need, so that other work can hide the wait.
 void name_set_prefetch(const name_set *set, text_span name);
 

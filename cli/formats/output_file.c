@@ -1,6 +1,7 @@
 // Writes to a draft beside the file, and renames that once it is complete.
 #include "formats/output_file.h"
 
+#include "formats/byte_input.h"
 #include "shell/memory.h"
 #include "shell/messages.h"
 #include "shell/progress.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -108,6 +108,22 @@ static int open_draft(output_file *file, mode_t mode) {
     return descriptor;
 }
 
+// Only root may give a file away, and a user only to a group of their own.
+static int open_replacement(output_file *file, const struct stat *old) {
+    int descriptor = open_draft(file, old->st_mode & 0777);
+    struct stat draft;
+    if (descriptor >= 0 && fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
+        (fstat(descriptor, &draft) != 0 || draft.st_uid != old->st_uid || draft.st_gid != old->st_gid)) {
+        file->has_failed =
+            !report_error("cannot replace %s and keep its owner and group; remove it first, or "
+                          "give another name",
+                          file->name);
+        close(descriptor);
+        return -1;
+    }
+    return descriptor;
+}
+
 static int open_path(output_file *file, const char *path) {
     struct stat existing, standard;
     if (stat(path, &existing) != 0) {
@@ -120,7 +136,7 @@ static int open_path(output_file *file, const char *path) {
     if (!S_ISREG(existing.st_mode)) // A device or a pipe must not be replaced.
         return open(path, O_WRONLY);
     file->final_path = realpath(path, NULL); // Nor must a link.
-    return file->final_path && access(path, W_OK) == 0 ? open_draft(file, existing.st_mode & 0777) : -1;
+    return file->final_path && access(path, W_OK) == 0 ? open_replacement(file, &existing) : -1;
 }
 
 output_file *output_file_open(const char *path) {
@@ -132,8 +148,7 @@ output_file *output_file_open(const char *path) {
         output_file_close(file, fail(file));
         return NULL;
     }
-    const char *extension = strrchr(file->name, '.');
-    if (extension && strcasecmp(extension, ".gz") == 0) {
+    if (has_ending(file->name, ".gz")) {
         file->compressor = gzdopen(dup(file->descriptor), "wb");
         if (!file->compressor)
             fail(file);

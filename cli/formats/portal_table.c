@@ -20,16 +20,6 @@ static const column_spec COLUMNS[] = {[PORTAL] = {"portal", {"portal_id", "id"}}
 
 static const table_schema SCHEMA = {COLUMNS, COLUMN_COUNT, "portal,room_a,room_b,x,y,z"};
 
-static bool read_name(const table_reader *table, size_t column, name_set *names, uint32_t *number) {
-    text_span name = table_text(table, column);
-    if (!name.text[0])
-        return report_error_at(table_cell_place(table, column), "the cell is empty, but needs a name");
-    *number = name_set_add(names, name);
-    return names->count <= VCN_ROOMS_MAX_ITEMS ||
-           report_error_at(table_cell_place(table, column), "there are more than %d different names",
-                           VCN_ROOMS_MAX_ITEMS);
-}
-
 static bool joins(const listed_portal *portal, uint32_t a, uint32_t b) {
     return (portal->rooms[0] == a && portal->rooms[1] == b) ||
            (portal->rooms[0] == b && portal->rooms[1] == a);
@@ -39,9 +29,9 @@ static bool read_corner(portal_table *level, table_reader *table) {
     size_t known = level->portal_names.count;
     listed_corner corner = {0};
     uint32_t a = 0, b = 0;
-    if (!read_name(table, PORTAL, &level->portal_names, &corner.portal) ||
-        !read_name(table, ROOM_A, &level->room_names, &a) ||
-        !read_name(table, ROOM_B, &level->room_names, &b))
+    if (!table_name(table, PORTAL, &level->portal_names, VCN_ROOMS_MAX_ITEMS, &corner.portal) ||
+        !table_name(table, ROOM_A, &level->room_names, VCN_ROOMS_MAX_ITEMS, &a) ||
+        !table_name(table, ROOM_B, &level->room_names, VCN_ROOMS_MAX_ITEMS, &b))
         return false;
     for (size_t axis = 0; axis < 3; axis++)
         if (!table_number_within(table, X + axis, LARGEST_COORDINATE, &corner.point[axis]))

@@ -8,17 +8,26 @@ int count_box_columns(const table_reader *table) {
            table_has(table, MAX_Y);
 }
 
+// A height in the columns of the other shape would be passed over.
+static bool check_flat(const table_reader *table, size_t column, const char *advice) {
+    return !table_has(table, column) ||
+           report_error_at(table_cell_place(table, column),
+                           "the shapes are read in 2D; give %s, or leave this column out with --ignore",
+                           advice);
+}
+
 bool require_box_columns(const table_reader *table, bool *has_z) {
     *has_z = table_has(table, MIN_Z) || table_has(table, MAX_Z);
     for (size_t axis = 0; axis < 2u + *has_z; axis++)
         if (!table_require(table, MIN_X + axis) || !table_require(table, MAX_X + axis))
             return false;
-    return true;
+    return *has_z || check_flat(table, Z, "min_z and max_z");
 }
 
 bool require_point_columns(const table_reader *table, bool *has_z) {
     *has_z = table_has(table, Z);
-    return table_require(table, X) && table_require(table, Y);
+    return table_require(table, X) && table_require(table, Y) &&
+           (*has_z || (check_flat(table, MIN_Z, "z") && check_flat(table, MAX_Z, "z")));
 }
 
 bool read_box_cells(table_reader *table, size_t axis_count, double limit, exact_box *box) {

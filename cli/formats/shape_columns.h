@@ -6,7 +6,7 @@
 #include "formats/table.h"
 
 /// Such a table starts its schema with these. Each run of axes is in the order x, y, z.
-enum { MIN_X, MIN_Y, MIN_Z, MAX_X, MAX_Y, MAX_Z, X, Y, Z, RADIUS, ID, SHAPE_COLUMN_COUNT };
+enum { MIN_X, MIN_Y, MIN_Z, MAX_X, MAX_Y, MAX_Z, X, Y, Z, ID, RADIUS, SHAPE_COLUMN_COUNT };
 #define SHAPE_COLUMNS                                                                                        \
     [MIN_X] = {"min_x", {"x_min"}}, [MIN_Y] = {"min_y", {"y_min"}}, [MIN_Z] = {"min_z", {"z_min"}},          \
     [MAX_X] = {"max_x", {"x_max"}}, [MAX_Y] = {"max_y", {"y_max"}}, [MAX_Z] = {"max_z", {"z_max"}},          \

@@ -2,27 +2,23 @@
 #include "formats/table.h"
 
 #include "formats/column_names.h"
-#include "formats/totals.h"
+#include "formats/column_numbers.h"
 #include "shell/memory.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-// The first lines with a decimal mark, and with one that might separate thousands instead; 0 for none.
-typedef struct mark_use {
-    size_t line, doubtful_line;
-    bool is_surely_decimal;
-} mark_use;
+// From here on, plain digits that a double loses are no mere noise: they tell times or ids apart.
+static const double LARGE_NUMBER = 1e9;
 
 struct table_reader {
     text_input *input;
     table_header header;
     csv_row *row;
-    bool keeps_totals, has_started;
-    bool has_warned_of_short_row, has_warned_of_total, has_warned_of_label, has_warned_of_rounding;
-    column_sum *sums;
-    mark_use points, commas;
+    bool has_started;
+    table_numbers numbers;
+    column_numbers *columns;
 };
 
 void add_table_options(command_line *line, table_options *options) {
@@ -32,6 +28,11 @@ void add_table_options(command_line *line, table_options *options) {
     add_option(line, (option_spec){"encoding", .value_name = "NAME",
                                    .help = "such as windows-1252 or UTF-16 (default: UTF-8)",
                                    .accepts = check_encoding, .text = &options->encoding});
+    add_option(line, (option_spec){"decimal", .value_name = "auto|point|comma",
+                                   .help = "the decimal mark; the other then sets off thousands",
+                                   .choice = &options->decimal_mark});
+    add_option(line, (option_spec){"ignore", .value_name = "A,B,...", .help = "do not use these columns",
+                                   .text = &options->ignored});
     add_option(line, (option_spec){"keep-totals",
                                    .help = "read a row named Total or Sum as data, whatever it holds",
                                    .flag = &options->keeps_totals});
@@ -55,14 +56,15 @@ table_reader *table_open(byte_input *source, const table_options *options, const
         return NULL;
     table_reader *table = allocate(1, sizeof *table);
     table->input = input;
-    table->keeps_totals = options->keeps_totals;
     table->row = csv_row_create();
-    table->sums = allocate(schema->column_count, sizeof *table->sums);
+    table->columns = allocate(schema->column_count, sizeof *table->columns);
     if (!table_header_read(&table->header, input, schema, options)) {
         table_close(table);
         return NULL;
     }
     table->row->where = table->header.names->where;
+    table->numbers = (table_numbers){table->header.separator, "\0.,"[options->decimal_mark],
+                                     .keeps_totals = options->keeps_totals};
     return table;
 }
 
@@ -77,7 +79,7 @@ void table_close(table_reader *table) {
     csv_row_destroy(table->row);
     table_header_release(&table->header);
     text_input_close(table->input);
-    free(table->sums);
+    free(table->columns);
     free(table);
 }
 
@@ -95,69 +97,31 @@ bool table_require_all(const table_reader *table, size_t first, size_t end) {
     return first == end;
 }
 
+bool table_refuse(const table_reader *table, const char *names, const char *cause) {
+    return refuse_unused(&table->header, names, cause);
+}
+
 // A cell too many or too few may have shifted the others into the wrong columns.
-static bool check_cell_count(table_reader *table) {
-    const csv_row *row = table->row, *names = table->header.names;
-    if (row->filled_count > names->count)
-        return report_error_at(
-            row->where,
-            "the row has %zu cells but the header has %zu; a cell that holds the separator "
-            "needs quotes",
-            row->filled_count, names->count);
-    if (row->count < names->filled_count && row->filled_count > 1 && !table->has_warned_of_short_row) {
-        report_warning_at(row->where,
-                          "the row has %zu cells but the header has %zu; in short rows, the last cells count "
-                          "as empty",
-                          row->count, names->filled_count);
-        table->has_warned_of_short_row = true;
-    }
-    return true;
-}
-
-static bool skips_total(table_reader *table) {
-    const csv_row *row = table->row;
-    const text_span *label = find_total_label(row);
-    if (!label)
-        return false;
-    if (take_as_total(row, label, &table->header, table->sums)) {
-        if (!table->has_warned_of_total)
-            report_warning_at(row->where,
-                              "the row %s only sums up others, so it and any like it are left out; "
-                              "--keep-totals keeps them",
-                              quote(label->text).text);
-        table->has_warned_of_total = true;
-        return true;
-    }
-    if (label == row->cells && !table->has_warned_of_label) {
-        report_warning_at(row->where,
-                          "the row %s does not hold the sums of those above, so it is read as data",
-                          quote(label->text).text);
-        table->has_warned_of_label = true;
-    }
-    return false;
-}
-
-// In a table with semicolons, every point may mark thousands if none is surely a decimal one.
-static void warn_of_thousands(table_reader *table) {
-    if (table->header.separator == ';' && table->points.doubtful_line > 0 && !table->points.is_surely_decimal)
-        report_warning_at(
-            (place){table->row->where.file, table->points.doubtful_line, NULL},
-            "numbers such as 1.234 are read with a decimal point; if it marks thousands, remove it");
-    table->points.doubtful_line = 0;
+static bool check_cell_count(const csv_row *row, const csv_row *names) {
+    bool is_long = row->filled_count > names->count;
+    return (!is_long && (row->count >= names->filled_count || row->filled_count == 1)) ||
+           report_error_at(row->where, "the row has %zu cells but the header has %zu; %s",
+                           is_long ? row->filled_count : row->count, names->filled_count,
+                           is_long ? "a cell that holds the separator needs quotes"
+                                   : "an empty cell needs its separator too");
 }
 
 read_result table_next_row(table_reader *table) {
-    // Not before now, so that a column that the command requires gets only its error.
-    if (!table->has_started)
-        warn_of_mistyped_columns(&table->header);
+    // Not before now, so that a column that the command requires gets its own error.
+    if (!table->has_started && !check_unused_columns(&table->header))
+        return READ_FAILED;
     table->has_started = true;
-    read_result result;
-    do
-        result = csv_row_read(table->row, table->input, table->header.separator, table->header.names->count);
-    while (result == READ_OK && !table->keeps_totals && skips_total(table));
-    if (result == READ_END)
-        warn_of_thousands(table);
-    return result == READ_OK && !check_cell_count(table) ? READ_FAILED : result;
+    const csv_row *names = table->header.names;
+    read_result result = csv_row_read(table->row, table->input, table->header.separator, names->count);
+    if (result != READ_OK)
+        return result == READ_END && numbers_finish(&table->numbers) ? READ_END : READ_FAILED;
+    numbers_start_row(&table->numbers, table->row);
+    return read_ok_if(check_cell_count(table->row, names));
 }
 
 const csv_row *table_names(const table_reader *table) {
@@ -184,61 +148,33 @@ text_span table_text(const table_reader *table, size_t column) {
     return position < table->row->count ? table->row->cells[position] : (text_span){"", 0};
 }
 
-// "1,234" is 1.234 to some people and 1234 to others, so it is read only where the file leaves no doubt.
-static bool check_decimal_mark(table_reader *table, size_t column, const parsed_number *number) {
-    bool is_comma = number->decimal_mark == ',';
-    mark_use *own = is_comma ? &table->commas : &table->points;
-    const mark_use *other = is_comma ? &table->points : &table->commas;
-    if (is_comma && number->could_mark_thousands && table->header.separator != ';' && own->line == 0)
-        return report_error_at(
-            table_cell_place(table, column),
-            "the comma in %s could mark decimals or thousands; write decimal points and no "
-            "thousands separators, or separate the cells with semicolons",
-            quote(table_text(table, column).text).text);
-    own->is_surely_decimal |= !number->could_mark_thousands;
-    if (own->line == 0)
-        own->line = table->row->where.line;
-    if (own->doubtful_line == 0 && number->could_mark_thousands)
-        own->doubtful_line = table->row->where.line;
-    if (other->line == 0 || (own->doubtful_line == 0 && other->doubtful_line == 0))
-        return true;
-    return report_error_at(table_cell_place(table, column),
-                           "%s has a %s but line %zu has a %s, so one may mark thousands; write one decimal "
-                           "mark and no thousands separators",
-                           quote(table_text(table, column).text).text, is_comma ? "comma" : "point",
-                           other->doubtful_line ? other->doubtful_line : other->line,
-                           is_comma ? "point" : "comma");
-}
-
-bool table_take_number(table_reader *table, size_t column, const parsed_number *number, double *value) {
-    if (!isfinite(number->value))
-        return report_error_at(table_cell_place(table, column), "%s is too large; the limit is about 1.8e308",
-                               quote(table_text(table, column).text).text);
-    if (number->is_rounded_whole && !table->has_warned_of_rounding) {
-        report_warning_at(table_cell_place(table, column), "%s " ROUNDED_WHOLE,
-                          quote(table_text(table, column).text).text);
-        table->has_warned_of_rounding = true;
-    }
-    *value = number->value;
-    table->sums[column].all += number->value;
-    table->sums[column].has_numbers = true;
-    return !number->decimal_mark || check_decimal_mark(table, column, number);
+bool table_nearest_double(table_reader *table, size_t column, double *value) {
+    const char *text = table_text(table, column).text;
+    place where = table_cell_place(table, column);
+    parsed_number number;
+    if (table->header.positions[column] >= table->row->count)
+        return report_error_at(where, "the row ends before this column, after %s",
+                               quote(table->row->cells[table->row->count - 1].text).text);
+    if (!*text)
+        return report_error_at(where, "the cell is empty; it needs a number");
+    if (!parse_any_number(text, &number))
+        return report_error_at(where,
+                               "%s is not a finite number; write it like -1234.5 or 1.2e3, with no unit",
+                               quote(text).text);
+    if (!isfinite(number.value))
+        return report_error_at(where, "%s is too large; the limit is about 1.8e308", quote(text).text);
+    bool succeeded = numbers_add(&table->numbers, &table->columns[column], text, &where, &number);
+    *value = number.value;
+    return succeeded;
 }
 
 bool table_number(table_reader *table, size_t column, double *value) {
-    text_span cell = table_text(table, column);
-    parsed_number number;
-    if (table->header.positions[column] >= table->row->count)
-        return report_error_at(table_cell_place(table, column), "the row ends before this column, after %s",
-                               quote(table->row->cells[table->row->count - 1].text).text);
-    if (cell.size == 0)
-        return report_error_at(table_cell_place(table, column), "the cell is empty; it needs a number");
-    if (!parse_number(cell.text, &number))
-        return report_error_at(table_cell_place(table, column),
-                               "%s is not a finite number; write it like -1234.5 or 1.2e3, with no unit or "
-                               "thousands separator",
-                               quote(cell.text).text);
-    return table_take_number(table, column, &number, value);
+    const char *text = table_text(table, column).text;
+    return table_nearest_double(table, column, value) &&
+           (fabs(*value) < LARGE_NUMBER || strpbrk(text, "eE") || !has_lost_digits(text, *value) ||
+            report_error_at(table_cell_place(table, column),
+                            "%s has more digits than a double holds; subtract a common offset, or round it",
+                            quote(text).text));
 }
 
 bool table_number_within(table_reader *table, size_t column, double limit, double *value) {
@@ -248,8 +184,8 @@ bool table_number_within(table_reader *table, size_t column, double limit, doubl
                             quote(table_text(table, column).text).text, log10(limit)));
 }
 
-void table_compare_units(const table_reader *table, const table_reader *other) {
-    warn_of_other_units(&table->header, &other->header);
+bool table_compare_units(const table_reader *table, const table_reader *other) {
+    return check_same_units(&table->header, &other->header);
 }
 
 bool table_id(const table_reader *table, size_t column, const char *noun, text_span *id) {
@@ -257,6 +193,15 @@ bool table_id(const table_reader *table, size_t column, const char *noun, text_s
     return !id->text || id->size > 0 ||
            report_error_at(table_cell_place(table, column), "the cell is empty; it needs the %s's name",
                            noun);
+}
+
+bool table_name(const table_reader *table, size_t column, name_set *names, size_t limit, uint32_t *number) {
+    text_span name = table_text(table, column);
+    if (name.size == 0)
+        return report_error_at(table_cell_place(table, column), "the cell is empty, but needs a name");
+    *number = name_set_add(names, name);
+    return names->count <= limit ||
+           report_error_at(table_cell_place(table, column), "there are more than %zu different names", limit);
 }
 
 bool table_flag(const table_reader *table, size_t column, bool *value) {

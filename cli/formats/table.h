@@ -4,6 +4,7 @@
 #ifndef CLI_FORMATS_TABLE_H
 #define CLI_FORMATS_TABLE_H
 
+#include "formats/name_set.h"
 #include "formats/numbers.h"
 #include "formats/table_header.h"
 #include "shell/options.h"
@@ -25,7 +26,11 @@ bool table_has(const table_reader *table, size_t column);
 bool table_require(const table_reader *table, size_t column);
 bool table_require_all(const table_reader *table, size_t first, size_t end);
 
-/// Goes to the next row that is neither empty nor a total.
+/// Fails if an unused column has one of `names`, which commas separate. `cause` says why it matters, and what
+/// to do.
+bool table_refuse(const table_reader *table, const char *names, const char *cause);
+
+/// Goes to the next row that is not empty. Some faults show only at the end, so read up to READ_END.
 read_result table_next_row(table_reader *table);
 
 /// All the cells of the header, and of the current row.
@@ -45,14 +50,17 @@ bool table_number(table_reader *table, size_t column, double *value);
 /// The same, for a number whose magnitude is at most `limit`, a power of ten.
 bool table_number_within(table_reader *table, size_t column, double limit, double *value);
 
-/// `table_number` for a cell that the caller has parsed already.
-bool table_take_number(table_reader *table, size_t column, const parsed_number *number, double *value);
+/// `table_number` for a caller that sees to it that lost digits change no answer.
+bool table_nearest_double(table_reader *table, size_t column, double *value);
 
-/// Warns if two tables with like schemas give a column in different units.
-void table_compare_units(const table_reader *table, const table_reader *other);
+/// Fails if two tables with like schemas state different units.
+bool table_compare_units(const table_reader *table, const table_reader *other);
 
 /// Not empty if the table has the column; else its text is NULL. `noun` says what a row is.
 bool table_id(const table_reader *table, size_t column, const char *noun, text_span *id);
+
+/// The number of the cell's text among `names`, which may grow to `limit`. An empty cell is an error.
+bool table_name(const table_reader *table, size_t column, name_set *names, size_t limit, uint32_t *number);
 
 /// An empty cell is false.
 bool table_flag(const table_reader *table, size_t column, bool *value);

@@ -30,14 +30,17 @@ typedef struct table_options {
     const char *encoding;
     const char *header;       ///< If not NULL, it stands in for a header that the file lacks.
     bool may_have_own_header; ///< `header` serves several files, and yields to a header on the first line.
-    bool keeps_totals;
+    const char *ignored;      ///< Names of columns, separated by commas.
+    int decimal_mark;         ///< 0 if not given, 1 for the point and 2 for the comma.
+    bool keeps_totals, are_columns_unrelated;
     size_t typed_column_count; ///< How many of the schema's first columns the user has named.
 } table_options;
 
 typedef struct table_header {
     const table_schema *schema;
-    size_t typed_column_count;
+    table_options options;
     char separator;
+    bool has_colours;
     csv_row *names;
     size_t *positions; ///< For each column of the schema, its cell in a row, or NO_POSITION.
 } table_header;

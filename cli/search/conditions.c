@@ -2,6 +2,7 @@
 #include "search/conditions.h"
 
 #include "formats/numbers.h"
+#include "shell/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ static const char SIGNS[] = "<>=!";
 typedef struct compared_value {
     vcn_range equal;
     bool is_date;
+    parsed_date date;
 } compared_value;
 
 static const comparison *find_comparison(const char *sign, size_t size) {
@@ -38,22 +40,19 @@ static const char *read_date(const char *text, int order, compared_value *value)
     const char *fault = parse_lone_date(text, (date_order)order, &date);
     if (fault)
         return fault;
-    double start = date.day_first;
-    *value = (compared_value){{start, date.has_time ? start : start + SECONDS_PER_DAY, false, !date.has_time},
-                              true};
+    double start = date.day_first, end = date.has_time ? start : start + MICROSECONDS_PER_DAY;
+    *value = (compared_value){{start, end, false, !date.has_time}, true, date};
     return NULL;
 }
 
 static const char *read_value(const char *text, int order, compared_value *value) {
     parsed_number number;
-    if (!parse_number(text, &number))
+    if (!parse_any_number(text, &number))
         return looks_like_date(text) ? read_date(text, order, value)
                                      : "is neither a number such as -1234.5 nor a date such as 1960-01-31; "
                                        "the column comes first, and text is not compared";
     if (number.decimal_mark == ',' && number.could_mark_thousands)
         return "has a comma that could mark decimals or thousands; write a decimal point, or no mark";
-    if (number.is_rounded_whole && isfinite(number.value))
-        report_warning_at((place){0}, "%s " ROUNDED_WHOLE, quote(text).text);
     *value = (compared_value){.equal = {.min = number.value, .max = number.value}};
     return isfinite(number.value) ? NULL : "is too large; the limit is about 1.8e308";
 }
@@ -79,13 +78,25 @@ static void narrow(vcn_range *range, const comparison *how, vcn_range equal) {
         lower_max(range, how->takes_equal ? equal.max : equal.min, !how->takes_equal || equal.excludes_max);
 }
 
-static bool read_trimmed_value(const char *condition, const char *text, int order, compared_value *value) {
-    char *trimmed = copy_trimmed((text_span){text, strlen(text)});
-    const char *fault = read_value(trimmed, order, value);
+void conditions_release(conditions *all) {
+    for (size_t i = 0; i < all->bound_count; i++)
+        free(all->bounds[i].text);
+    free(all->bounds);
+    typed_columns_release(&all->columns);
+}
+
+static bool add_bound(conditions *all, const char *condition, const char *text, compared_value *value) {
+    all->bounds = reserve(all->bounds, &all->bound_capacity, all->bound_count + 1, sizeof *all->bounds);
+    condition_bound *bound = &all->bounds[all->bound_count++];
+    *bound = (condition_bound){.text = copy_trimmed((text_span){text, strlen(text)})};
+    const char *fault = read_value(bound->text, all->order, value);
     if (fault)
-        report_error("in the condition %s, %s %s", quote(condition).text, quote(trimmed).text, fault);
-    free(trimmed);
-    return !fault;
+        return report_error("in the condition %s, %s %s", quote(condition).text, quote(bound->text).text,
+                            fault);
+    // Times are rounded down, which moves none into another day.
+    bound->value = value->is_date && !value->date.has_time ? NAN : value->equal.min;
+    bound->is_rounded = value->is_date ? value->date.is_rounded : has_lost_digits(bound->text, bound->value);
+    return true;
 }
 
 bool conditions_add(conditions *all, const char *text) {
@@ -102,9 +113,11 @@ bool conditions_add(conditions *all, const char *text) {
                             quote(text).text);
     compared_value value = {0};
     size_t known_count = all->columns.count, column = 0;
-    if (!read_trimmed_value(text, rest, all->order, &value) ||
+    if (!add_bound(all, text, rest, &value) ||
         !typed_columns_add(&all->columns, (text_span){text, name_size}, &column))
         return false;
+    condition_bound *bound = &all->bounds[all->bound_count - 1];
+    bound->column = column;
     if (column == known_count) {
         all->ranges[column] = (vcn_range){.min = -INFINITY, .max = INFINITY};
         all->holds_dates[column] = value.is_date;
@@ -113,5 +126,19 @@ bool conditions_add(conditions *all, const char *text) {
         return report_error("column %s is compared with both a number and a date",
                             quote(all->columns.specs[column].name).text);
     narrow(&all->ranges[column], how, value.equal);
+    return !value.is_date || time_zones_add(&all->zones[column], &value.date, bound->text, (place){0});
+}
+
+bool conditions_check_tie(const conditions *all, size_t column, const char *text, place where, double value,
+                          const parsed_date *date) {
+    for (const condition_bound *bound = all->bounds; bound < all->bounds + all->bound_count; bound++)
+        if (bound->column == column && bound->value == value && strcmp(bound->text, text) != 0 &&
+            (bound->is_rounded || (date ? date->is_rounded : has_lost_digits(text, value))))
+            return report_error_at(where,
+                                   "%s cannot be told from the condition's %s, as they have more digits than "
+                                   "a double holds; %s",
+                                   quote(text).text, quote(bound->text).text,
+                                   date ? "round them to microseconds"
+                                        : "subtract a common offset, or round them");
     return true;
 }

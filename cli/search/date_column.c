@@ -17,6 +17,30 @@ void add_dates_option(command_line *line, int *order) {
                              .help = "whether 01/02/2024 has the day or the month first", .choice = order});
 }
 
+const char *parse_lone_date(const char *text, date_order order, parsed_date *date) {
+    const char *fault = parse_date(text, order, date);
+    if (fault)
+        return fault;
+    if (isnan(date->day_first) || (order == MONTH_FIRST && !isnan(date->month_first)))
+        date->day_first = date->month_first;
+    if (isnan(date->month_first) || order == DAY_FIRST)
+        date->month_first = date->day_first;
+    return date->day_first == date->month_first
+               ? NULL
+               : "could have the day or the month first; write it like 1960-01-31";
+}
+
+bool time_zones_add(time_zones *zones, const parsed_date *date, const char *text, place where) {
+    excerpt *first = date->is_shifted ? &zones->shifted : &zones->bare;
+    if ((date->is_shifted || !date->has_zone) && !*first->text)
+        *first = quote(text);
+    return !*zones->shifted.text || !*zones->bare.text ||
+           report_error_at(where,
+                           "%s has a time zone but %s has none; give every date a time and a zone, as in "
+                           "2024-01-31T00:00+02:00",
+                           zones->shifted.text, zones->bare.text);
+}
+
 void date_column_release(date_column *column) {
     free(column->others);
 }

@@ -18,6 +18,17 @@ typedef struct date_column {
     size_t other_count, other_capacity;
 } date_column;
 
+/// Of all the dates that are compared with each other. Starts as all zeros.
+typedef struct time_zones {
+    excerpt shifted, bare; ///< The first with an offset from UTC, and the first with no zone.
+} time_zones;
+
+/// Fails once there are both, as a date with no zone could then be in either.
+bool time_zones_add(time_zones *zones, const parsed_date *date, const char *text, place where);
+
+/// `parse_date` for a date with no column to judge it by. It sets both readings to the one that holds.
+const char *parse_lone_date(const char *text, date_order order, parsed_date *date);
+
 /// `--dates`, which sets a `date_order`.
 void add_dates_option(command_line *line, int *order);
 

@@ -3,6 +3,7 @@
 
 #include "formats/numbers.h"
 #include "shell/memory.h"
+#include "shell/spelling.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ typedef struct located_feature {
 
 void genome_release(genome *layout) {
     name_set_release(&layout->chromosomes);
+    name_set_release(&layout->short_names);
     free(layout->extents);
 }
 
@@ -43,6 +45,14 @@ static read_result read_feature(void *context, void *item, text_span *id) {
     return read_ok_if(id->size > 0 || report_error_at(where, "--names needs a name in the fourth column"));
 }
 
+// One number for "chr1", "Chr01" and "1", and one for "chrM" and "MT".
+static uint32_t add_short_name(genome *layout, size_t chromosome) {
+    plain_name plain = make_plain(name_set_text(&layout->chromosomes, (uint32_t)chromosome).text);
+    const char *name = plain.text + (strncmp(plain.text, "chr", 3) == 0 ? 3 : 0);
+    name = strcmp(name, "mt") == 0 ? "m" : name + strspn(name, "0");
+    return name_set_add(&layout->short_names, (text_span){name, strlen(name)});
+}
+
 static bool lay_out(genome *layout, const located_feature *features, size_t count) {
     layout->extent_count = layout->chromosomes.count;
     layout->extents = allocate(layout->extent_count, sizeof *layout->extents);
@@ -54,7 +64,9 @@ static bool lay_out(genome *layout, const located_feature *features, size_t coun
     for (size_t i = 0; i < layout->extent_count; i++) {
         layout->extents[i] = (vcn_interval){origin, origin + layout->extents[i].max};
         origin = layout->extents[i].max + GAP_BASES;
+        add_short_name(layout, i);
     }
+    layout->short_name_count = layout->short_names.count;
     return origin < MAX_EXACT_WHOLE - MAX_BED_POSITION ||
            report_error_at((place){.file = text_input_place(layout->input).file},
                            "the chromosomes together are longer than 8e15 bases");
@@ -62,6 +74,7 @@ static bool lay_out(genome *layout, const located_feature *features, size_t coun
 
 bool genome_read_features(genome *layout, text_input *input, row_list *features) {
     layout->input = input;
+    layout->feature_file = text_input_place(input).file;
     row_source source = {read_feature, layout, sizeof(located_feature)};
     if (!row_list_read_all(features, &source, text_input_place(input).file) ||
         !lay_out(layout, features->items, features->count))
@@ -78,14 +91,36 @@ bool genome_read_features(genome *layout, text_input *input, row_list *features)
     return true;
 }
 
+static bool check_new_chromosome(genome *layout, uint32_t chromosome) {
+    return add_short_name(layout, chromosome) >= layout->short_name_count ||
+           report_error_at(text_input_place(layout->input),
+                           "%s spells the chromosome %s another way; name them alike in both files",
+                           layout->feature_file,
+                           quote(name_set_text(&layout->chromosomes, chromosome).text).text);
+}
+
+static bool check_shared_chromosome(const genome *layout) {
+    return layout->has_known_query || layout->extent_count == 0 ||
+           layout->chromosomes.count == layout->extent_count ||
+           report_error_at(
+               (place){.file = text_input_place(layout->input).file},
+               "none of its chromosomes, such as %s, is in %s, which has names such as %s; name "
+               "them alike in both files",
+               quote(name_set_text(&layout->chromosomes, (uint32_t)layout->extent_count).text).text,
+               layout->feature_file, quote(name_set_text(&layout->chromosomes, 0).text).text);
+}
+
 static read_result read_query(void *context, void *item, text_span *id) {
     genome *layout = context;
     located_feature query = {0};
+    size_t known_count = layout->chromosomes.count;
     read_result result = read_feature(layout, &query, id);
     vcn_range *range = item;
     *range = (vcn_range){.min = -GAP_BASES, .max = -GAP_BASES}; // Where nothing lies.
-    if (result != READ_OK || query.chromosome >= layout->extent_count)
-        return result;
+    if (result != READ_OK)
+        return result == READ_END && check_shared_chromosome(layout) ? READ_END : READ_FAILED;
+    if (query.chromosome >= layout->extent_count)
+        return read_ok_if(query.chromosome < known_count || check_new_chromosome(layout, query.chromosome));
     layout->has_known_query = true;
     vcn_interval extent = layout->extents[query.chromosome];
     if (extent.min + query.bases.min <= extent.max)
@@ -97,14 +132,4 @@ static read_result read_query(void *context, void *item, text_span *id) {
 row_source genome_queries(genome *layout, text_input *input) {
     layout->input = input;
     return (row_source){read_query, layout, sizeof(vcn_range)};
-}
-
-void genome_warn_of_names(const genome *layout, const char *feature_file) {
-    if (!layout->has_known_query && layout->extent_count > 0 &&
-        layout->chromosomes.count > layout->extent_count)
-        report_warning_at(
-            (place){.file = text_input_place(layout->input).file},
-            "none of its chromosomes, such as %s, is in %s, which has names such as %s",
-            quote(name_set_text(&layout->chromosomes, (uint32_t)layout->extent_count).text).text,
-            feature_file, quote(name_set_text(&layout->chromosomes, 0).text).text);
 }

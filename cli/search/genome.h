@@ -12,8 +12,10 @@ typedef struct genome {
     bool uses_names; ///< A feature's id is its name, not its row.
 
     name_set chromosomes;  ///< Those of the features, then those that only queries have.
+    name_set short_names;  ///< Of the first: "1" for "chr1".
     vcn_interval *extents; ///< For each of the first, where its base 0 and its last base in use lie.
-    size_t extent_count;
+    size_t extent_count, short_name_count;
+    const char *feature_file;
     text_input *input;
     bool has_known_query;
 } genome;
@@ -23,10 +25,7 @@ void genome_release(genome *layout);
 /// Each item of `features` becomes a `vcn_interval`.
 bool genome_read_features(genome *layout, text_input *input, row_list *features);
 
-/// Each item is a `vcn_range`.
+/// Each item is a `vcn_range`. Reading fails if the two files name their chromosomes differently.
 row_source genome_queries(genome *layout, text_input *input);
-
-/// Warns if no query was on a chromosome of the features, as when one file says "chr1" and the other "1".
-void genome_warn_of_names(const genome *layout, const char *feature_file);
 
 #endif

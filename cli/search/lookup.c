@@ -18,6 +18,7 @@ static const char *const NEIGHBOR_COLUMNS[] = {"query", "id", "distance", NULL};
 bool parse_two_tables(command_line *line, int count, char **arguments, lookup_settings *settings,
                       exit_status *status) {
     static const char *query_header, *query_encoding;
+    static int query_decimal_mark;
     *settings = (lookup_settings){.table.may_have_own_header = true};
     add_result_options(line, &settings->output);
     add_table_options(line, &settings->table);
@@ -26,10 +27,15 @@ bool parse_two_tables(command_line *line, int count, char **arguments, lookup_se
     add_option(line, (option_spec){"query-encoding", .value_name = "NAME",
                                    .help = "like --encoding, for QUERIES alone", .accepts = check_encoding,
                                    .text = &query_encoding});
+    add_option(line,
+               (option_spec){"query-decimal", .value_name = "auto|point|comma",
+                             .help = "like --decimal, for QUERIES alone", .choice = &query_decimal_mark});
     add_threads_option(line, &settings->thread_count);
     if (!command_line_parse(line, count, arguments, status) || !check_standard_input(line))
         return false;
     settings->query_table = settings->table;
+    if (query_decimal_mark)
+        settings->query_table.decimal_mark = query_decimal_mark;
     if (query_encoding)
         settings->query_table.encoding = query_encoding;
     if (query_header) {

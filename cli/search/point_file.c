@@ -1,6 +1,7 @@
 // Tells a table of points from a model, and gives the points of either one at a time.
 #include "search/point_file.h"
 
+#include "formats/column_names.h"
 #include "formats/shape_columns.h"
 #include "models/format.h"
 #include "shell/spelling.h"
@@ -72,6 +73,18 @@ bool point_file_open(point_file *file, const char *path, const typed_columns *co
 void point_file_close(point_file *file) {
     table_close(file->table);
     model_release(&file->scene);
+}
+
+bool check_unit_of_model(const table_reader *table, size_t first, size_t count, const model *scene) {
+    for (size_t column = first; column < first + count && scene->frame.unit > 0; column++) {
+        place where = table_cell_place(table, column);
+        double unit = where.column ? unit_named(make_plain(find_unit(where.column)).text) : 0;
+        if (unit > 0 && unit != scene->frame.unit)
+            return report_error_at(where,
+                                   "the unit differs from that of %s, which is %g m; convert the table",
+                                   scene->file, scene->frame.unit / METRE);
+    }
+    return true;
 }
 
 static read_result read_row(void *context, void *item, text_span *id) {

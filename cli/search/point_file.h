@@ -26,6 +26,9 @@ bool point_file_open(point_file *file, const char *path, const typed_columns *co
                      model_options as_model);
 void point_file_close(point_file *file);
 
+/// Fails if one of the `count` columns from `first` on states another unit than the model does.
+bool check_unit_of_model(const table_reader *table, size_t first, size_t count, const model *scene);
+
 /// Each item is a `double` for each dimension.
 row_source point_file_rows(point_file *file);
 

@@ -3,6 +3,7 @@
 
 #include "formats/numbers.h"
 #include "formats/shape_columns.h"
+#include "search/lookup.h"
 #include "shell/memory.h"
 
 #include <inttypes.h>
@@ -12,9 +13,12 @@
 
 static const column_spec COLUMNS[] = {SHAPE_COLUMNS};
 
-static const table_schema SCHEMA = {COLUMNS, SHAPE_COLUMN_COUNT,
-                                    "min_x,min_y[,min_z],max_x,max_y[,max_z] or x,y[,z]"};
-static const table_schema POINT_SCHEMA = {COLUMNS, SHAPE_COLUMN_COUNT, "x,y[,z]"};
+// These end before the radius.
+static const table_schema SCHEMA = {COLUMNS, RADIUS, "min_x,min_y[,min_z],max_x,max_y[,max_z] or x,y[,z]"};
+static const table_schema POINT_SCHEMA = {COLUMNS, RADIUS, "x,y[,z]"};
+
+static const char SIZE_NAMES[] =
+    "radius,r,diameter,width,w,size,size_x,x_size,extent,extent_x,half_width,half_size,half_x,half_extent_x";
 
 bool rect_table_open(rect_table *rects, const char *path, const table_options *options, bool wants_points) {
     table_reader *table = rects->table =
@@ -27,10 +31,11 @@ bool rect_table_open(rect_table *rects, const char *path, const table_options *o
     if (!(rects->holds_points ? require_point_columns : require_box_columns)(table, &has_z))
         return false;
     rects->dimensions = 2u + has_z;
-    if (rects->holds_points && table_has(table, RADIUS))
-        report_warning_at(table_cell_place(table, RADIUS),
-                          "the column is ignored, and each row is just a point");
-    return true;
+    return !rects->holds_points ||
+           table_refuse(table, SIZE_NAMES,
+                        wants_points ? "gives a size, but each row is read as a point; delete it"
+                                     : "gives a size, but each row is read as a point; give boxes as "
+                                       "min_x,min_y,max_x,max_y");
 }
 
 void rect_table_close(rect_table *rects) {
@@ -101,6 +106,8 @@ static bool read_id(const table_reader *table, uint64_t *id) {
 }
 
 bool rect_table_read_entries(rect_table *rects, entry_list *entries) {
+    if (!table_refuse(rects->table, FRAME_NAMES, FRAME_CAUSE))
+        return false;
     vcn_rect rect;
     read_result result;
     while ((result = read_rect(rects, VCN_INDEX_MAX_COORDINATE, &rect)) == READ_OK) {

@@ -28,11 +28,11 @@ static const char *find_fault(const char *text, bool wants_date, int order, pars
     parsed_number number;
     if (wants_date)
         return parse_date(text, (date_order)order, date);
-    if (parse_number(text, &number))
+    if (parse_any_number(text, &number))
         return NULL;
     return looks_like_date(text)
                ? "is a date, but the condition has a number; write its value like 1960-01-31"
-               : "is not a number; write it like -1234.5 or 1.2e3, with no unit or thousands separator";
+               : "is not a number; write it like -1234.5 or 1.2e3, with no unit";
 }
 
 static bool read_cell(row_points *points, table_reader *table, size_t column, size_t slot) {
@@ -49,10 +49,18 @@ static bool read_cell(row_points *points, table_reader *table, size_t column, si
     if (fault)
         return report_error_at(where, "%s %s%s", quote(text).text, fault,
                                looks_like_date(text) ? "" : SKIP_HINT);
+    conditions *wanted = points->wanted;
+    double *value = &points->values[slot];
     if (is_date)
-        return date_column_add(&points->dates[column], &date, points->wanted->order, text, where,
-                               points->values, slot);
-    return table_number_within(table, column, VCN_INDEX_MAX_COORDINATE, &points->values[slot]);
+        return time_zones_add(&wanted->zones[column], &date, text, where) &&
+               conditions_check_tie(wanted, column, text, where, date.day_first, &date) &&
+               conditions_check_tie(wanted, column, text, where, date.month_first, &date) &&
+               date_column_add(&points->dates[column], &date, wanted->order, text, where, points->values,
+                               slot);
+    return table_nearest_double(table, column, value) &&
+           conditions_check_tie(wanted, column, text, where, *value, NULL) &&
+           (fabs(*value) <= VCN_INDEX_MAX_COORDINATE ||
+            report_error_at(where, "%s is beyond the limit of 1e150", quote(text).text));
 }
 
 bool row_points_add(row_points *points, table_reader *table) {

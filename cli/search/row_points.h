@@ -15,7 +15,7 @@ typedef struct left_out {
 
 /// Starts as all zeros, but for the first two fields.
 typedef struct row_points {
-    const conditions *wanted;
+    conditions *wanted;
     bool skips_invalid;
 
     double *values;

@@ -8,6 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+char *copy_trimmed(text_span text) {
+    for (; text.size > 0 && *text.text == ' '; text.size--)
+        text.text++;
+    while (text.size > 0 && text.text[text.size - 1] == ' ')
+        text.size--;
+    return copy_span(text);
+}
+
 void typed_columns_release(typed_columns *columns) {
     for (size_t i = 0; i < columns->count; i++)
         free((char *)columns->specs[i].name);

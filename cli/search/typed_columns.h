@@ -13,6 +13,9 @@ typedef struct typed_columns {
     char *list; ///< The names with commas between them, for messages.
 } typed_columns;
 
+/// Typed text without the spaces around it. Release it with `free`.
+char *copy_trimmed(text_span text);
+
 void typed_columns_release(typed_columns *columns);
 
 /// Finds the name however it is spelled, or adds it. Reports an error if it is empty or one too many.

@@ -8,7 +8,12 @@
 
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 
-typedef enum exit_status { STATUS_DONE = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } exit_status;
+typedef enum exit_status {
+    STATUS_DONE = 0,
+    STATUS_FAILED = 1,
+    STATUS_USAGE = 2,
+    STATUS_UNSYNCED = 3 ///< A change is in the index, but the disk did not confirm it.
+} exit_status;
 
 /// Where in the input something is wrong. A line of 0 and a NULL column are left out of the message.
 typedef struct place {

@@ -188,6 +188,7 @@ static bool check_outputs(const command_line *line) {
     for (const option_spec *option = line->options; option < line->options + line->option_count; option++) {
         if (!option->is_output || !*option->text)
             continue;
+        note_output(option->name, *option->text);
         for (size_t i = 0; i < line->operand_count; i++)
             if (is_same_file(*option->text, line->operands[i]))
                 return report_error("--%s would replace the input %s; give it another name", option->name,

@@ -26,9 +26,9 @@ static size_t append_letter(plain_name *plain, const char *name) {
     return (size_t)size;
 }
 
-plain_name make_plain(const char *name) {
+static plain_name make_plain_until(const char *name, char end) {
     plain_name plain = {0};
-    for (; *name && plain.size + 1 < sizeof plain.text; name++) {
+    for (; *name && *name != end && plain.size + 1 < sizeof plain.text; name++) {
         unsigned char byte = (unsigned char)*name;
         if (byte >= 0x80)
             name += append_letter(&plain, name) - 1;
@@ -36,6 +36,20 @@ plain_name make_plain(const char *name) {
             plain.text[plain.size++] = (char)tolower(byte);
     }
     return plain;
+}
+
+plain_name make_plain(const char *name) {
+    return make_plain_until(name, '\0');
+}
+
+bool is_among(const char *name, const char *names) {
+    plain_name plain = make_plain(name);
+    for (; plain.size > 0 && names; names = strchr(names, ',')) {
+        names += *names == ',';
+        if (strcmp(plain.text, make_plain_until(names, ',').text) == 0)
+            return true;
+    }
+    return false;
 }
 
 size_t typo_count(const plain_name *a, const plain_name *b) {

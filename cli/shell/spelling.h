@@ -13,6 +13,9 @@ typedef struct plain_name {
 
 plain_name make_plain(const char *name);
 
+/// Whether `names`, which commas separate, include `name` in some spelling. Never true of an empty name.
+bool is_among(const char *name, const char *names);
+
 /// How many letters must be added, dropped, changed or swapped to turn one name into the other.
 size_t typo_count(const plain_name *a, const plain_name *b);
 

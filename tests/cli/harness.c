@@ -92,15 +92,6 @@ void expect_pairs(const char *table, const char *options, const char *out) {
     expect_output(command, out);
 }
 
-void expect_warning(const char *table, const char *out, const char *message) {
-    write_file("in.csv", table);
-    outcome result = run("vicinal pairs in.csv");
-    expect_contains(result.err, "warning: in.csv");
-    expect_contains(result.err, message);
-    assert_string_equal(result.out, out);
-    assert_int_equal(result.status, 0);
-}
-
 void expect_refusal(const char *table, const char *message) {
     write_file("in.csv", table);
     expect_failure("vicinal pairs in.csv", 1, message);

@@ -39,7 +39,6 @@ void expect_failure(const char *command, int status, const char *message);
 
 // These run `vicinal pairs in.csv OPTIONS` on a file that holds `table`.
 void expect_pairs(const char *table, const char *options, const char *out);
-void expect_warning(const char *table, const char *out, const char *message);
 void expect_refusal(const char *table, const char *message);
 
 /// The next of a fixed sequence of numbers below `limit`.

@@ -31,7 +31,7 @@ static void columns_that_compete_are_refused(void **state) {
 static void a_bad_number_names_its_place(void **state) {
     (void)state;
     static const char *const CELLS[] = {"NaN",  "inf", "n/a", "1.2.3", "5 m",
-                                        "0x10", "-",   "1e",  "1e999", "1 000"};
+                                        "0x10", "-",   "1e",  "1e999", "1 00"};
     for (size_t i = 0; i < sizeof CELLS / sizeof *CELLS; i++) {
         char table[64], message[64];
         snprintf(table, sizeof table, "x,Y,radius\n0,0,1\n\n0,%s,1\n", CELLS[i]);
@@ -48,13 +48,10 @@ static void titles_and_line_breaks_in_cells_count_as_lines(void **state) {
     expect_refusal("Title\nid,x,y,radius\n\"two\r\nlines\",0,0,1\nb,0,0,oops\n", "line 5, column 'radius'");
 }
 
-static void a_mark_that_may_separate_thousands_is_refused(void **state) {
+static void a_row_with_a_cell_too_many_or_too_few_is_refused(void **state) {
     (void)state;
-    expect_refusal("x,y,radius\n\"1,234\",0,1\n", "'1,234' could mark decimals or thousands");
-    expect_refusal("x;y;radius\n1.234;0;1\n0;0;1,5\n",
-                   "line 3, column 'radius': '1,5' has a comma but line 2");
-    expect_refusal("x;y;radius\n0;0;1,5\n1.234;0;1\n", "line 3, column 'x': '1.234' has a point but line 2");
     expect_refusal("x,y,radius\n0,0,1,5\n", "line 2: the row has 4 cells but the header has 3");
+    expect_refusal("x,y,radius,mass\n0,0,1,9\n5,1,9\n", "line 3: the row has 3 cells but the header has 4");
 }
 
 static void impossible_shapes_are_refused(void **state) {
@@ -112,6 +109,27 @@ static void damaged_gzip_is_refused(void **state) {
     expect_failure("gzip <in.csv | head -c 900 | vicinal pairs -", 1, "the gzip data is cut short");
     expect_failure("(gzip <in.csv | head -c -8; echo 12345678) | vicinal pairs -", 1,
                    "the gzip data is damaged");
+    expect_failure("(gzip <in.csv; echo extra,0,0,1,1) | vicinal pairs -", 1, "followed by other data");
+    expect_failure("(gzip <in.csv; echo) | vicinal pairs -", 1, "the gzip data is");
+    expect_output("(head -n 9 in.csv | gzip; tail -n +10 in.csv | gzip) | vicinal pairs - --count",
+                  "pairs\n499\n");
+    expect_failure(": >a.bed.gz; vicinal overlap a.bed.gz a.bed.gz", 1, "cut short");
+}
+
+// Each member is as bgzip writes it, with the subfield BC. The first byte of the second is given.
+#define BGZF_MEMBER(text)                                                                                    \
+    "printf '\\213\\10\\4\\0\\0\\0\\0\\0\\377\\6\\0BC\\2\\0\\0\\0'; printf '" text "' | gzip | tail -c "     \
+    "+11; "
+#define BGZF(second)                                                                                         \
+    "(printf '\\37'; " BGZF_MEMBER("chr1 10 20\\n") "printf '" second "'; " BGZF_MEMBER("chr1 100 200\\n")
+#define BGZF_END "printf '\\37'; " BGZF_MEMBER("")
+
+static void bgzf_is_read_only_if_it_is_whole(void **state) {
+    (void)state;
+    write_file("q.bed", "chr1 0 999\n");
+    expect_output(BGZF("\\37") BGZF_END ") | vicinal overlap - q.bed", "query,id\n0,0\n0,1\n");
+    expect_failure(BGZF("\\37") ") | vicinal overlap - q.bed", 1, "it is BGZF, but has no end marker");
+    expect_failure(BGZF("\\0") BGZF_END ") | vicinal overlap - q.bed", 1, "the gzip data is damaged");
 }
 
 static void endless_input_stops_at_the_limits(void **state) {
@@ -129,7 +147,7 @@ int main(void) {
         CLI_TEST(columns_that_compete_are_refused),
         CLI_TEST(a_bad_number_names_its_place),
         CLI_TEST(titles_and_line_breaks_in_cells_count_as_lines),
-        CLI_TEST(a_mark_that_may_separate_thousands_is_refused),
+        CLI_TEST(a_row_with_a_cell_too_many_or_too_few_is_refused),
         CLI_TEST(impossible_shapes_are_refused),
         CLI_TEST(ids_must_be_there_and_differ),
         CLI_TEST(bad_flags_and_layers_are_refused),
@@ -137,6 +155,7 @@ int main(void) {
         CLI_TEST(bytes_that_do_not_fit_name_the_encoding_option),
         CLI_TEST(control_characters_do_not_reach_the_terminal),
         CLI_TEST(damaged_gzip_is_refused),
+        CLI_TEST(bgzf_is_read_only_if_it_is_whole),
         CLI_TEST(endless_input_stops_at_the_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,7 @@ static void frames_must_ascend_and_list_a_body_once(void **state) {
     expect_refusal("frame,x,y,radius\n2,0,0,1\n1,0,0,1\n", "line 3, column 'frame': '1' comes after frame 2");
     expect_refusal("frame,id,x,y,radius\n1,a,0,0,1\n2,a,0,0,1\n2,a,0,0,1\n",
                    "already on line 3, in the same frame");
-    expect_refusal("frame,x,y,radius\n1700000000000000001,0,0,1\n", "frames must be below 2^53");
+    expect_refusal("frame,x,y,radius\n1700000000000000000,0,0,1\n", "frames must be below 2^53");
 }
 
 enum { BODY_COUNT = 150, FRAME_COUNT = 25 };

@@ -58,6 +58,18 @@ static void vertices_count_as_the_file_lists_them(void **state) {
                   "query,id,distance\n1,0,1\n");
 }
 
+static void models_and_tables_are_measured_in_one_unit(void **state) {
+    (void)state;
+    write_file("m.obj", "v 1 0 0\n");
+    write_file("mm.obj", "v 3000 0 0\n");
+    expect_output("vicinal nearest m.obj mm.obj -k 1 --model-unit m.obj=m --model-unit mm.obj=mm",
+                  "query,id,distance\n0,0,2\n");
+    write_file("q.csv", "x (mm),y (mm),z (mm)\n0,0,0\n");
+    expect_failure("vicinal nearest m.obj q.csv -k 1 --model-unit m", 1,
+                   "the unit differs from that of m.obj");
+    expect_output("vicinal nearest q.csv mm.obj -k 1 --model-unit mm", "query,id,distance\n0,0,3000\n");
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
     write_places();
@@ -117,6 +129,7 @@ int main(void) {
         CLI_TEST(ties_follow_the_first_appearance_of_repeated_ids),
         CLI_TEST(columns_and_headers_can_be_named),
         CLI_TEST(vertices_count_as_the_file_lists_them),
+        CLI_TEST(models_and_tables_are_measured_in_one_unit),
         CLI_TEST(mistakes_are_named),
         CLI_TEST(random_points_match_brute_force),
     };

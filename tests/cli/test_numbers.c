@@ -1,4 +1,4 @@
-// The tool's own printing of numbers, against the C library's.
+// The tool's printing of numbers, against the C library's.
 #include "harness.h"
 
 #include <math.h>
@@ -42,9 +42,19 @@ static void numbers_have_the_fewest_digits_that_read_back(void **state) {
     }
 }
 
+static void very_small_and_very_large_numbers_get_an_exponent(void **state) {
+    (void)state;
+    write_file("a.csv", "x\n0\n");
+    expect_output(
+        "printf '%s\\n' x 0.0001 0.00001 9e15 9.1e15 9100000000000002 12345678901234568 1.5e16 1e17 | "
+        "vicinal nearest a.csv - -k 1 --columns x | cut -d, -f3 | tr '\\n' ' '",
+        "distance 0.0001 1e-05 9000000000000000 9.1e+15 9100000000000002 12345678901234568 1.5e+16 1e+17 ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(numbers_have_the_fewest_digits_that_read_back),
+        CLI_TEST(very_small_and_very_large_numbers_get_an_exponent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

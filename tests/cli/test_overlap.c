@@ -9,9 +9,6 @@ static void both_ends_of_a_tables_interval_count(void **state) {
     expect_output("echo start,end | vicinal overlap - a.csv", "query,id\n");
     expect_failure("printf 'start,end\\n2,1\\n' | vicinal overlap - a.csv", 1,
                    "line 2, column 'start': '2' is above end");
-    expect_contains(run("printf 'chrom,start,end\\n' | vicinal overlap - a.csv").err, "give --bed");
-    expect_contains(run("(cat a.csv; echo TOTAL,15,25) | vicinal overlap - a.csv").err,
-                    "line 6: the row 'TOTAL' only sums up others");
 }
 
 static void intervals_may_be_dates(void **state) {
@@ -34,8 +31,23 @@ static void bed_is_half_open_and_by_chromosome(void **state) {
     expect_output("gzip -k a.bed && vicinal overlap a.bed.gz - <q.bed",
                   "query,id\n0,0\n1,1\n3,2\n4,0\n4,1\n");
     expect_output("echo chr1 4 6 q | vicinal overlap a.bed - --names", "query,id\nq,\"\"\"one\"\nq,two b\n");
-    expect_contains(run("echo 1 0 9 | vicinal overlap a.bed -").err,
-                    "none of its chromosomes, such as '1', is in a.bed");
+}
+
+static void files_that_name_chromosomes_differently_are_refused(void **state) {
+    (void)state;
+    write_file("a.bed", "chr1 0 9\nchrM 0 9\nGL0001 0 9\n");
+    expect_failure("echo 1 0 9 | vicinal overlap a.bed -", 1, "a.bed spells the chromosome '1' another way");
+    expect_failure("printf 'GL0001 0 9\\nMT 0 9\\n' | vicinal overlap a.bed -", 1, "line 2: a.bed spells");
+    expect_failure("echo NC_000001.11 0 9 | vicinal overlap a.bed -", 1,
+                   "none of its chromosomes, such as 'NC_");
+    expect_output("printf 'chr2 0 9\\nchr1 0 9\\n' | vicinal overlap a.bed -", "query,id\n1,0\n");
+    expect_output("vicinal overlap a.bed - </dev/null", "query,id\n");
+}
+
+static void bed_is_read_as_r_and_data_frames_write_it(void **state) {
+    (void)state;
+    write_file("a.bed", "track 1e+05 100001.0\ntrack 99999 1e+05\n");
+    expect_output("echo track 100000 1.2e+07 | vicinal overlap a.bed -", "query,id\n0,0\n");
 }
 
 static void bad_bed_is_named(void **state) {
@@ -43,7 +55,7 @@ static void bad_bed_is_named(void **state) {
     write_file("a.bed", "chr1\t0\t5\n");
     expect_failure("printf '#\\nchr1\\t-1\\t5\\n' | vicinal overlap a.bed -", 1,
                    "line 2, column 'start': '-1' is not a position");
-    expect_failure("echo chr1 1 1e3 | vicinal overlap a.bed -", 1, "column 'end': '1e3' is not a position");
+    expect_failure("echo chr1 1 2.5 | vicinal overlap a.bed -", 1, "column 'end': '2.5' is not a position");
     expect_failure("echo chr1 6 5 | vicinal overlap - a.bed", 1, "'6' is above end");
     expect_failure("echo chr1,1,5 | vicinal overlap a.bed -", 1, "needs a chromosome, a start and an end");
     expect_failure("vicinal overlap a.bed a.bed --names", 1, "needs a name");
@@ -117,6 +129,8 @@ int main(void) {
         CLI_TEST(both_ends_of_a_tables_interval_count),
         CLI_TEST(intervals_may_be_dates),
         CLI_TEST(bed_is_half_open_and_by_chromosome),
+        CLI_TEST(files_that_name_chromosomes_differently_are_refused),
+        CLI_TEST(bed_is_read_as_r_and_data_frames_write_it),
         CLI_TEST(bad_bed_is_named),
         CLI_TEST(random_features_match_brute_force),
         CLI_TEST(a_flood_of_results_is_printed_in_full),

@@ -75,7 +75,7 @@ static void the_column_decides_between_day_and_month(void **state) {
     expect_error("n,on\na,13/02/2024\nb,02/13/2024\n", "'on>2024-01-01'", 1, "on line 2 has the day first");
     expect_error("n,on\na,13.02.24\n", "'on>2024-01-01'", 1, "leaves the century open");
     expect_error("n,on\na,29.02.1900\n", "'on>2024-01-01'", 1, "not a day of the calendar");
-    expect_error("n,on\na,2024-01-01T00:30+02:00\n", "'on>2024-01-01'", 1, "time zones");
+    expect_error("n,on\na,2024-01-01T00:30+02:00\n", "'on>2024-01-01'", 1, "has a time zone but");
     expect_error("n,on\na,45000\n", "'on>2024-01-01'", 1, "'45000' is not a date");
 }
 
@@ -87,11 +87,6 @@ static void no_cell_is_dropped_in_silence(void **state) {
                   "line 4, column 'pay': 'n/a' is not a number, so its row is left out");
     expect_warned("head -n 3 in.csv | vicinal range - 'pay<9'", "pay,n\n5,a\n",
                   "line 3, column 'pay': the cell is empty");
-    expect_warned("printf 'n,pay\\na,5\\nTotal:,5\\n' | vicinal range - 'pay>1'", "n,pay\na,5\n",
-                  "line 3: the row 'Total:' only sums up others");
-    expect_warned("printf 'n;pay\\na;3.500\\n' | vicinal range - 'pay>9'", "n,pay\n",
-                  "if it marks thousands");
-    expect_error("n,pay\na,\"3,500\"\n", "'pay>1'", 1, "could mark decimals or thousands");
     expect_error(STAFF, "'born<1960'", 1, "is a date, but the condition has a number");
 }
 

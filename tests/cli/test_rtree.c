@@ -71,6 +71,39 @@ static void a_write_that_is_cut_short_changes_nothing(void **state) {
     expect_entries("20003\n");
 }
 
+static void rows_without_ids_get_ids_that_are_new(void **state) {
+    (void)state;
+    write_file("p.csv", "x,y\n1,1\n2,2\n");
+    expect_contains(run("vicinal rtree build map.idx p.csv && vicinal rtree add map.idx p.csv").err,
+                    "the rows count from 2");
+    expect_output("vicinal rtree window map.idx p.csv", "query,id\n0,0\n0,2\n1,1\n1,3\n");
+    build_map();
+    expect_failure("vicinal rtree add map.idx p.csv", 1, "too few ids are left");
+}
+
+static void compacting_shrinks_the_file_and_keeps_the_entries(void **state) {
+    (void)state;
+    build_map();
+    expect_output(
+        "(echo id,x,y; seq -f '%g,1,1' 20000) >many.csv; vicinal rtree add map.idx many.csv && "
+        "vicinal rtree remove map.idx many.csv && size=$(wc -c <map.idx) && vicinal rtree compact map.idx && "
+        "test $((10 * $(wc -c <map.idx))) -lt $size && vicinal rtree window map.idx view.csv",
+        "query,id\nview,9007199254740993\nview,18446744073709551615\n");
+    expect_entries("3\n");
+    expect_failure("ulimit -f 1; vicinal rtree compact map.idx", 1, "map.idx: nothing was changed");
+    expect_failure("vicinal rtree compact view.csv", 1, "view.csv");
+}
+
+static void a_replaced_file_keeps_its_owner_group_and_mode(void **state) {
+    (void)state;
+    build_map();
+    if (run("echo old >out.csv && chmod 640 out.csv map.idx && chown 123:456 out.csv map.idx").status != 0)
+        skip(); // Only root may give a file away.
+    expect_output("vicinal rtree build map.idx boxes.csv && vicinal rtree compact map.idx && "
+                  "vicinal rtree check map.idx -o out.csv && stat -c '%u %g %a' map.idx out.csv",
+                  "123 456 640\n123 456 640\n");
+}
+
 static void other_files_are_refused_and_kept(void **state) {
     (void)state;
     build_map();
@@ -86,16 +119,22 @@ static void other_files_are_refused_and_kept(void **state) {
 
 static void each_example_in_the_help_runs(void **state) {
     (void)state;
-    expect_output("for action in '' build add remove window nearest check; do "
+    expect_output("for action in '' build add remove compact window nearest check; do "
                   "vicinal help rtree $action | tail -n 1 | sh >/dev/null || echo $action; done",
                   "");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        CLI_TEST(windows_give_exact_ids_by_relation), CLI_TEST(changes_last_and_a_build_replaces),
-        CLI_TEST(a_bad_row_changes_nothing),          CLI_TEST(a_write_that_is_cut_short_changes_nothing),
-        CLI_TEST(other_files_are_refused_and_kept),   CLI_TEST(each_example_in_the_help_runs),
+        CLI_TEST(windows_give_exact_ids_by_relation),
+        CLI_TEST(changes_last_and_a_build_replaces),
+        CLI_TEST(a_bad_row_changes_nothing),
+        CLI_TEST(a_write_that_is_cut_short_changes_nothing),
+        CLI_TEST(rows_without_ids_get_ids_that_are_new),
+        CLI_TEST(compacting_shrinks_the_file_and_keeps_the_entries),
+        CLI_TEST(a_replaced_file_keeps_its_owner_group_and_mode),
+        CLI_TEST(other_files_are_refused_and_kept),
+        CLI_TEST(each_example_in_the_help_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,10 +32,12 @@ static void titles_above_the_header_are_skipped(void **state) {
     expect_sun_and_moon("sep=;\n\"Sky, 5\" wide\nframe;12\n;;;\n\nid;x;y;radius\nsun;0;0;2\nmoon;3;0;1\n");
 }
 
-static void numbers_above_the_header_get_a_warning(void **state) {
+static void a_row_above_the_header_is_refused(void **state) {
     (void)state;
-    expect_warning("star,0,0,1\nid,x,y,radius\nsun,0,0,2\nmoon,3,0,1\n", SUN_AND_MOON,
-                   "line 1: these numbers stand above the header");
+    expect_refusal("star,0,0,1\nid,x,y,radius\nsun,0,0,2\n",
+                   "line 1: this looks like data, but stands above the header");
+    expect_failure("printf 'name,age\\nLee,34\\nzoe,5\\n' | sort | vicinal range - 'age>1'", 1,
+                   "above the header on line 2");
 }
 
 static void columns_are_found_in_any_order_and_spelling(void **state) {
@@ -47,19 +49,7 @@ static void columns_are_found_in_any_order_and_spelling(void **state) {
 
 static void a_full_name_outranks_a_short_one(void **state) {
     (void)state;
-    expect_warning("id,x,y,r,radius\nsun,0,0,0,2\nmoon,3,0,0,1\n", SUN_AND_MOON, "column 'r' is ignored");
-}
-
-static void a_mistyped_optional_column_gets_a_warning(void **state) {
-    (void)state;
-    expect_warning("id,x,y,radius,statc\nsun,0,0,2,1\nmoon,3,0,1,1\n", SUN_AND_MOON,
-                   "did you mean 'static'?");
-}
-
-static void a_short_row_gets_a_warning(void **state) {
-    (void)state;
-    expect_warning("id,x,y,radius,static\nsun,0,0,2,1\nmoon,3,0,1\n", SUN_AND_MOON,
-                   "line 3: the row has 4 cells but the header has 5");
+    expect_sun_and_moon("id,x,y,r,radius\nsun,0,0,0,2\nmoon,3,0,0,1\n");
 }
 
 static void decimal_commas_are_read_where_they_leave_no_doubt(void **state) {
@@ -92,22 +82,14 @@ static void other_encodings_are_converted(void **state) {
 
 static void characters_and_line_ends_may_straddle_blocks(void **state) {
     (void)state;
-    // Rows of 7 bytes put a block's end at every place within a row, as 7 divides no power of two.
+    // Rows of 11 bytes put a block's end at every place within a row, as 11 divides no power of two.
     FILE *file = create_file("in.csv");
     fputs("note,frame,x,y,radius\r\n", file);
     for (int i = 0; i < 80000; i++)
-        fputs("€,1\r\n", file);
-    fputs(",1,oops,0,1\r\n", file);
+        fputs("€,10,,,\r\n", file);
+    fputs(",10,oops,0,1\r\n", file);
     fclose(file);
     expect_contains(run("vicinal pairs in.csv").err, "line 80002, column 'x'");
-}
-
-static void a_slip_in_a_short_name_gets_a_warning(void **state) {
-    (void)state;
-    expect_warning("x,y,zz,radius\n", "a,b\n", "column 'zz' is ignored; did you mean 'z'?");
-    expect_warning("x,y,Z_mm,radius\n", "a,b\n", "column 'Z_mm' is ignored; did you mean 'z'?");
-    expect_warning("idd,x,y,radius\n", "a,b\n", "column 'idd' is ignored; did you mean 'id'?");
-    expect_pairs("x,y,radius,vz,z_order,zip,idx\n", "", "a,b\n");
 }
 
 static void a_point_is_spelled_alike_in_every_command(void **state) {
@@ -124,17 +106,14 @@ int main(void) {
         CLI_TEST(line_ends_and_a_byte_order_mark_change_nothing),
         CLI_TEST(quotes_spaces_and_empty_rows_change_nothing),
         CLI_TEST(titles_above_the_header_are_skipped),
-        CLI_TEST(numbers_above_the_header_get_a_warning),
+        CLI_TEST(a_row_above_the_header_is_refused),
         CLI_TEST(columns_are_found_in_any_order_and_spelling),
         CLI_TEST(a_full_name_outranks_a_short_one),
-        CLI_TEST(a_mistyped_optional_column_gets_a_warning),
-        CLI_TEST(a_short_row_gets_a_warning),
         CLI_TEST(decimal_commas_are_read_where_they_leave_no_doubt),
         CLI_TEST(the_header_option_names_the_columns),
         CLI_TEST(gzip_and_standard_input_are_read),
         CLI_TEST(other_encodings_are_converted),
         CLI_TEST(characters_and_line_ends_may_straddle_blocks),
-        CLI_TEST(a_slip_in_a_short_name_gets_a_warning),
         CLI_TEST(a_point_is_spelled_alike_in_every_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,7 +76,7 @@ static void read_typed_columns(table_options options, bool skips_invalid) {
             require(isfinite(points.values[i]));
     row_points_release(&points);
     table_close(table);
-    typed_columns_release(&wanted.columns);
+    conditions_release(&wanted);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

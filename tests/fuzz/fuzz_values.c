@@ -15,7 +15,6 @@
 enum { MAX_LINES = 20, MAX_OPTION_BYTES = 200 };
 
 static const char LONG_MINUS[] = "\u2212";
-static const double SECONDS_BEFORE_1970 = 719528.0 * SECONDS_PER_DAY;
 
 // strtod takes more: spaces, hexadecimal, "inf" and "nan".
 static void check_number(const char *text) {
@@ -46,9 +45,9 @@ static void check_number(const char *text) {
 // ISO.
 static void check_date(const char *text) {
     parsed_date date, again;
-    if (parse_lone_date(text, DAY_FIRST, &date))
+    if (parse_lone_date(text, DAY_FIRST, &date) || date.is_shifted)
         return;
-    time_t seconds = (time_t)(floor(date.day_first) - SECONDS_BEFORE_1970);
+    time_t seconds = (time_t)((int64_t)date.day_first / 1000000 - ((int64_t)date.day_first % 1000000 < 0));
     struct tm day;
     char year[16], iso[80];
     require(gmtime_r(&seconds, &day));
@@ -56,7 +55,7 @@ static void check_date(const char *text) {
     snprintf(iso, sizeof iso, "%s-%02d-%02dT%02d:%02d:%02d", year, day.tm_mon + 1, day.tm_mday, day.tm_hour,
              day.tm_min, day.tm_sec);
     require(strstr(text, year) && !parse_date(iso, ORDER_UNKNOWN, &again) &&
-            again.day_first == floor(date.day_first));
+            again.day_first == (double)seconds * 1e6);
 }
 
 static void check_camera_text(const char *text) {
@@ -103,7 +102,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             for (size_t i = 0; i < wanted.columns.count; i++)
                 require(!isnan(wanted.ranges[i].min) && !isnan(wanted.ranges[i].max));
     }
-    typed_columns_release(&wanted.columns);
+    conditions_release(&wanted);
     free(text);
     return 0;
 }
