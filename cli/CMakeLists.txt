@@ -9,6 +9,8 @@ find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 find_path(SPNG_INCLUDE_DIR spng.h REQUIRED)
 find_library(SPNG_LIBRARY spng REQUIRED)
+find_path(UNISTRING_INCLUDE_DIR unicase.h REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 # All but main, so that the fuzzers can call the readers.
 file(GLOB sources CONFIGURE_DEPENDS */*.c */*.cpp)
@@ -18,9 +20,9 @@ target_compile_definitions(vicinal_tool_parts PUBLIC _XOPEN_SOURCE=700 _FILE_OFF
 set_source_files_properties(formats/dates.c PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE) # For timegm.
 target_include_directories(vicinal_tool_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(vicinal_tool_parts SYSTEM PRIVATE
-    ${CSV_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR} ${SPNG_INCLUDE_DIR})
+    ${CSV_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR} ${SPNG_INCLUDE_DIR} ${UNISTRING_INCLUDE_DIR})
 target_link_libraries(vicinal_tool_parts PUBLIC
-    vicinal ${CSV_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${SPNG_LIBRARY} ZLIB::ZLIB Iconv::Iconv m)
+    vicinal ${CSV_LIBRARY} ${MESHOPTIMIZER_LIBRARY} ${SPNG_LIBRARY} ${UNISTRING_LIBRARY} ZLIB::ZLIB Iconv::Iconv m)
 # For programs in folders that do not enable C++.
 target_link_libraries(vicinal_tool_parts INTERFACE "$<$<LINK_LANGUAGE:C>:${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES}>")
 include(models/libraries.cmake)

@@ -6,6 +6,7 @@
 #include "models/load.h"
 #include "render/picture.h"
 #include "render/scene_picture.h"
+#include "search/twin_names.h"
 #include "shell/memory.h"
 #include "shell/progress.h"
 
@@ -34,6 +35,7 @@ typedef struct pairs_run {
     body_table *bodies; // NULL for a model.
     model scene;
     body_table_layout layout;
+    name_set folded_groups, folded_layers;
     result_writer *results;
     vcn_pool *pool;
     exact_world *world;
@@ -162,7 +164,9 @@ static bool read_frame(pairs_run *run) {
         if (id >= run->id_count)
             run->id_count = (size_t)id + 1;
     }
-    return result == READ_END;
+    const char *file = body_table_frame_place(run->bodies).file;
+    return result == READ_END && check_no_twins(run->layout.groups, &run->folded_groups, file, "groups") &&
+           check_no_twins(run->layout.layers, &run->folded_layers, file, "layers");
 }
 
 static bool find_pairs(pairs_run *run) {
@@ -270,6 +274,8 @@ static bool end_run(pairs_run *run, bool succeeded) {
     exact_world_destroy(run->world);
     vcn_pool_destroy(run->pool);
     body_table_close(run->bodies);
+    name_set_release(&run->folded_groups);
+    name_set_release(&run->folded_layers);
     model_release(&run->scene);
     free(run->pictured.bodies);
     free(run->is_touching);

@@ -3,6 +3,7 @@
 
 #include "formats/portal_table.h"
 #include "formats/results.h"
+#include "search/twin_names.h"
 #include "shell/camera_options.h"
 #include "shell/memory.h"
 #include "shell/spelling.h"
@@ -35,6 +36,7 @@ typedef struct visible_run {
     exact_camera camera;
 
     portal_table level;
+    name_set folded_rooms, folded_portals;
     vcn_rooms *rooms;
     vcn_sight *sight;
 } visible_run;
@@ -111,7 +113,10 @@ static bool print_rooms(const visible_run *run) {
 
 static bool look(visible_run *run, const char *path) {
     uint32_t room;
-    if (!portal_table_read(&run->level, path, &run->table) || !find_room(run, &room))
+    if (!portal_table_read(&run->level, path, &run->table) ||
+        !check_no_twins(&run->level.room_names, &run->folded_rooms, run->level.file, "rooms") ||
+        !check_no_twins(&run->level.portal_names, &run->folded_portals, run->level.file, "portals") ||
+        !find_room(run, &room))
         return false;
     float_space space = space_around_eye(run);
     vcn_camera camera = camera_in_space(&run->camera, &space);
@@ -148,6 +153,8 @@ exit_status run_visible(int count, char **arguments) {
         status = look(&run, line.operands[0]) ? STATUS_DONE : STATUS_FAILED;
     vcn_sight_destroy(run.sight);
     vcn_rooms_destroy(run.rooms);
+    name_set_release(&run.folded_rooms);
+    name_set_release(&run.folded_portals);
     portal_table_release(&run.level);
     return status;
 }

@@ -88,6 +88,8 @@ body_table *body_table_open(byte_input *source, const body_table_options *option
     body_table *bodies = allocate(1, sizeof *bodies);
     bodies->table = table;
     bodies->layout = layout;
+    bodies->layout.groups = &bodies->groups;
+    bodies->layout.layers = &bodies->layers.names;
     for (size_t column = STATIC; column <= IGNORED; column++)
         bodies->has_options |= table_has(table, column);
     return bodies;

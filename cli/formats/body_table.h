@@ -19,6 +19,7 @@ typedef struct body_table_options {
 typedef struct body_table_layout {
     shape_kind kind;
     bool has_z, has_ids, has_frames;
+    const name_set *groups, *layers; ///< Those read so far.
 } body_table_layout;
 
 typedef struct body_table body_table;

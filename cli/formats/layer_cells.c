@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
-#include <string.h>
+#include <strings.h>
 
 enum { LAYER_COUNT = 64 };
 
@@ -46,7 +46,8 @@ static bool parse_names(layer_reader *reader, place where, const char *text, uin
         if (starts_like_number(name) || *name == '#') // A spreadsheet's errors start with #.
             return report_bad_layers(where, text);
         size_t size = strcspn(name, NAME_SEPARATORS);
-        uint32_t bit = name_set_add(&reader->names, (text_span){name, size});
+        bool is_default = size == strlen(DEFAULT_LAYER) && strncasecmp(name, DEFAULT_LAYER, size) == 0;
+        uint32_t bit = is_default ? 0 : name_set_add(&reader->names, (text_span){name, size});
         if (bit >= LAYER_COUNT)
             return report_error_at(where, "%s goes beyond the limit of %d layers, '%s' included",
                                    quote(text).text, LAYER_COUNT, DEFAULT_LAYER);

@@ -88,6 +88,19 @@ static void mixed_units_are_refused(void **state) {
     expect_output("echo x,y | vicinal nearest a.csv - -k 1", "query,id,distance\n");
 }
 
+static void names_that_differ_only_in_case_or_form_are_refused(void **state) {
+    (void)state;
+    expect_refusal("x,y,radius,group\n0,0,1,Wall\n0,0,1,wall\n",
+                   "the groups 'Wall' and 'wall' differ only in");
+    expect_refusal("x,y,radius,layers,ignored_layers\n0,0,1,T\u00FCr,\n0,0,1,,Tu\u0308r\n",
+                   "the layers 'T\u00FCr' and");
+    expect_pairs("id,x,y,radius,group\na,0,0,1,T\u00FCr\nA,0,0,1,Tur\n", "", "a,b\na,A\n");
+    expect_pairs("x,y,radius,layers,ignored_layers\n0,0,1,Default,\n0,0,1,,default\n", "", "a,b\n");
+    write_file("in.csv", "portal,room_a,room_b,x,y,z\nd,hall,den,0,0,5\ne,Den,loft,0,0,9\n");
+    expect_failure("vicinal visible in.csv --room hall --eye 0,0,0 --target 0,0,1", 1,
+                   "the rooms 'den' and 'Den'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_time_step_is_a_frame_or_is_refused),
@@ -99,6 +112,7 @@ int main(void) {
         CLI_TEST(a_point_with_a_size_is_no_entry_and_no_window),
         CLI_TEST(intervals_lie_on_one_axis),
         CLI_TEST(mixed_units_are_refused),
+        CLI_TEST(names_that_differ_only_in_case_or_form_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

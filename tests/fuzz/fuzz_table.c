@@ -1,4 +1,4 @@
-// One table, through each reader of tables. The first byte stands for --encoding and --header.
+// One table, through each reader of tables. The first byte stands for --encoding, --header and --decimal.
 #include "formats/body_table.h"
 #include "formats/portal_table.h"
 #include "fuzz/tool_input.h"
@@ -86,7 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // An encoding is always named, which also keeps the reader of points from taking the table for a model.
     table_options options = {.encoding = chosen_encoding(data[0]),
                              .header = data[0] & 4 ? "id,x,y,z,radius,date,room_a,room_b" : NULL,
-                             .may_have_own_header = data[0] & 8};
+                             .may_have_own_header = data[0] & 8,
+                             .decimal_mark = (data[0] >> 5) % 3};
     void (*const readers[])(table_options) = {read_bodies, read_portals, read_rects, read_points};
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
         feed_standard_input(data + 1, size - 1);

@@ -36,7 +36,12 @@ static void check_number(const char *text) {
         char written[NUMBER_TEXT_BYTES];
         size_t written_size = format_number(expected, written);
         require(written_size == strlen(written) && strtod(written, NULL) == expected);
+        snprintf(written, sizeof written, "%.25e", expected);
+        require(!has_lost_digits(written, expected));
     }
+    if (parse_grouped_number(text, &number))
+        require(fabs(number.value) >= 1000 || strpbrk(text, "eE"));
+    has_lost_digits(text, expected);
     uint64_t whole;
     require(!parse_whole((text_span){text, size}, &whole) || whole == strtoull(text, NULL, 10));
 }
