@@ -7,12 +7,15 @@ PREFIX ?= /usr/local
 DURATION ?= 300
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 
-TOOL_PACKAGES = cmake gcc libc6-dev libassimp-dev libcsv-dev libmeshoptimizer-dev libspng-dev zlib1g-dev
-TEST_PACKAGES = $(TOOL_PACKAGES) g++ pkg-config libcmocka-dev libbullet-dev
+TOOL_PACKAGES = cmake gcc g++ libc6-dev libassimp-dev libb64-dev libcsv-dev libdraco-dev libexpat1-dev libjansson-dev \
+    libmeshoptimizer-dev libspng-dev libzip-dev zlib1g-dev
+TEST_PACKAGES = $(TOOL_PACKAGES) pkg-config libcmocka-dev libbullet-dev
 DATA_PACKAGES = assimp-testmodels bedtools-test freedoom glmark2-data libcgal-demo libtimezonemap-data occt-misc
 
 FUZZ_FLAGS = -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all \
     -fsanitize=address,undefined,float-cast-overflow,fuzzer-no-link
+
+WITH_IFC = PATH="$(abspath $(BUILD))/ifcopenshell/bin:$$PATH"
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo test-packages test test-long test-ports test-data fuzz bench clean
@@ -57,12 +60,13 @@ test-ports:
 
 # Slower, and it downloads its models, so it is no part of `test`.
 test-data:
-	@scripts/need-packages.sh $(TEST_PACKAGES) bedtools libfcl-dev python3
+	@scripts/need-packages.sh $(TEST_PACKAGES) bedtools gltfpack libfcl-dev python3
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS) --target vicinal_tool fcl_gaps
 	VICINAL_DATA=$(VICINAL_DATA) scripts/fetch-data.sh $(DATA_PACKAGES)
-	python3 -B tests/cli/real_data/check_models.py $(BUILD)/vicinal $(VICINAL_DATA)
-	python3 -B tests/cli/real_data/check_clashes.py $(BUILD)/vicinal $(BUILD)/tests/cli/fcl_gaps $(VICINAL_DATA)
+	scripts/need-ifcconvert.sh $(BUILD)/ifcopenshell >/dev/null
+	$(WITH_IFC) python3 -B tests/cli/real_data/check_models.py $(BUILD)/vicinal $(VICINAL_DATA)
+	$(WITH_IFC) python3 -B tests/cli/real_data/check_clashes.py $(BUILD)/vicinal $(BUILD)/tests/cli/fcl_gaps $(VICINAL_DATA)
 	python3 -B tests/cli/real_data/check_indexes.py $(BUILD)/vicinal $(VICINAL_DATA)
 	python3 -B tests/cli/real_data/check_portals.py $(BUILD)/vicinal $(VICINAL_DATA)
 
@@ -70,7 +74,8 @@ test-data:
 fuzz:
 	@scripts/need-packages.sh $(TEST_PACKAGES) clang libclang-rt-dev llvm
 	CC=clang CXX=clang++ cmake -S . -B $(BUILD)-fuzz $(CMAKE_FLAGS) -DCMAKE_BUILD_TYPE=None \
-	    -DCMAKE_C_FLAGS="$(FUZZ_FLAGS)" -DVICINAL_TOOL=ON -DVICINAL_TESTS=ON -DVICINAL_FUZZ=ON
+	    -DCMAKE_C_FLAGS="$(FUZZ_FLAGS)" -DCMAKE_CXX_FLAGS="$(FUZZ_FLAGS)" \
+	    -DVICINAL_TOOL=ON -DVICINAL_TESTS=ON -DVICINAL_FUZZ=ON
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzzers
 	tests/fuzz/run.sh $(BUILD)-fuzz $(DURATION) $(HARNESS)
 

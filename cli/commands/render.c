@@ -12,6 +12,7 @@
 #include "shell/same_file.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vicinal/view_bsp.h>
@@ -25,7 +26,7 @@ typedef struct render_settings {
     exact_camera camera;
     const char *model_path, *picture_path, *texture_path;
     int width, height, order;
-    bool keeps_all, reduces_detail;
+    bool has_up, keeps_all, reduces_detail;
     uint64_t box_depth, thread_count;
 } render_settings;
 
@@ -92,7 +93,7 @@ static void add_drawing_options(command_line *line, render_settings *settings) {
 static bool parse_settings(int count, char **arguments, render_settings *settings, exit_status *status) {
     command_line line = {"render", "MODEL -o PICTURE.png",     1,
                          1,        .description = DESCRIPTION, .example = EXAMPLE};
-    camera_options camera = {0};
+    camera_options camera = {.has_model = true};
     const char *size = NULL;
     add_option(&line,
                (option_spec){"output", 'o', "PICTURE.png", "the picture to write, whole or not at all",
@@ -108,6 +109,7 @@ static bool parse_settings(int count, char **arguments, render_settings *setting
     if (!command_line_parse(&line, count, arguments, status))
         return false;
     *status = STATUS_USAGE;
+    settings->has_up = camera.up != NULL;
     settings->model_path = line.operands[0];
     settings->input.keeps_uvs = settings->texture_path != NULL;
     if (!settings->picture_path)
@@ -142,6 +144,14 @@ static bool load_inputs(render_run *run) {
                                "its parts have %" PRIu64 " triangles in all; render draws at most %d",
                                run->triangle_count, MAX_TRIANGLES);
     return !settings->texture_path || check_uvs(&run->scene);
+}
+
+static bool stand_upright(render_settings *settings, const model *scene) {
+    exact_camera *camera = &settings->camera;
+    int up = scene->frame.axes.up;
+    for (int axis = 0; !settings->has_up && up != 0 && axis < 3; axis++)
+        camera->up[axis] = axis + 1 == abs(up) ? copysign(1, up) : 0;
+    return !camera->has_eye || !camera->has_target || check_camera(camera);
 }
 
 static bool choose_triangles(render_run *run) {
@@ -207,12 +217,17 @@ exit_status run_render(int count, char **arguments) {
     if (!parse_settings(count, arguments, &settings, &status))
         return status;
     render_run run = {.settings = &settings};
-    bool succeeded = load_inputs(&run) && draw(&run) && print_counts(&run);
+    if (!load_inputs(&run))
+        status = STATUS_FAILED;
+    else if (!stand_upright(&settings, &run.scene))
+        status = STATUS_USAGE;
+    else
+        status = draw(&run) && print_counts(&run) ? STATUS_DONE : STATUS_FAILED;
     free(run.kept.is_kept);
     stage_release(&run.staged);
     vcn_pool_destroy(run.pool);
     canvas_destroy(&run.picture);
     free(run.pattern.pixels);
     model_release(&run.scene);
-    return succeeded ? STATUS_DONE : STATUS_FAILED;
+    return status;
 }

@@ -2,27 +2,30 @@
 //
 // assimp cuts a mesh into one for each material, so a node's meshes are joined again, and nodes with the same
 // meshes share the result. What it drops it only logs, so its log is watched.
-#include "models/assimp_scene.h"
+#include "models/readers.h"
 
 #include "formats/name_set.h"
-#include "models/format.h"
+#include "models/assimp_files.h"
+#include "models/assimp_formats.h"
+#include "models/child_process.h"
+#include "models/load.h"
 #include "models/mesh_draft.h"
+#include "models/references.h"
 #include "models/vector.h"
 #include "shell/memory.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
-#include <assimp/scene.h>
+#include <assimp/material.h>
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_MESSAGE_BYTES = 300 };
 
-// assimp calls a file in memory by this name.
-static const char MEMORY_FILE_NAME[] = "$$$___magic___$$$";
+// How many steps of float a model, and each part, must be across where it lies.
+enum { LEAST_MODEL_STEPS = 8192, LEAST_PART_STEPS = 64 };
 
 typedef struct message {
     char text[MAX_MESSAGE_BYTES];
@@ -33,19 +36,20 @@ typedef struct import {
     model *scene;
     name_set mesh_lists; // The bytes of each node's list of meshes; its number is that of the joined mesh.
     bool *is_used;       // For each of assimp's meshes.
+    assimp_format format;
+    name_set node_names; // For bones.
+    placement *node_places;
+    size_t node_capacity;
     size_t loss_count;
     message first_loss;
-    bool has_bad_indices, keeps_uvs;
+    bool keeps_uvs;
 } import;
 
 // One line, free of control characters, as it may quote the file.
 static message tidy_message(const char *text) {
     message tidy = {{0}};
-    for (size_t size = 0; *text && *text != '\n' && size + 1 < sizeof tidy.text; size++) {
-        bool is_name = strncmp(text, MEMORY_FILE_NAME, strlen(MEMORY_FILE_NAME)) == 0;
-        tidy.text[size] = (char)(is_name ? '*' : (unsigned char)*text < ' ' ? '?' : *text);
-        text += is_name ? strlen(MEMORY_FILE_NAME) : 1;
-    }
+    for (size_t size = 0; text[size] && text[size] != '\n' && size + 1 < sizeof tidy.text; size++)
+        tidy.text[size] = (char)((unsigned char)text[size] < ' ' ? '?' : text[size]);
     return tidy;
 }
 
@@ -58,15 +62,31 @@ static bool has_any(const char *text, const char *const *words) {
 
 // A line is such as "Warn,  T0: Some faces had out-of-range indices. Those faces were dropped."
 static void watch_log(const char *line, char *context) {
-    static const char *const LOSSES[] = {"dropp",        "kipping",      "ailed to",
-                                         "out of range", "out-of-range", NULL};
-    static const char *const NO_SURFACE[] = {"aterial",     "exture", "nimation", "LINES",
-                                             "IfcPolyline", "VMAP",   NULL};
+    static const char *const LOSSES[] = {"dropp",
+                                         "kipping",
+                                         "ailed to",
+                                         "out of range",
+                                         "out-of-range",
+                                         "overflow",
+                                         "nable to resolve",
+                                         "nable to load",
+                                         "unrecognized geometry",
+                                         "handler for modifier",
+                                         "not supported",
+                                         "Unsupported node",
+                                         "Not enough",
+                                         "Unsupported RotationMode",
+                                         "Unresolved reference",
+                                         NULL};
+    // The numbers are Blender's for an armature, a lattice and a speaker.
+    static const char *const NO_SURFACE[] = {
+        "aterial",        "exture",    "nimation", "VMAP", "color", "UV",
+        "pivot subchunk", "ThumbNail", "MD5ANIM",  "ight", "amera", "layer element",
+        "shader",         "`25`",      "`22`",     "`12`", NULL};
     import *job = (import *)(void *)context;
     const char *text = strstr(line, ": ");
     if (!text || (*line != 'W' && *line != 'E') || !has_any(text, LOSSES) || has_any(text, NO_SURFACE))
         return;
-    job->has_bad_indices |= strstr(text, "out-of-range indices") != NULL;
     if (job->loss_count++ == 0)
         job->first_loss = tidy_message(text + 2);
 }
@@ -76,13 +96,63 @@ static void append_uv(mesh_draft *draft, const struct aiMesh *mesh, unsigned ver
     draft_set_uv(draft, uvs ? (float[]){uvs[vertex].x, uvs[vertex].y} : (float[]){NAN, NAN});
 }
 
-static bool append_mesh(mesh_draft *draft, const struct aiMesh *mesh, bool keeps_uvs, place where) {
-    size_t first = draft->vertex_count;
-    for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        struct aiVector3D vertex = mesh->mVertices[i];
-        if (!draft_add_vertex(draft, (double[]){vertex.x, vertex.y, vertex.z}, where))
-            return false;
+static placement placement_of(const struct aiMatrix4x4 *m) {
+    return (placement){
+        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
+}
+
+// The sum of the weighted places that a vertex's bones give it.
+typedef struct blend {
+    placement sum;
+    double weight;
+} blend;
+
+static bool blend_bones(import *job, const struct aiMesh *mesh, blend *blends, place where) {
+    for (unsigned i = 0; i < mesh->mNumBones; i++) {
+        const struct aiBone *bone = mesh->mBones[i];
+        size_t count = job->node_names.count;
+        size_t node = name_set_add(&job->node_names, (text_span){bone->mName.data, strlen(bone->mName.data)});
+        if (node == count)
+            return report_error_at(where, "assimp finds no node for the bone %s; " ASSIMP_WAY_OUT,
+                                   quote(bone->mName.data).text);
+        placement unbind = placement_of(&bone->mOffsetMatrix),
+                  posed = place_within(&job->node_places[node], &unbind);
+        for (const struct aiVertexWeight *next = bone->mWeights;
+             next && next < bone->mWeights + bone->mNumWeights; next++) {
+            if (next->mVertexId >= mesh->mNumVertices)
+                return report_error_at(where, "a bone moves a vertex that its mesh does not have");
+            add_weighted_placement(&blends[next->mVertexId].sum, next->mWeight, &posed);
+            blends[next->mVertexId].weight += next->mWeight;
+        }
     }
+    return true;
+}
+
+// With `unskinned`, which is for those that have no bones, they go to their places in the scene.
+static bool append_vertices(import *job, mesh_draft *draft, const struct aiMesh *mesh,
+                            const placement *unskinned, place where) {
+    blend *blends = allocate(unskinned ? mesh->mNumVertices : 0, sizeof *blends);
+    bool succeeded = !unskinned || blend_bones(job, mesh, blends, where);
+    for (unsigned i = 0; succeeded && i < mesh->mNumVertices; i++) {
+        vector given = {{mesh->mVertices[i].x, mesh->mVertices[i].y, mesh->mVertices[i].z}}, placed = given;
+        if (unskinned) {
+            place_point(blends[i].weight > 0 ? &blends[i].sum : unskinned, given.at, placed.at);
+            placed = divide(placed, blends[i].weight);
+        }
+        succeeded = draft_add_vertex(draft, placed.at, where);
+    }
+    free(blends);
+    return succeeded;
+}
+
+static bool append_mesh(import *job, mesh_draft *draft, const struct aiMesh *mesh, const placement *unskinned,
+                        place where) {
+    for (unsigned i = 0; i < mesh->mNumAnimMeshes; i++) // assimp gives 1 where the file has no weight.
+        if (mesh->mAnimMeshes[i]->mWeight != 0 && mesh->mAnimMeshes[i]->mWeight != 1)
+            return report_error_at(where, "it is morphed, which assimp does not apply; " ASSIMP_WAY_OUT);
+    size_t first = draft->vertex_count;
+    if (!append_vertices(job, draft, mesh, unskinned, where))
+        return false;
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
         if (face->mNumIndices < 3) // A point or a line.
@@ -91,7 +161,7 @@ static bool append_mesh(mesh_draft *draft, const struct aiMesh *mesh, bool keeps
             if (!draft_add_checked_corner(draft, (double)first + face->mIndices[corner], draft->vertex_count,
                                           where))
                 return false;
-            if (keeps_uvs)
+            if (job->keeps_uvs)
                 append_uv(draft, mesh, face->mIndices[corner]);
         }
         if (!draft_end_face(draft, where))
@@ -100,49 +170,37 @@ static bool append_mesh(mesh_draft *draft, const struct aiMesh *mesh, bool keeps
     return true;
 }
 
-static bool join_meshes(const import *job, const struct aiNode *node) {
+static bool join_meshes(import *job, const struct aiNode *node, const placement *unskinned) {
     char label[1024];
     snprintf(label, sizeof label, "%s, part %zu", job->scene->file, job->scene->part_count);
     place where = {.file = label};
     mesh_draft draft = {0};
     bool succeeded = true;
     for (unsigned i = 0; succeeded && i < node->mNumMeshes; i++)
-        succeeded = node->mMeshes[i] < job->source->mNumMeshes
-                        ? append_mesh(&draft, job->source->mMeshes[node->mMeshes[i]], job->keeps_uvs, where)
-                        : report_error_at(where, "there is no mesh %u", node->mMeshes[i]);
+        succeeded = append_mesh(job, &draft, job->source->mMeshes[node->mMeshes[i]], unskinned, where);
     succeeded = succeeded && draft_finish_mesh(&draft, job->scene);
     draft_release(&draft);
     return succeeded;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-// assimp makes up names: "IfcMappedItem" for the shape of an element above it, "nodes[7]" and "meshes[7]" for
-// what has none in glTF, and "NAME-0" for the first piece of a glTF mesh.
-static text_span name_of_node(const import *job, const struct aiNode *node) {
-    const char *name = node->mName.data, *mesh_name = job->source->mMeshes[node->mMeshes[0]]->mName.data;
-    for (const struct aiNode *above = node->mParent; above && strcmp(name, "IfcMappedItem") == 0;
-         above = above->mParent)
-        name = above->mName.data;
-    size_t size = strlen(mesh_name);
-    if (starts_with(name, "nodes[") && size > 0 && !starts_with(mesh_name, "meshes[")) {
-        bool is_piece = node->mNumMeshes > 1 && size > 2 && strcmp(mesh_name + size - 2, "-0") == 0;
-        return (text_span){mesh_name, is_piece ? size - 2 : size};
-    }
-    return *name && !strstr(name, MEMORY_FILE_NAME) ? (text_span){name, strlen(name)}
-                                                    : (text_span){mesh_name, size};
-}
-
 static bool add_part(import *job, const struct aiNode *node, const placement *where) {
-    size_t mesh = name_set_add(
-        &job->mesh_lists, (text_span){(const char *)node->mMeshes, node->mNumMeshes * sizeof *node->mMeshes});
-    if (mesh == job->scene->mesh_count && !join_meshes(job, node))
-        return false;
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
+    bool is_skinned = false;
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        if (node->mMeshes[i] >= job->source->mNumMeshes)
+            return report_error_at((place){.file = job->scene->file}, "there is no mesh %u",
+                                   node->mMeshes[i]);
         job->is_used[node->mMeshes[i]] = true;
-    model_add_part(job->scene, name_of_node(job, node), mesh, where);
+        is_skinned |= job->format.has_bones && job->source->mMeshes[node->mMeshes[i]]->mNumBones > 0;
+    }
+    char own_key[sizeof(size_t) + 1] = {0}; // No list of meshes has this size.
+    memcpy(own_key, &job->scene->part_count, sizeof(size_t));
+    text_span list = {(const char *)node->mMeshes, node->mNumMeshes * sizeof *node->mMeshes};
+    size_t mesh = name_set_add(&job->mesh_lists, is_skinned ? (text_span){own_key, sizeof own_key} : list);
+    if (mesh == job->scene->mesh_count && !join_meshes(job, node, is_skinned ? where : NULL))
+        return false;
+    const char *name =
+        *node->mName.data ? node->mName.data : job->source->mMeshes[node->mMeshes[0]]->mName.data;
+    model_add_part(job->scene, (text_span){name, strlen(name)}, mesh, is_skinned ? &IN_PLACE : where);
     return true;
 }
 
@@ -161,85 +219,140 @@ static void square_up(placement *where) {
     }
 }
 
-static placement place_node(const placement *outer, const struct aiMatrix4x4 *m) {
-    placement inner = {
-        {{m->a1, m->a2, m->a3, m->a4}, {m->b1, m->b2, m->b3, m->b4}, {m->c1, m->c2, m->c3, m->c4}}};
-    square_up(&inner);
-    return place_within(outer, &inner);
+static placement local_placement(const struct aiNode *node) {
+    placement local = placement_of(&node->mTransformation);
+    square_up(&local);
+    return local;
 }
 
-static bool add_node(import *job, const struct aiNode *node, const placement *parent) {
-    if (!node) // Some importers leave gaps in the tree.
-        return true;
-    placement where = place_node(parent, &node->mTransformation);
-    if (node->mNumMeshes > 0 && !add_part(job, node, &where))
+static bool note_place(import *job, const struct aiNode *node, const placement *where) {
+    size_t count = job->node_names.count;
+    job->node_places = reserve(job->node_places, &job->node_capacity, count + 1, sizeof *where);
+    job->node_places[count] = *where;
+    name_set_add(&job->node_names, (text_span){node->mName.data, strlen(node->mName.data)});
+    return true;
+}
+
+static bool add_any_part(import *job, const struct aiNode *node, const placement *where) {
+    return node->mNumMeshes == 0 || add_part(job, node, where);
+}
+
+typedef bool node_visitor(import *job, const struct aiNode *node, const placement *where);
+
+static bool visit_nodes(import *job, const struct aiNode *node, const placement *where, node_visitor *visit) {
+    if (!visit(job, node, where))
         return false;
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        if (!add_node(job, node->mChildren[i], &where))
+    for (unsigned i = 0; i < node->mNumChildren; i++) {
+        if (!node->mChildren[i]) // Some importers leave gaps in the tree.
+            continue;
+        placement local = local_placement(node->mChildren[i]), inner = place_within(where, &local);
+        if (!visit_nodes(job, node->mChildren[i], &inner, visit))
             return false;
+    }
     return true;
 }
 
 static bool add_all_nodes(import *job) {
-    job->is_used = allocate(job->source->mNumMeshes, sizeof *job->is_used);
-    bool succeeded = add_node(job, job->source->mRootNode, &IN_PLACE);
-    unsigned unused_count = 0;
-    for (unsigned i = 0; i < job->source->mNumMeshes; i++)
-        unused_count += !job->is_used[i];
-    free(job->is_used);
-    if (succeeded && unused_count > 0)
-        report_warning_at((place){.file = job->scene->file},
-                          "no node places %u of the %u meshes, so they are left out", unused_count,
-                          job->source->mNumMeshes);
+    const struct aiScene *source = job->source;
+    job->is_used = allocate(source->mNumMeshes, sizeof *job->is_used);
+    if (!visit_nodes(job, source->mRootNode, &job->format.root, note_place) ||
+        !visit_nodes(job, source->mRootNode, &job->format.root, add_any_part))
+        return false;
+    for (unsigned i = 0; i < source->mNumMeshes; i++)
+        if (!job->is_used[i] && source->mMeshes[i]->mNumFaces > 0)
+            return report_error_at((place){.file = job->scene->file},
+                                   "assimp finds no place for mesh %u of its %u; " ASSIMP_WAY_OUT, i,
+                                   source->mNumMeshes);
+    return true;
+}
+
+// A name may be a URI.
+static bool protect_textures(const import *job) {
+    bool succeeded = true;
+    for (unsigned i = 0; i < job->source->mNumMaterials; i++) {
+        const struct aiMaterial *material = job->source->mMaterials[i];
+        for (unsigned k = 0; succeeded && material && k < material->mNumProperties; k++) {
+            const struct aiMaterialProperty *property = material->mProperties[k];
+            if (property->mType != aiPTI_String || strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) != 0)
+                continue;
+            const char *name = property->mData + sizeof(uint32_t); // After its length.
+            char *plain = unescape_uri(name + (strncmp(name, "file://", 7) == 0 ? 7 : 0));
+            succeeded =
+                protect_reference(job->scene, name) && protect_reference(job->scene, plain) &&
+                (strncmp(name, "//", 2) != 0 || protect_reference(job->scene, name + 2)); // Blender's way.
+            free(plain);
+        }
+    }
     return succeeded;
 }
 
-// Some importers need the real name, to find a file's companions. NULL if the bytes or the format are not
-// what assimp would find under it.
-static const char *find_name_on_disk(const char *path, text_span bytes, const char *format) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    struct stat facts;
-    bool is_same = stat(name, &facts) == 0 && (uint64_t)facts.st_size == bytes.size;
-    return is_same && strcmp(model_format_of_path(name).name, format) == 0 ? name : NULL;
-}
-
-static const struct aiScene *run_importer(const model_file *file, import *job) {
-    text_span bytes = skip_byte_order_mark(file->bytes);
-    const char *name = find_name_on_disk(job->scene->file, bytes, file->format);
+static const struct aiScene *run_importer(assimp_files *files, import *job) {
     struct aiLogStream log = {watch_log, (char *)job};
     aiAttachLogStream(&log);
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    const struct aiScene *source = name ? aiImportFileExWithProperties(name, 0, NULL, settings)
-                                        : aiImportFileFromMemoryWithProperties(
-                                              bytes.text, (unsigned)bytes.size, 0, file->format, settings);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_MD3_LOAD_SHADERS, 0);
+    const struct aiScene *source = aiImportFileExWithProperties(files->name, 0, &files->system, settings);
     aiReleasePropertyStore(settings);
     aiDetachAllLogStreams();
     return source;
 }
 
-static bool convert(import *job) {
+static bool check_steps(const model *parts, double least_steps) {
+    exact_box bounds = model_bounds(parts);
+    if (model_triangle_count(parts) == 0 && model_vertex_count(parts) <= 1)
+        return true;
+    double step = ldexp(FLT_EPSILON, ilogb(fmax(farthest_coordinate(&bounds), DBL_MIN)));
+    return longest_side(&bounds) >= least_steps * step || step < FLT_MIN ||
+           report_error_at((place){.file = parts->file},
+                           "precision would be lost: assimp reads this format as float, which has steps of "
+                           "%.2g this far from the origin; "
+                           "move the model near the origin, or " ASSIMP_WAY_OUT,
+                           step);
+}
+
+static bool check_precision(const import *job) {
+    if (job->format.stores_floats || !check_steps(job->scene, LEAST_MODEL_STEPS))
+        return job->format.stores_floats;
+    for (size_t i = 0; i < job->scene->part_count; i++) {
+        model part = model_of_part(job->scene, i);
+        if (least_stretch(&part.parts->where) > 0 && !check_steps(&part, LEAST_PART_STEPS))
+            return false;
+    }
+    return true;
+}
+
+static bool convert(import *job, text_span bytes) {
     place where = {.file = job->scene->file};
-    if (job->has_bad_indices)
-        return report_error_at(where, "some faces use vertices that their mesh does not have");
     if (!job->source && strstr(aiGetErrorString(), "No suitable reader"))
         return report_error_at(where,
                                "this is no model of a known format, such as OBJ, STL, PLY, OFF or glTF; "
                                "if it is, name the format with --format");
     if (!job->source)
         return report_error_at(where, "assimp cannot read it: %s", tidy_message(aiGetErrorString()).text);
+    if (!job->source->mRootNode)
+        return true;
+    job->format.root = local_placement(job->source->mRootNode);
+    if (!describe_assimp_format(job->source, bytes, where, &job->format))
+        return false;
+    job->scene->frame = job->format.frame;
     if (job->loss_count > 0)
-        report_warning_at(where,
-                          "the surface may be incomplete; assimp had trouble %zu time%s, first with: %s",
-                          job->loss_count, plural(job->loss_count), job->first_loss.text);
-    return add_all_nodes(job);
+        return report_error_at(where, "assimp cannot read all of it: %s; " ASSIMP_WAY_OUT,
+                               quote(job->first_loss.text).text);
+    return protect_textures(job) && add_all_nodes(job) && model_check_placements(job->scene) &&
+           check_precision(job);
 }
 
-bool import_assimp_scene(const model_file *file, model *scene) {
-import job = {.scene = scene, .keeps_uvs = file->keeps_uvs };
-    job.source = run_importer(file, &job);
-    bool succeeded = convert(&job);
-    name_set_release(&job.mesh_lists);
-    aiReleaseImport(job.source);
-    return succeeded;
+// The process ends with this, so it frees nothing. Some importers crash when they do.
+static bool import_scene(model_file *file, model *scene) {
+    static import job;
+    static assimp_files files;
+    job = (import){.scene = scene, .keeps_uvs = file->keeps_uvs};
+    assimp_files_start(&files, file, scene);
+    job.source = run_importer(&files, &job);
+    return !files.has_failed && convert(&job, files.bytes);
+}
+
+bool read_with_assimp(model_file *file, model *scene) {
+    return read_in_child_process("assimp", import_scene, file, scene);
 }

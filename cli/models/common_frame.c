@@ -96,6 +96,8 @@ bool bring_into_one_frame(model *const *scenes, size_t count) {
             common.unit = scenes[i]->frame.unit;
         if (scenes[i]->frame.axes.up != 0)
             common.axes = scenes[i]->frame.axes;
+        if (scenes[i]->frame.map.scale > 0)
+            common.map = scenes[i]->frame.map;
     }
     for (size_t i = 0; i < count; i++) {
         placement change = change_of_frame(&scenes[i]->frame, &common);
@@ -106,7 +108,7 @@ bool bring_into_one_frame(model *const *scenes, size_t count) {
             scenes[i]->parts[part].where = place_within(&change, &scenes[i]->parts[part].where);
         if (!model_check_placements(scenes[i]))
             return false;
-        report_summary("%s is scaled or turned into the frame of the models before it.", scenes[i]->file);
+        report_summary("%s is brought into the frame of the models before it.", scenes[i]->file);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "models/format.h"
 
 #include "formats/numbers.h"
+#include "models/archive.h"
 #include "models/scanner.h"
 #include "shell/memory.h"
 
@@ -14,8 +15,10 @@
 static const struct {
     const char *extension;
     model_reader *read;
-} OWN_READERS[] = {{"obj", read_obj}, {"stl", read_stl}, {"ply", read_ply},
-                   {"off", read_off}, {"xyz", read_xyz}, {"pwn", read_xyz}};
+} OWN_READERS[] = {{"obj", read_obj},   {"stl", read_stl}, {"ply", read_ply},   {"off", read_off},
+                   {"xyz", read_xyz},   {"pwn", read_xyz}, {"gltf", read_gltf}, {"glb", read_gltf},
+                   {"vrm", read_gltf},  {"3mf", read_3mf}, {"dxf", read_dxf},   {"ifc", read_ifc},
+                   {"ifczip", read_ifc}};
 
 static model_reader *find_own_reader(const char *extension) {
     for (size_t i = 0; i < sizeof OWN_READERS / sizeof *OWN_READERS; i++)
@@ -82,6 +85,19 @@ static bool starts_as_obj(scanner input) {
     return false;
 }
 
+static bool has_text(text_span bytes, const char *text) {
+    for (size_t i = 0, size = strlen(text); i + size <= bytes.size; i++)
+        if (memcmp(bytes.text + i, text, size) == 0)
+            return true;
+    return false;
+}
+
+static bool starts_as_dxf(scanner input) {
+    while (word_is(&input, "999") && scan_line(&input) && scan_line(&input)) // A comment.
+        scan_word(&input);
+    return word_is(&input, "0") && scan_line(&input) && scan_word(&input) && word_is(&input, "SECTION");
+}
+
 static const char *format_from_head(text_span head) {
     if (strncmp(head.text, "glTF", 4) == 0)
         return "glb";
@@ -99,6 +115,8 @@ static const char *format_from_head(text_span head) {
         return "ifc";
     if (word_is(&input, "solid") && (strstr(head.text, "vertex") || strstr(head.text, "VERTEX")))
         return "stl";
+    if (starts_as_dxf(input))
+        return "dxf";
     if (starts_as_obj(input))
         return "obj";
     return starts_as_binary_stl(head) ? "stl" : "";
@@ -114,8 +132,14 @@ model_format find_model_format(const byte_input *input, const char *asked) {
 
 model_reader *choose_model_reader(const model_file *file) {
     model_reader *own = find_own_reader(file->format);
+    if (strcmp(file->format, "stp") == 0 || strcmp(file->format, "step") == 0) // assimp takes these for IFC.
+        return has_text(file->bytes, "'IFC") ? read_ifc : read_with_assimp;
     if (own || *file->format)
         return own ? own : read_with_assimp;
+    if (is_archive(file->bytes) && has_text(file->bytes, ".model"))
+        return read_3mf;
+    if (is_archive(file->bytes) && has_text(file->bytes, ".ifc"))
+        return read_ifc;
     if (has_binary_stl_size(file->bytes))
         return read_stl;
     scanner input = scanner_start(file->bytes, NULL);

@@ -9,8 +9,6 @@ typedef struct model_format {
     char name[16];
 } model_format;
 
-typedef bool model_reader(model_file *file, model *scene);
-
 /// Reports an error if no reader knows the extension `name`.
 bool check_model_format(const char *name);
 

@@ -1,6 +1,8 @@
 // Knows the units, and turns and scales between frames.
 #include "models/frame.h"
 
+#include "models/vector.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -32,16 +34,37 @@ double unit_named(const char *name) {
     return 0;
 }
 
-placement change_of_frame(const model_frame *from, const model_frame *to) {
-    double scale = from->unit > 0 && to->unit > 0 ? from->unit / to->unit : 1;
-    bool turns = from->axes.up != 0 && to->axes.up != 0;
-    model_axes source = turns ? from->axes : Y_UP, target = turns ? to->axes : Y_UP;
+static placement turn_and_scale(model_axes source, model_axes target, double scale) {
     int pairs[3][2] = {{target.right, source.right}, {target.up, source.up}, {target.front, source.front}};
     placement change = {{{0}}};
     for (int i = 0; i < 3; i++)
         change.rows[abs(pairs[i][0]) - 1][abs(pairs[i][1]) - 1] =
             pairs[i][0] * pairs[i][1] > 0 ? scale : -scale;
     return change;
+}
+
+// In `unit`, with z up.
+static placement move_on_map(const map_position *from, const map_position *to, double unit) {
+    const double *a = from->x_axis, *b = to->x_axis;
+    bool is_parallel = a[0] == b[0] && a[1] == b[1];
+    double scale = from->scale / to->scale;
+    double c = is_parallel ? scale : scale * (a[0] * b[0] + a[1] * b[1]),
+           s = scale * (a[1] * b[0] - a[0] * b[1]);
+    vector step = difference(from->origin, to->origin);
+    return (placement){{{c, -s, 0, (step.at[0] * b[0] + step.at[1] * b[1]) / to->scale / unit},
+                        {s, c, 0, (step.at[1] * b[0] - step.at[0] * b[1]) / to->scale / unit},
+                        {0, 0, 1, step.at[2] / unit}}};
+}
+
+placement change_of_frame(const model_frame *from, const model_frame *to) {
+    double scale = from->unit > 0 && to->unit > 0 ? from->unit / to->unit : 1;
+    if (from->axes.up == 0 || to->axes.up == 0)
+        return turn_and_scale(Y_UP, Y_UP, scale);
+    if (from->map.scale == 0 || to->map.scale == 0)
+        return turn_and_scale(from->axes, to->axes, scale);
+    placement upright = turn_and_scale(from->axes, Z_UP, scale), back = turn_and_scale(Z_UP, to->axes, 1);
+    placement move = move_on_map(&from->map, &to->map, to->unit), moved = place_within(&move, &upright);
+    return place_within(&back, &moved);
 }
 
 int choose_up_axis(int asked, const model_frame *frame) {

@@ -20,15 +20,24 @@ typedef struct model_axes {
 #define Y_UP ((model_axes){1, 2, 3})
 #define Z_UP ((model_axes){1, 3, -2})
 
+/// Where a model with z up lies on a map, as IFC states it. All zeros is not stated.
+typedef struct map_position {
+    double origin[3]; ///< East, north and height, in micrometres.
+    double x_axis[2]; ///< East and north, of length 1.
+    double scale;     ///< Of level lengths on the map to the model's.
+} map_position;
+
 typedef struct model_frame {
     double unit; ///< In micrometres. 0 is not stated.
     model_axes axes;
+    map_position map;
 } model_frame;
 
 /// Of a unit's symbol or English name, such as "mm", "inch" or "Meters". 0 if it is unknown.
 double unit_named(const char *name);
 
-/// It neither scales nor turns where either frame does not state the unit or the axes.
+/// It neither scales nor turns where either frame does not state the unit or the axes. Where both lie on the
+/// map, it takes each point to the same place there.
 placement change_of_frame(const model_frame *from, const model_frame *to);
 
 /// 0, 1 or 2: `asked` unless that is negative, else the frame's, else y.

@@ -2,6 +2,7 @@
 #include "models/load.h"
 
 #include "models/format.h"
+#include "models/references.h"
 #include "shell/memory.h"
 
 #include <float.h>
@@ -16,6 +17,10 @@ void add_model_options(command_line *line, model_options *options) {
     add_option(line, (option_spec){"format", .value_name = "EXTENSION",
                                    .help = "of the model, such as obj (default: from its name or content)",
                                    .accepts = check_model_format, .text = &options->format});
+    static const char *last_folder;
+    add_option(line, (option_spec){"allow-folder", .value_name = "FOLDER",
+                                   .help = "let a model read files in it too, beside those in its own",
+                                   .accepts = allow_folder, .text = &last_folder});
 }
 
 bool is_model(const byte_input *input, const model_options *options, const table_options *table) {
@@ -76,15 +81,21 @@ bool model_check_placements(const model *scene) {
     return true;
 }
 
-static void warn_of_rounding(const model *scene) {
+static bool check_extent(const model *scene, bool holds_floats) {
+    place where = {.file = scene->file};
     exact_box bounds = model_bounds(scene);
-    double distance = farthest_coordinate(&bounds);
-    if (distance > MAX_FLOAT_DISTANCE * longest_side(&bounds) && model_vertex_count(scene) > 1)
+    double distance = farthest_coordinate(&bounds), size = longest_side(&bounds);
+    if (size > 0 && size < MIN_MODEL_SIZE && model_triangle_count(scene) > 0)
+        return report_error_at(where,
+                               "it is only %g across, so its areas would underflow; scale it to at least %g",
+                               size, MIN_MODEL_SIZE);
+    if (holds_floats && distance > MAX_FLOAT_DISTANCE * size && model_vertex_count(scene) > 1)
         report_warning_at(
-            (place){.file = scene->file},
-            "precision is lost: this format is read as float, which has steps of %.2g as far out as "
-            "%.7g; move the model near the origin, or export it as text OBJ, OFF, PLY or STL",
+            where,
+            "precision is lost in the file, which stores float, with steps of %.2g as far out as %.7g; "
+            "export it near the origin, or as text OBJ, OFF, PLY or STL",
             ldexp(FLT_EPSILON, ilogb(distance)), distance);
+    return true;
 }
 
 bool model_read(byte_input *input, const model_options *options, model *scene) {
@@ -97,13 +108,12 @@ bool model_read(byte_input *input, const model_options *options, model *scene) {
     model_file file = {{bytes, size},
                        .format = format.name,
                        .keeps_uvs = options->keeps_uvs,
-                       .wants_only_vertices = options->wants_only_vertices};
+                       .wants_only_vertices = options->wants_only_vertices,
+                       .protect_materials = protect_materials};
     succeeded = succeeded && choose_model_reader(&file)(&file, scene) && check_counts(scene) &&
                 model_check_placements(scene);
     free(bytes);
-    if (succeeded && file.holds_floats)
-        warn_of_rounding(scene);
-    return succeeded;
+    return succeeded && check_extent(scene, file.holds_floats);
 }
 
 bool model_load(const char *path, const model_options *options, model *scene) {

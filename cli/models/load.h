@@ -8,8 +8,8 @@
 
 /// For the help of each command that reads a model.
 #define MODEL_HELP                                                                                           \
-    "MODEL is OBJ, STL, PLY, OFF, XYZ, glTF or another format that assimp reads. It may be gzipped,\n"       \
-    "or - for standard input."
+    "MODEL is OBJ, STL, PLY, OFF, XYZ, glTF, 3MF, IFC, DXF or another format that assimp reads.\n"           \
+    "It may be gzipped, or - for standard input."
 
 /// Unpacked. assimp takes the size in 32 bits.
 #define MAX_MODEL_BYTES 4000000000
@@ -20,7 +20,7 @@ enum { MAX_GZIP_GROWTH = 200, SPARE_GZIP_BYTES = 50000000 };
 
 typedef struct model_options {
     const char *format;
-    bool keeps_uvs;           ///< Reads texture coordinates too, from OBJ and from assimp's formats.
+    bool keeps_uvs;           ///< Reads texture coordinates too, where the format has them.
     bool wants_only_vertices; ///< Gives an OBJ's vertices as the file numbers them, and no faces.
 } model_options;
 

@@ -2,15 +2,21 @@
 #ifndef CLI_MODELS_MODEL_H
 #define CLI_MODELS_MODEL_H
 
-#include "formats/byte_input.h"
+#include "formats/text_input.h"
 #include "models/bounds.h"
 #include "models/frame.h"
 
 /// The largest magnitude of a coordinate in a model, or in a query to one.
 #define MAX_MODEL_COORDINATE 1e18
 
+/// The square of an area is still a normal double at this size.
+#define MIN_MODEL_SIZE 1e-60
+
 /// What lies this many times its own size from the origin has lost a third of its digits in float.
 #define MAX_FLOAT_DISTANCE 256.0
+
+/// In a format that can place a mesh many times.
+enum { MAX_MODEL_PARTS = 10000000 / BUFFER_DIVISOR };
 
 /// Vertices are not welded, and some may belong to no triangle.
 typedef struct model_mesh {

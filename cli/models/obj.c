@@ -28,16 +28,18 @@ typedef struct obj_reader {
     mesh_draft *faces;     // Where the next face goes; NULL until it is looked up.
     size_t highest_vertex; // Counted from 1. A face may come before its vertices.
     place highest_place;
-    bool has_warned, keeps_uvs;
+    const model_file *file;
+    const model *scene;
 
     float (*uvs)[2];
     size_t uv_count, uv_capacity;
 } obj_reader;
 
-// Statements that have no bearing on the surface.
-static const char *const IGNORED[] = {"vt",    "vn",       "s",        "usemtl",     "mtllib",   "l",
-                                      "p",     "vp",       "mg",       "usemap",     "maplib",   "lod",
-                                      "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+// Statements that have no bearing on the surface. The last are those of curves, and an old mark for the end.
+static const char *const IGNORED[] = {
+    "vt",     "vn",   "s",     "usemtl",   "mtllib",   "l",          "p",         "vp",    "mg",     "usemap",
+    "maplib", "lod",  "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "vc",    "cstype", "deg",
+    "bmat",   "step", "curv",  "curv2",    "parm",     "sp",         "end",       "ctech", "stech",  "\x1A"};
 
 static mesh_draft *find_current_faces(obj_reader *reader) {
     size_t first = reader->part_count - reader->groups.count;
@@ -99,7 +101,7 @@ static bool read_corner(obj_reader *reader) {
         reader->highest_place = input->where;
     }
     draft_add_corner(reader->faces, (uint32_t)(vertex - 1));
-    return !reader->keeps_uvs || read_corner_uv(reader, end);
+    return !reader->file->keeps_uvs || read_corner_uv(reader, end);
 }
 
 static bool read_face(obj_reader *reader) {
@@ -122,15 +124,16 @@ static void start_group(obj_reader *reader, bool is_object) {
     reader->groups = (name_set){0};
 }
 
-static void pass_statement(obj_reader *reader) {
+static bool pass_statement(const scanner *input) {
     for (size_t i = 0; i < sizeof IGNORED / sizeof *IGNORED; i++)
-        if (word_is(&reader->input, IGNORED[i]))
-            return;
-    if (!reader->has_warned)
-        report_warning_at(reader->input.where,
-                          "%s and any other unknown statements are left out; only faces make the surface",
-                          quote(reader->input.word).text);
-    reader->has_warned = true;
+        if (word_is(input, IGNORED[i]))
+            return true;
+    if (word_is(input, "surf"))
+        return report_error_at(
+            input->where, "'surf' is a free-form surface, which is not read; export the model as polygons");
+    return report_error_at(
+        input->where, "the statement %s is not read; if it adds nothing to the surface, put a # before it",
+        quote(input->word).text);
 }
 
 static bool read_statement(obj_reader *reader) {
@@ -142,14 +145,15 @@ static bool read_statement(obj_reader *reader) {
     double position[3];
     if (word_is(input, "v"))
         return scan_position(input, position) && draft_add_vertex(&reader->vertices, position, input->where);
-    if (reader->keeps_uvs && word_is(input, "vt"))
+    if (reader->file->keeps_uvs && word_is(input, "vt"))
         return read_uv(reader);
     if (word_is(input, "f") || word_is(input, "fo"))
         return read_face(reader);
-    if (word_is(input, "o") || word_is(input, "g"))
-        start_group(reader, word_is(input, "o"));
-    else
-        pass_statement(reader);
+    if (word_is(input, "mtllib") && reader->file->protect_materials)
+        return reader->file->protect_materials(reader->scene, scan_name(input));
+    if (!word_is(input, "o") && !word_is(input, "g"))
+        return pass_statement(input);
+    start_group(reader, word_is(input, "o"));
     return true;
 }
 
@@ -192,7 +196,7 @@ static bool finish_parts(obj_reader *reader, bool wants_only_vertices, model *sc
 
 bool read_obj(model_file *file, model *scene) {
     obj_reader reader = {scanner_start(file->bytes, scene->file), .object = {"", 0}, .group = {"", 0},
-                         .keeps_uvs = file->keeps_uvs};
+                         .file = file, .scene = scene};
     reader.input.continues_lines = true;
     bool succeeded = scanner_require_text(&reader.input);
     while (succeeded && scan_line(&reader.input))

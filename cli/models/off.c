@@ -53,10 +53,11 @@ static bool read_lines(scanner *input, mesh_draft *draft) {
         if (!read_face(input, draft))
             return false;
     }
-    if (scan_line(input))
-        report_warning_at(input->where, "the header counts %u face%s, so the lines from here on are left out",
-                          face_count, plural(face_count));
-    return true;
+    return !scan_line(input) ||
+           report_error_at(
+               input->where,
+               "the header counts %u face%s, but more lines follow; correct its counts, or remove them",
+               face_count, plural(face_count));
 }
 
 bool read_off(model_file *file, model *scene) {

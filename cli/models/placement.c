@@ -21,6 +21,12 @@ placement place_within(const placement *outer, const placement *inner) {
     return both;
 }
 
+void add_weighted_placement(placement *sum, double weight, const placement *added) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            sum->rows[row][column] += weight * added->rows[row][column];
+}
+
 bool is_in_place(const placement *where) {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)

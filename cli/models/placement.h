@@ -16,6 +16,9 @@ void place_point(const placement *where, const double point[3], double placed[3]
 /// First `inner`, then `outer`.
 placement place_within(const placement *outer, const placement *inner);
 
+/// For blending. `sum` starts as all zeros.
+void add_weighted_placement(placement *sum, double weight, const placement *added);
+
 bool is_in_place(const placement *where);
 bool is_mirrored(const placement *where);
 

@@ -4,6 +4,7 @@
 #include "formats/numbers.h"
 #include "models/mesh_draft.h"
 #include "models/ply_header.h"
+#include "models/references.h"
 #include "shell/memory.h"
 
 #include <float.h>
@@ -188,17 +189,32 @@ static bool read_elements(ply_reader *reader) {
         if (!read_element(reader, &reader->header.elements[i]))
             return false;
     if (is_text ? scan_line(&reader->input) : strspn(reader->unread.text, "\r\n") < reader->unread.size)
-        report_warning_at(reader->input.where,
-                          "there is more data than the header counts; the rest is left out");
+        return report_error_at(
+            reader->input.where,
+            "there is more data than the header counts; correct its counts, or export it again");
     move_uvs_to_draft(reader);
     return true;
+}
+
+// MeshLab and others name a texture in a comment.
+static bool protect_textures(scanner input, const model *scene) {
+    bool succeeded = true;
+    while (succeeded && scan_line(&input) && scan_word(&input) && !word_is(&input, "end_header")) {
+        if (!word_is(&input, "comment") || !scan_word(&input) || !word_is(&input, "TextureFile"))
+            continue;
+        char *name = copy_span(scan_name(&input));
+        succeeded = protect_reference(scene, name);
+        free(name);
+    }
+    return succeeded;
 }
 
 bool read_ply(model_file *file, model *scene) {
     ply_reader reader = {.input = scanner_start(file->bytes, scene->file),
                          .header.keeps_uvs = file->keeps_uvs};
-    bool succeeded = ply_header_read(&reader.header, &reader.input) && read_elements(&reader) &&
-                     draft_finish_part(&reader.draft, scene, (text_span){"", 0});
+    bool succeeded = ply_header_read(&reader.header, &reader.input) &&
+                     protect_textures(scanner_start(file->bytes, scene->file), scene) &&
+                     read_elements(&reader) && draft_finish_part(&reader.draft, scene, (text_span){"", 0});
     file->holds_floats = reader.header.encoding != PLY_TEXT && reader.header.has_float_positions;
     draft_release(&reader.draft);
     free(reader.vertex_uvs.items);

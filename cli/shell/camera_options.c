@@ -16,7 +16,9 @@ void add_camera_options(command_line *line, camera_options *options) {
                                    .text = &options->eye});
     add_option(line, (option_spec){"target", .value_name = "X,Y,Z", .help = "the point that it looks at",
                                    .text = &options->target});
-    add_option(line, (option_spec){"up", .value_name = "x|y|z|X,Y,Z", .help = "which way is up (default: y)",
+    add_option(line, (option_spec){"up", .value_name = "x|y|z|X,Y,Z",
+                                   .help = options->has_model ? "which way is up (default: the model's, or y)"
+                                                              : "which way is up (default: y)",
                                    .text = &options->up});
     add_option(line, (option_spec){"fov", .value_name = "DEGREES",
                                    .help = "the vertical field of view (default: 60)",
@@ -66,7 +68,8 @@ bool read_camera(const camera_options *options, exact_camera *camera) {
            read_point("target", options->target, camera->target) &&
            read_up(options->up ? options->up : "y", camera->up) &&
            (!options->field_of_view || read_field_of_view(options->field_of_view, &camera->field_of_view)) &&
-           (!camera->has_eye || !camera->has_target || check_camera(camera));
+           (!camera->has_eye || !camera->has_target || (options->has_model && !options->up) ||
+            check_camera(camera));
 }
 
 bool check_camera(const exact_camera *camera) {

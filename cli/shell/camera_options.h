@@ -10,6 +10,7 @@
 /// As typed. Starts as all zeros.
 typedef struct camera_options {
     const char *eye, *target, *up, *field_of_view;
+    bool has_model; ///< Set by the command, whose model may say which way is up.
 } camera_options;
 
 /// In the file's units.
@@ -22,7 +23,8 @@ typedef struct exact_camera {
 
 void add_camera_options(command_line *line, camera_options *options);
 
-/// Reports an error in the usage. If both points are given, that includes `check_camera`.
+/// Reports an error in the usage. If both points are given, and up does not wait for a model, that includes
+/// `check_camera`.
 bool read_camera(const camera_options *options, exact_camera *camera);
 
 /// Reports an error if the eye is at the target, or looks along the up direction.

@@ -3,9 +3,9 @@ add_library(cli_harness STATIC harness.c model_files.c picture_files.c)
 vicinal_compile_options(cli_harness)
 target_compile_definitions(cli_harness
     PUBLIC _XOPEN_SOURCE=700
-    PRIVATE TOOL_FOLDER="$<TARGET_FILE_DIR:vicinal_tool>")
-target_include_directories(cli_harness SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
-target_link_libraries(cli_harness PUBLIC cmocka::cmocka m PRIVATE ${SPNG_LIBRARY})
+    PRIVATE TOOL_FOLDER="$<TARGET_FILE_DIR:vicinal_tool>" SAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models")
+target_include_directories(cli_harness SYSTEM PRIVATE ${SPNG_INCLUDE_DIR} ${ZIP_INCLUDE_DIR})
+target_link_libraries(cli_harness PUBLIC cmocka::cmocka m PRIVATE ${SPNG_LIBRARY} ${ZIP_LIBRARY})
 add_dependencies(cli_harness vicinal_tool)
 
 file(GLOB test_sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.c)

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <zip.h>
 
 // Bit i of a corner's number says whether it is high on axis i.
 static const int FACES[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
@@ -136,6 +137,26 @@ void write_cube_gltf(const char *name, const char *nodes) {
             "\"buffers\":[{\"uri\":\"cube.bin\",\"byteLength\":132}]}\n",
             nodes);
     fclose(file);
+}
+
+void copy_sample_models(void) {
+    assert_int_equal(setenv("SAMPLE_FOLDER", SAMPLE_FOLDER, 1), 0);
+    expect_output("cp -R \"$SAMPLE_FOLDER\"/* . && chmod -R u+w .", "");
+}
+
+void write_zip(const char *name, const char *const *members) {
+    zip_t *zip = zip_open(name, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    assert_non_null(zip);
+    for (; *members; members += 2)
+        assert_true(
+            zip_file_add(zip, members[0], zip_source_buffer(zip, members[1], strlen(members[1]), 0), 0) >= 0);
+    assert_int_equal(zip_close(zip), 0);
+}
+
+void expect_parts(const char *arguments, const char *rows) {
+    char command[1024];
+    snprintf(command, sizeof command, "vicinal info --parts %s | tail -n +2 | cut -d, -f2,4,7-", arguments);
+    expect_output(command, rows);
 }
 
 static const char *info_command(const char *name, const char *text) {

@@ -33,6 +33,15 @@ void write_cube_ply(const char *name, double low, const char *format);
 /// content of that array, and the first is the root.
 void write_cube_gltf(const char *name, const char *nodes);
 
+/// Copies the files of tests/cli/models into the working folder.
+void copy_sample_models(void);
+
+/// `members` has a name and then a text for each, and ends in NULL.
+void write_zip(const char *name, const char *const *members);
+
+/// Checks the rows of `vicinal info --parts ARGUMENTS`, as name, triangles, volume and bounds.
+void expect_parts(const char *arguments, const char *rows);
+
 /// Writes the model, and checks the output of `vicinal info`, or its refusal.
 void expect_info(const char *name, const char *text, const char *out);
 void expect_bad_model(const char *name, const char *text, const char *message);

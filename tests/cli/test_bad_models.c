@@ -53,19 +53,23 @@ static void counts_must_match_the_content(void **state) {
     expect_failure("head -c 300 in.ply | vicinal info -", 1, "at least 198 bytes");
 }
 
-static void what_is_left_out_gets_a_warning(void **state) {
+static void what_would_be_left_out_is_refused(void **state) {
     (void)state;
-    write_file("in.off", "OFF\n3 1 0\n" OFF_VERTICES "3 0 1 2\n3 2 1 0\n");
-    expect_contains(run("vicinal info in.off").err, "line 7: the header counts 1 face");
-    write_file("in.ply", PLY_VERTICES PLY_FACES OFF_VERTICES "3 0 1 2\n3 2 1 0\n");
-    expect_contains(run("vicinal info in.ply").err, "line 14: there is more data");
-    write_file("in.ac", "AC3Db\nOBJECT poly\nnumvert 1\n0 0 0\nkids 0\n");
-    expect_contains(run("vicinal info in.ac").err, "no node places 1 of the 1 meshes");
-    write_file("in.obj", TRIANGLE_OBJ "surf 0 1 0 1 1 2 3\n");
-    expect_contains(run("vicinal info in.obj").err, "line 5: 'surf'");
+    expect_bad_model("in.off", "OFF\n3 1 0\n" OFF_VERTICES "3 0 1 2\n3 2 1 0\n",
+                     "line 7: the header counts 1 face");
+    expect_bad_model("in.ply", PLY_VERTICES PLY_FACES OFF_VERTICES "3 0 1 2\n3 2 1 0\n",
+                     "line 14: there is more data");
+    write_cube_ply("in.ply", 0, "binary_little_endian");
+    expect_failure("sed 's/face 6/face 5/' in.ply | vicinal info -", 1, "there is more data");
+    expect_bad_model("in.ac", "AC3Db\nOBJECT poly\nnumvert 1\n0 0 0\nkids 0\n", "no place for mesh 0");
+    expect_bad_model("in.obj", TRIANGLE_OBJ "cstype bspline\nsurf 0 1 0 1 1 2 3\n",
+                     "line 6: 'surf' is a free-form surface");
+    expect_bad_model("in.obj", TRIANGLE_OBJ "call other.obj\n", "line 5: the statement 'call' is not read");
+    expect_info("in.obj", TRIANGLE_OBJ "cstype bezier\ndeg 2\ncurv 0 1 1 2 3\nparm u 0 1\nend\n",
+                TRIANGLE_INFO);
     write_cube_gltf("in.gltf", "{\"mesh\":0}");
-    expect_contains(run("sed 's/\"count\":24/\"count\":23/' in.gltf | vicinal info -").err,
-                    "may be incomplete");
+    expect_failure("sed 's/\"count\":24/\"count\":23/' in.gltf | vicinal info -", 1, "23 corners");
+    expect_bad_model("in.obj", "v 0 0 0\nv 1e-300 0 0\nv 0 1e-300 0\nf 1 2 3\n", "only 1e-300 across");
 }
 
 static void a_file_that_is_cut_anywhere_is_refused(void **state) {
@@ -97,18 +101,18 @@ static void what_is_no_model_is_named_as_such(void **state) {
     expect_failure("rm cube.bin; vicinal info in.gltf", 1, "cube.bin");
 }
 
-// assimp parses nested JSON by recursion.
+// assimp follows nodes by recursion.
 static void a_crash_of_assimp_becomes_a_message(void **state) {
     (void)state;
-    expect_failure("ulimit -s 1024; (printf '{\"a\":'; head -c 1000000 /dev/zero | tr '\\0' '[') >in.gltf; "
-                   "vicinal info in.gltf",
-                   1, "in.gltf: assimp crashed");
+    expect_failure("ulimit -s 1024; (printf 'xof 0303txt 0032\\n'; yes 'Frame a {' | head -n 100000) >in.x; "
+                   "vicinal info in.x",
+                   1, "in.x: assimp crashed");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_face_must_use_vertices_that_exist),    CLI_TEST(coordinates_must_be_finite),
-        CLI_TEST(counts_must_match_the_content),          CLI_TEST(what_is_left_out_gets_a_warning),
+        CLI_TEST(counts_must_match_the_content),          CLI_TEST(what_would_be_left_out_is_refused),
         CLI_TEST(a_file_that_is_cut_anywhere_is_refused), CLI_TEST(what_is_no_model_is_named_as_such),
         CLI_TEST(a_crash_of_assimp_becomes_a_message),
     };

@@ -25,6 +25,40 @@ static void a_binary_stl_may_start_with_solid(void **state) {
     expect_output("vicinal info - <in.stl", CUBE_INFO);
 }
 
+static void a_binary_stl_may_be_padded_or_have_no_count(void **state) {
+    (void)state;
+    copy_sample_models();
+    expect_output("vicinal info count0.stl", INFO_HEADER "1,8,12,true,22,6,0,0,0,1,2,3\n");
+    write_cube_binary_stl("a.stl", 0, "solid");
+    write_cube_text_stl("text.stl", 0);
+    expect_output(
+        "(head -c 80 a.stl; head -c 4 /dev/zero; tail -c +85 a.stl) >b.stl; "
+        "for f in a.stl b.stl text.stl; do for size in 1 2 50 340; do for byte in 0 32 12; do "
+        "(cat $f; head -c $size /dev/zero | tr '\\0' \"\\\\$byte\") >padded.stl; vicinal info padded.stl; "
+        "done; done; done | sort -ru",
+        CUBE_INFO);
+    expect_output("(cat a.stl; yes 'endsolid, made by an exporter' | head -n 5) | vicinal info -", CUBE_INFO);
+    expect_failure("(cat a.stl; tail -c 100 a.stl) | vicinal info -", 1,
+                   "counts 12 triangles, but there seem to be 14");
+    expect_failure("head -c 670 b.stl | vicinal info -", 1, "ends within a triangle");
+}
+
+static void a_molecule_has_its_elements_before_the_coordinates(void **state) {
+    (void)state;
+    const char *out = INFO_HEADER "1,2,0,false,0,,0,0,0,0,0,1\n";
+    expect_info("in.xyz", "2\n\n8 0 0 0\n1 0 0 1\n", out);
+    expect_info("in.xyz", " 2\r\nhydroxyl, relaxed\r\nO 0 0 0 -0.4\r\nH 0 0 1 0.4\r\n\r\n", out);
+    expect_info("in.xyz", "2\n# a comment\n8 0 0 0\n1 0 0 1\n", out);
+    expect_info("in.xyz", "2\n10 10 10\n8 0 0 0\n1 0 0 1\n", out);
+    expect_info("in.xyz", "2\nProperties=species:S:1:pos:R:3\nO 0 0 0\nH 0 0 1\n", out);
+    expect_info("in.xyz", "2\n0 0 0 7\n0 0 1 7\n", out);
+    expect_info("in.xyz", "2\n\n0 0 0\n0 0 1\n", out);
+    expect_bad_model("in.xyz", "3\n\n8 0 0 0\n1 0 0 1\n", "counts 3 points, but fewer follow");
+    expect_bad_model("in.xyz", "1\n\n8 0 0 0\n1\n\n8 0 0 1\n", "one frame at a time");
+    expect_bad_model("in.xyz", "1\nProperties=Z:I:1:mass:R:1:pos:R:3\n8 16 0 0 0\n",
+                     "'pos' must be the second");
+}
+
 static void byte_order_marks_and_line_ends_change_nothing(void **state) {
     (void)state;
     write_cube_obj("a.obj", 0, false);
@@ -140,6 +174,15 @@ static void only_a_closed_surface_has_a_volume(void **state) {
                     "signs may be wrong");
 }
 
+static void a_crack_of_rounding_leaves_a_surface_closed(void **state) {
+    (void)state;
+    const char *text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 0.3\nv 0 0 0.30000000000000004\nf 1 3 2\nf 1 2 4\nf "
+                       "1 4 3\nf 2 3 5\n";
+    write_file("in.obj", text);
+    expect_output("vicinal info in.obj | cut -d, -f2-4", "vertices,triangles,closed\n5,4,true\n");
+    expect_output("sed s/0.300*4/0.3001/ in.obj | vicinal info - | cut -d, -f4", "closed\nfalse\n");
+}
+
 static void survey_coordinates_keep_their_detail_or_get_a_warning(void **state) {
     (void)state;
     write_cube_obj("a.obj", 5400000.1, false);
@@ -150,11 +193,12 @@ static void survey_coordinates_keep_their_detail_or_get_a_warning(void **state) 
                   "1,8,12,true,6,1,5400000.1,5400000.1,5400000.1,5400001.1,5400001.1,5400001.1\n");
     write_cube_binary_stl("float.stl", 5400000.1, "");
     expect_contains(run("vicinal info float.stl").err,
-                    "precision is lost: this format is read as float, which has steps of 0.5");
+                    "precision is lost in the file, which stores float, with steps of 0.5");
     write_cube_gltf("in.gltf", "{\"mesh\":0,\"translation\":[5400000.1,0,0]}");
-    expect_contains(run("vicinal info in.gltf").err, "precision is lost");
+    expect_parts("in.gltf", "nodes[0],12,1,5400000.1,0,0,5400001.1,1,1\n");
     write_file("near.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n");
-    expect_contains(run("cat a.obj near.obj | vicinal info -").err, "the shape of 12 small triangles");
+    expect_output("cat a.obj near.obj | vicinal info - | cut -d, -f2-5",
+                  "vertices,triangles,closed,area\n11,13,false,6.5\n");
 }
 
 static void solids_are_closed_and_have_texture_coordinates(void **state) {
@@ -187,6 +231,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(every_format_gives_the_same_cube),
         CLI_TEST(a_binary_stl_may_start_with_solid),
+        CLI_TEST(a_binary_stl_may_be_padded_or_have_no_count),
+        CLI_TEST(a_molecule_has_its_elements_before_the_coordinates),
         CLI_TEST(byte_order_marks_and_line_ends_change_nothing),
         CLI_TEST(each_use_of_a_gltf_mesh_is_a_part_in_its_place),
         CLI_TEST(obj_parts_are_objects_and_their_groups),
@@ -195,6 +241,7 @@ int main(void) {
         CLI_TEST(a_concave_polygon_keeps_its_area),
         CLI_TEST(a_point_cloud_has_vertices_but_no_surface),
         CLI_TEST(only_a_closed_surface_has_a_volume),
+        CLI_TEST(a_crack_of_rounding_leaves_a_surface_closed),
         CLI_TEST(survey_coordinates_keep_their_detail_or_get_a_warning),
         CLI_TEST(solids_are_closed_and_have_texture_coordinates),
         CLI_TEST(pairs_takes_a_box_for_each_triangle),

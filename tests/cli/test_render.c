@@ -243,7 +243,7 @@ static void detail_falls_with_distance(void **state) {
     int rim = 73; // The pixels around the outline.
     assert_true(abs(count_covered(&whole, 0) - count_covered(&reduced, 0)) < rim);
     assert_true(draw("in.obj --eye 0,0,0.5", "--lod").counts[SIMPLIFIED] == 0);
-    write_file("tiny.obj", "v 0 0 0\nv 1e-300 0 0\nv 0 1e-300 0\nf 1 2 3\n");
+    write_file("tiny.obj", "v 0 0 0\nv 1e-59 0 0\nv 0 1e-59 0\nf 1 2 3\n");
     drawing tiny = draw("tiny.obj", "--lod");
     assert_true(count_covered(&tiny, 0) > PIXELS / 10);
     drawing speck = draw("in.obj --eye 0,0,9000", "--lod --order bsp --boxes 1");

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MADE_UP_NAME_BYTES = 32 };
+
 char *copy_as_text(const uint8_t *data, size_t size) {
     return memcpy(allocate_array(size + 1, 1), data, size);
 }
@@ -45,11 +47,12 @@ static void check_mesh(const model_mesh *mesh) {
 bool try_model_reader(model_reader *read, model_file file, const uint8_t *data, size_t size) {
     char *text = copy_as_text(data, size);
     file.bytes = (text_span){text, size};
-    model scene = {.file = "the input"};
+    model scene = {.file = "no such folder/the input"};
     bool has_loaded = read(&file, &scene);
     free(text);
     for (size_t i = 0; has_loaded && i < scene.part_count; i++) {
-        require(scene.parts[i].mesh < scene.mesh_count && strlen(scene.parts[i].name) <= size);
+        require(scene.parts[i].mesh < scene.mesh_count &&
+                strlen(scene.parts[i].name) <= size + MADE_UP_NAME_BYTES);
         check_mesh(model_part_mesh(&scene, i));
     }
     model_release(&scene);

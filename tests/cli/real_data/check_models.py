@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from count_models import FORMATS, expected_facts
@@ -20,13 +21,14 @@ REFUSALS = {
     "invalid.off": "line 6: a face has 0 corners",
     "BoxWithInfinites.glb": "vertex 0 is at (-inf",
     "IndexOutOfRange/*": "use vertices that their mesh does not have",
-    "MissingBin/*": 'could not open referenced file "BoxTextured0.bin"',
-    "RecursiveNodes.gltf": "recursive reference",
-    "NoScene.gltf": "No scene",
+    "prim.off": "line 24: the header counts 7 faces",
+    "IncorrectVertexArrays/*": "35 corners, which make no whole triangles",
+    "MissingBin/*": "cannot read 'BoxTextured0.bin'",
+    "RecursiveNodes.gltf": "in or below a loop",
+    "NoScene.gltf": "no scene",
     "SceneWithoutNodes.gltf": "no vertices",
-    "texcoord_crash.gltf": "TEXCOORD_1",
-    "SchemaFailures/*": "was not of type",
-    "wrongTypes/*": "was not of type",
+    "SchemaFailures/*": "'scene' must be a whole number",
+    "wrongTypes/badArray.gltf": "'primitives' must be an array",
 }
 
 WARNINGS = {
@@ -34,17 +36,18 @@ WARNINGS = {
     "boeing.off": "face opposite ways",
     "propeller.stl": "face opposite ways",
     "regr_3429812.obj": "face opposite ways",
-    "prim.off": "line 24: the header counts 7 faces",
-    "IncorrectVertexArrays/*": "Some vertices were dropped",
-    "AC14-FZK-Haus.ifc": "the surface may be incomplete",
 }
 
 KNOWN_FACTS = {
     "bunny.obj": {"triangles": 69666},
     "head.stl": {"triangles": 117694},
     "2CylinderEngine.glb": {"triangles": 121496},
-    "AC14-FZK-Haus.ifc": {"triangles": 35906},  # As assimp's own PreTransformVertices counts them.
+    "AC14-FZK-Haus.ifc": {"parts": 110},  # As assimp counts its elements.
 }
+
+# gltfpack quantises by default. With these it also compresses, and places repeated meshes as instances.
+PACKINGS = ([], ["-cc"], ["-c", "-mi"], ["-cc", "-noq"])
+PACKED_SAMPLES = ("2CylinderEngine-glTF-Binary/*", "simple_skin.gltf", "AnimatedMorphCube.gltf")
 
 LEAST_SAMPLE_COUNT = 270
 
@@ -84,10 +87,29 @@ def find_faults(tool, path):
             yield f"{name} is {found[name]}, but expected {value}"
 
 
+def measure(tool: str, path: Path) -> dict:
+    return json.loads(subprocess.run([tool, "info", "--json", path], capture_output=True, check=True).stdout)
+
+
+def find_packing_faults(tool: str, path: Path, scratch: Path) -> Iterator[str]:
+    """gltfpack rounds positions to 14 bits, and should change nothing else."""
+    plain = measure(tool, path)
+    size = max(plain["max_" + axis] - plain["min_" + axis] for axis in "xyz")
+    for options in PACKINGS:
+        subprocess.run(["gltfpack", "-i", path, "-o", scratch / "packed.glb", *options], capture_output=True, check=True)
+        packed = measure(tool, scratch / "packed.glb")
+        for name in ("area", *(end + axis for end in ("min_", "max_") for axis in "xyz")):
+            if abs(packed[name] - plain[name]) > 1e-3 * (plain[name] if name == "area" else size):
+                yield f"after gltfpack {options}, {name} is {packed[name]}, but was {plain[name]}"
+
+
 def main(tool, data):
     with tempfile.TemporaryDirectory() as scratch:
         samples = find_samples(Path(data) / "usr/share", Path(scratch))
         faults = [f"{path}: {fault}" for path in samples for fault in find_faults(tool, path)]
+        for pattern in PACKED_SAMPLES:
+            path = next(path for path in samples if path.match(pattern))
+            faults += [f"{path}: {fault}" for fault in find_packing_faults(tool, path, Path(scratch))]
     if len(samples) < LEAST_SAMPLE_COUNT:
         faults.append(f"only {len(samples)} samples were found in {data}")
     refused_count = sum(listed_for(path, REFUSALS) is not None for path in samples)

@@ -1,14 +1,13 @@
-// Runs assimp in a child process, which sends the model back through a pipe.
+// Runs a reader in a child process, which sends the model back through a pipe.
 //
-// On damaged files assimp may abort, crash, loop or take all memory. Here each of those ends in a message.
-#include "models/assimp_scene.h"
+// On damaged files a library may abort, crash, loop or take all memory. Here each of those ends in a message.
+#include "models/child_process.h"
 
 #include "shell/memory.h"
 #include "shell/progress.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,7 +69,8 @@ static void *receive(FILE *pipe, size_t *count, size_t item_size) {
 }
 
 static bool send_model(FILE *pipe, const model *scene) {
-    bool succeeded = send(pipe, scene->meshes, scene->mesh_count, sizeof *scene->meshes) &&
+    bool succeeded = fwrite(&scene->frame, sizeof scene->frame, 1, pipe) == 1 &&
+                     send(pipe, scene->meshes, scene->mesh_count, sizeof *scene->meshes) &&
                      send(pipe, scene->parts, scene->part_count, sizeof *scene->parts);
     for (size_t i = 0; succeeded && i < scene->mesh_count; i++) {
         const model_mesh *mesh = &scene->meshes[i];
@@ -85,6 +85,8 @@ static bool send_model(FILE *pipe, const model *scene) {
 
 // Every pointer that arrives is replaced, so the model can be released even if the child stopped halfway.
 static bool receive_model(FILE *pipe, model *scene) {
+    if (fread(&scene->frame, sizeof scene->frame, 1, pipe) != 1)
+        return false;
     scene->meshes = receive(pipe, &scene->mesh_count, sizeof *scene->meshes);
     scene->parts = receive(pipe, &scene->part_count, sizeof *scene->parts);
     for (size_t i = 0; i < scene->mesh_count; i++) {
@@ -107,33 +109,31 @@ static bool report_system_error(const model *scene) {
     return report_error("cannot read %s: %s", scene->file, strerror(errno));
 }
 
-static _Noreturn void run_child(const model_file *file, model *scene, int descriptor) {
+static _Noreturn void run_child(model_reader *read, model_file *file, model *scene, int descriptor) {
     confine_child();
     FILE *pipe = fdopen(descriptor, "wb");
-    bool is_ready = (pipe && chdir(dirname(copy_text(scene->file))) == 0) || report_system_error(scene);
-    _exit(is_ready && import_assimp_scene(file, scene) && send_model(pipe, scene) ? STATUS_DONE
-                                                                                  : STATUS_FAILED);
+    bool is_ready = pipe || report_system_error(scene);
+    _exit(is_ready && read(file, scene) && send_model(pipe, scene) ? STATUS_DONE : STATUS_FAILED);
 }
 
-static bool await_child(pid_t child, const model *scene) {
+static bool await_child(pid_t child, const char *library, const model *scene) {
     place where = {.file = scene->file};
     int status = 0;
     if (waitpid(child, &status, 0) < 0)
         return report_system_error(scene);
     if (WIFSIGNALED(status))
-        return report_error_at(where, "assimp crashed on it (%s); the file is damaged, or memory ran out",
-                               strsignal(WTERMSIG(status)));
+        return report_error_at(where, "%s crashed on it (%s); the file is damaged, or memory ran out",
+                               library, strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) == OUT_OF_TIME)
-        return report_error_at(where,
-                               "assimp did not finish in the time allowed; the file is probably damaged");
+        return report_error_at(where, "%s did not finish in the time allowed; the file is probably damaged",
+                               library);
     if (WEXITSTATUS(status) == OUT_OF_MEMORY)
-        return report_error_at(where, "assimp took more than %ld MB; the file is probably damaged",
+        return report_error_at(where, "%s took more than %ld MB; the file is probably damaged", library,
                                allowed.megabytes);
     return WEXITSTATUS(status) == STATUS_DONE;
 }
 
-bool read_with_assimp(model_file *file, model *scene) {
-    file->holds_floats = true;
+bool read_in_child_process(const char *library, model_reader *read, model_file *file, model *scene) {
     long megabytes = (long)(file->bytes.size / 1000000);
     allowed = (allowance){BASE_SECONDS + SECONDS_PER_MEGABYTE * megabytes,
                           BASE_MEGABYTES + MEMORY_PER_MEGABYTE * megabytes};
@@ -145,7 +145,7 @@ bool read_with_assimp(model_file *file, model *scene) {
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        run_child(file, scene, ends[1]);
+        run_child(read, file, scene, ends[1]);
     }
     if (child < 0)
         report_system_error(scene);
@@ -155,5 +155,5 @@ bool read_with_assimp(model_file *file, model *scene) {
         exit_out_of_memory();
     bool has_arrived = receive_model(results, scene);
     fclose(results);
-    return child > 0 && await_child(child, scene) && (has_arrived || report_system_error(scene));
+    return child > 0 && await_child(child, library, scene) && (has_arrived || report_system_error(scene));
 }
