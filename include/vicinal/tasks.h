@@ -34,8 +34,9 @@ typedef struct vcn_tasks {
 typedef struct vcn_pool vcn_pool;
 
 /// The calling thread counts as one of `thread_count`, which is at most 1024; 0 means one for each core that
-/// the process may use. The threads sleep while there is no work. Where the system has no threads, as in
-/// WASI, the caller does all the work. The pool's memory comes from the C library.
+/// the process may use, and on Linux no more than its container's CPU quota, rounded up. The threads sleep
+/// while there is no work. Where the system has no threads, as in WASI, the caller does all the work. The
+/// pool's memory comes from the C library.
 VCN_API vcn_status vcn_pool_create(unsigned thread_count, vcn_pool **pool, vcn_error *error);
 
 /// Valid until the pool is destroyed. NULL for a NULL pool, which options read as "no threads".

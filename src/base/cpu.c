@@ -1,6 +1,17 @@
 // Finds which instruction sets this build has kernels for and this processor runs.
+#include <float.h>
+
 #include "base/error.h"
 #include "base/simd/dispatch.h"
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||                     \
+    defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST)
+#error                                                                                                       \
+    "Fast math would drop the checks for NaN and break the exact predicates. Compile the library without it."
+#endif
+#if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "Arithmetic must round to the precision of its type. On 32-bit x86, add -msse2 -mfpmath=sse."
+#endif
 
 #if defined(VCNI_X86_KERNELS) && defined(_MSC_VER)
 #include <intrin.h>

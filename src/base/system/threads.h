@@ -45,7 +45,7 @@ bool vcni_thread_start(vcni_thread *thread);
 void vcni_thread_join(vcni_thread *thread);
 void vcni_thread_yield(void);
 
-// The cores that the process may use; at least 1.
+// The cores that the process may use, within its quota of processor time; at least 1.
 unsigned vcni_usable_cores(void);
 
 #endif

@@ -6,6 +6,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "base/system/cpu_quota.h"
+
 void vcni_monitor_init(vcni_monitor *monitor) {
     *monitor = (vcni_monitor){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 }
@@ -55,6 +57,8 @@ unsigned vcni_usable_cores(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         cores = CPU_COUNT(&allowed);
+    long quota = vcni_cpu_quota("/proc/self/cgroup", "/proc/self/mountinfo");
+    cores = quota < cores ? quota : cores;
 #endif
     return cores < 1 ? 1 : (unsigned)cores;
 }
