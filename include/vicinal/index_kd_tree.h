@@ -69,8 +69,8 @@ VCN_API vcn_index_stats vcn_kd_tree_get_stats(const vcn_kd_tree *tree);
 VCN_API void vcn_kd_tree_walk(const vcn_kd_tree *tree, vcn_index_node_fn *visit, void *context);
 
 // A single query allocates nothing. `filter` may be NULL, and only its `accept` applies. A distance is the
-// square root of the squared differences, summed axis by axis in `double`. A largest distance or radius is
-// included, and may be INFINITY.
+// square root of the squared differences, summed axis by axis in `double` and scaled where they would
+// underflow. A largest distance or radius is included, and may be INFINITY.
 
 /// Writes the `max_neighbors` nearest points, or all if there are fewer, and sets `*count`. The nearest comes
 /// first, and equal distances go by id.

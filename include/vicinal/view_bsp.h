@@ -83,9 +83,9 @@ VCN_API vcn_bsp_fragments vcn_bsp_get_fragments(const vcn_bsp *bsp);
 typedef enum vcn_order { VCN_ORDER_BACK_TO_FRONT = 0, VCN_ORDER_FRONT_TO_BACK } vcn_order;
 
 /// Writes the fragments in order as seen from the frustum's eye, without the subtrees that lie outside it. A
-/// frustum with no planes keeps all. The filter's `accept` gets polygons, and its `skip_side` culls faces. If
-/// there are more than `capacity`, the status is VCN_ERROR_BUFFER and only `*count` is valid. Allocates
-/// nothing.
+/// frustum with no planes keeps all; one whose `eye` is all zeros is VCN_ERROR_GEOMETRY. The filter's
+/// `accept` gets polygons, and its `skip_side` culls faces. If there are more than `capacity`, the status is
+/// VCN_ERROR_BUFFER and only `*count` is valid. Allocates nothing.
 VCN_API vcn_status vcn_bsp_order(const vcn_bsp *bsp, const vcn_frustum *frustum, vcn_order order,
                                  const vcn_filter *filter, uint32_t *fragments, size_t capacity,
                                  size_t *count);

@@ -281,6 +281,26 @@ TEST(damaged_bytes_are_refused) {
     free(saved.bytes);
 }
 
+TEST(distances_whose_squares_underflow_keep_their_order_and_value) {
+    for (int exponent = -1074; exponent < -400; exponent += 7) {
+        double unit = ldexp(1, exponent);
+        const double points[] = {6 * unit, 8 * unit, 3 * unit, -4 * unit, 0, 0};
+        vcn_kd_tree *tree = NULL;
+        require_ok(vcn_kd_tree_create(
+            &(vcn_kd_tree_options){.dimensions = 2, .precision = VCN_PRECISION_DOUBLE}, &tree, NULL));
+        require_ok(vcn_kd_tree_add(tree, NULL, points, 0, 3, NULL));
+        vcn_neighbor found[3];
+        uint32_t ids[3];
+        size_t count;
+        require_ok(vcn_kd_tree_nearest(tree, points + 4, INFINITY, NULL, found, 3, &count));
+        for (size_t i = 0; i < 3; i++)
+            require(found[i].id == 2 - i && found[i].distance == 5 * (double)i * unit);
+        require_ok(vcn_kd_tree_overlap_ball(tree, points + 4, 9 * unit, NULL, ids, 3, &count));
+        require(count == 2 && ids[0] == 1);
+        vcn_kd_tree_destroy(tree);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_of_one_point_need_little_stack_and_go_by_id),
@@ -293,6 +313,7 @@ int main(void) {
         cmocka_unit_test(memory_stays_within_twice_the_content),
         cmocka_unit_test(the_file_of_version_1_loads_once_no_allocation_is_refused),
         cmocka_unit_test(damaged_bytes_are_refused),
+        cmocka_unit_test(distances_whose_squares_underflow_keep_their_order_and_value),
     };
     return RUN_TESTS(tests);
 }

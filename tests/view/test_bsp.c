@@ -246,7 +246,7 @@ static void play_hiding(uint64_t seed) {
 
     vcn_batch *batch;
     require_ok(vcn_batch_create(NULL, &batch, NULL));
-    vcn_frustum frusta[2] = {{.planes = {{{1, 0, 0}, -2}}, .plane_count = 1}, frustum};
+    vcn_frustum frusta[2] = {{.planes = {{{1, 0, 0}, -2}}, .plane_count = 1, .eye = {0, 0, 0, 1}}, frustum};
     require_ok(vcn_bsp_order_batch(bsp, frusta, 2, VCN_ORDER_BACK_TO_FRONT, NULL, 0, batch, NULL));
     vcn_id_lists lists = vcn_batch_ids(batch);
     require(lists.offsets[1] == 0 && lists.offsets[2] == kept && same_bytes(lists.items, culled, 4 * kept));

@@ -183,6 +183,9 @@ TEST(bad_queries_are_refused) {
     require(vcn_bsp_order(bsp, frusta, VCN_ORDER_BACK_TO_FRONT, NULL, NULL, 3, &count) == VCN_ERROR_ARGUMENT);
     require(vcn_bsp_order(bsp, frusta + 1, VCN_ORDER_BACK_TO_FRONT, NULL, list, 3, &count) ==
             VCN_ERROR_GEOMETRY);
+    vcn_frustum no_eye = {0};
+    require(vcn_bsp_order(bsp, &no_eye, VCN_ORDER_BACK_TO_FRONT, NULL, list, 3, &count) ==
+            VCN_ERROR_GEOMETRY);
     const float points[6] = {0, 0, 0, 0, NAN, 0};
     bool is_solid[2];
     require(vcn_bsp_contains(bsp, points + 3, is_solid) == VCN_ERROR_GEOMETRY);

@@ -88,7 +88,8 @@ static void expand(vcn_kd_cursor *cursor, entry parent) {
     tree->kernels->measure(tree->layout, block, is_leaf, cursor->point, squares);
     for (size_t lane = 0; lane < (is_leaf ? VCNI_KD_LEAF : VCNI_KD_WIDTH); lane++) {
         entry child = child_of(tree, parent, lane);
-        child.key = (vcn_neighbor){ids[lane], sqrt(squares[lane])};
+        child.key = (vcn_neighbor){
+            ids[lane], vcni_kd_distance(tree->layout, block, is_leaf, lane, cursor->point, squares[lane])};
         if (ids[lane] != VCN_NO_ID && child.key.distance <= cursor->max_distance)
             lift(cursor->queue.items, cursor->queue.count++, child);
     }

@@ -9,6 +9,7 @@
 
 #include "base/simd/dispatch.h"
 #include "batch/batch.h"
+#include "index/distance.h"
 #include "index/kd_tree/tree.h"
 
 // The filter of one query. `filter` is NULL if it hides nothing.
@@ -28,6 +29,17 @@ static inline bool vcni_kd_accepts(vcni_kd_sieve sieve, uint32_t id) {
 // The order of `vcni_neighbor_precedes`, with a branch that passes over the ids unless distances tie.
 static inline bool vcni_kd_precedes(vcn_neighbor a, vcn_neighbor b) {
     return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
+}
+
+double vcni_kd_tiny_distance(vcni_kd_layout layout, const char *block, bool is_leaf, size_t lane,
+                             const void *point);
+
+// From `point` to a point of a leaf or a child of a node, given its square. No gap of floats underflows.
+static inline double vcni_kd_distance(vcni_kd_layout layout, const char *block, bool is_leaf, size_t lane,
+                                      const void *point, double square) {
+    return layout.size == sizeof(double) && vcni_is_tiny_square(square)
+               ? vcni_kd_tiny_distance(layout, block, is_leaf, lane, point)
+               : sqrt(square);
 }
 
 typedef struct vcni_kd_nearest {

@@ -7,6 +7,18 @@
 #include "index/kd_tree/kernels.h"
 #include "index/range.h"
 
+double vcni_kd_tiny_distance(vcni_kd_layout layout, const char *block, bool is_leaf, size_t lane,
+                             const void *point) {
+    double sum = 0;
+    for (size_t axis = 0; axis < layout.dimensions; axis++) {
+        double min =
+            vcni_kd_get(layout, block, is_leaf ? vcni_kd_at(axis, lane) : vcni_kd_min_at(axis, lane));
+        double max = is_leaf ? min : vcni_kd_get(layout, block, vcni_kd_max_at(axis, lane));
+        sum = vcni_add_tiny_gap(sum, vcni_kd_get(layout, point, axis), min, max);
+    }
+    return vcni_tiny_distance(sum);
+}
+
 static vcn_status check_ball(const vcn_kd_tree *tree, const void *center, double radius,
                              const vcn_filter *filter) {
     if (!tree || !center || vcni_filter_fault(filter))

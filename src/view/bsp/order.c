@@ -149,13 +149,21 @@ static size_t answer(const void *context, size_t query, void *results, size_t ca
     return job.bsp->nodes.count ? list_subtree(&job, 0, (1U << job.frustum->plane_count) - 1, 0) : 0;
 }
 
+// Culling can do without an eye, but an order cannot.
+static const char *view_fault(const void *frustum) {
+    const double *eye = ((const vcn_frustum *)frustum)->eye;
+    if (eye[0] == 0 && eye[1] == 0 && eye[2] == 0 && eye[3] == 0)
+        return "has an eye of zeros; for one at the origin, set its fourth number to 1";
+    return vcni_frustum_fault(frustum);
+}
+
 vcn_status vcn_bsp_order(const vcn_bsp *bsp, const vcn_frustum *frustum, vcn_order order,
                          const vcn_filter *filter, uint32_t *fragments, size_t capacity, size_t *count) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_bsp_order(bsp, frustum, order, filter, fragments, capacity, count));
     if (!bsp || !frustum || !count || (!fragments && capacity) || (unsigned)order > VCN_ORDER_FRONT_TO_BACK ||
         vcni_filter_fault(filter))
         return VCN_ERROR_ARGUMENT;
-    if (vcni_frustum_fault(frustum))
+    if (view_fault(frustum))
         return VCN_ERROR_GEOMETRY;
     order_queries queries = {bsp, {frustum, sizeof *frustum, 1, filter, filter != NULL}, order};
     *count = answer(&queries, 0, fragments, capacity);
@@ -172,7 +180,7 @@ vcn_status vcn_bsp_order_batch(const vcn_bsp *bsp, const vcn_frustum *frusta, si
     if ((unsigned)order > VCN_ORDER_FRONT_TO_BACK)
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "The argument `order` is no vcn_order.");
     order_queries queries = {bsp, {frusta, sizeof *frusta, count, filters, filter_count}, order};
-    vcn_status status = vcni_inputs_check(&queries.frusta, vcni_frustum_input_fault, batch, error);
+    vcn_status status = vcni_inputs_check(&queries.frusta, view_fault, batch, error);
     vcni_batch_request request = {
         .count = count, .kind = VCNI_RESULT_ID, .context = &queries, .answer = answer, .is_heavy = true};
     return status == VCN_OK ? vcni_batch_run(batch, &request, error) : status;

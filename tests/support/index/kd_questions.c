@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "support/index/kd_model.h"
+#include "support/index/length.h"
 
 // Queries in the form that batches take, and the batches' answers.
 typedef struct quiz {
@@ -36,12 +37,10 @@ static bool is_visible(const quiz *all, size_t query, uint32_t item) {
 }
 
 static double distance_to(const kd_model *model, const double *point, size_t item) {
-    double sum = 0;
-    for (size_t axis = 0; axis < model->options.dimensions; axis++) {
-        double gap = model->points[item * model->options.dimensions + axis] - point[axis];
-        sum += gap * gap;
-    }
-    return sqrt(sum);
+    double gaps[VCN_KD_TREE_MAX_DIMENSIONS];
+    for (size_t axis = 0; axis < model->options.dimensions; axis++)
+        gaps[axis] = model->points[item * model->options.dimensions + axis] - point[axis];
+    return length_of_gaps(gaps, model->options.dimensions);
 }
 
 static int compare_neighbors(const void *left, const void *right) {

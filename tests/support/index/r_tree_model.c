@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/index/length.h"
+
 r_tree_model r_model_create(vcn_r_tree *tree, const vcn_r_reader_options *options, rect_style style,
                             uint64_t seed) {
     r_tree_model model = {.tree = tree,
@@ -287,13 +289,12 @@ static size_t list_neighbors(const r_tree_model *model, const double *point, dou
     for (size_t i = 0; i < model->entries.count; i++) {
         const vcn_rect *rect = &model->entries.rects[i];
         uint64_t id = model->entries.ids[i];
-        double square = 0;
-        for (size_t axis = 0; axis < model->dimensions; axis++) {
-            double gap = point[axis] - fmin(fmax(point[axis], rect->min[axis]), rect->max[axis]);
-            square += gap * gap;
-        }
-        double real = filter->distance ? made_up_distance(NULL, 0, id, rect, sqrt(square)) : 0;
-        double distance = fmax(real, sqrt(square));
+        double gaps[3];
+        for (size_t axis = 0; axis < model->dimensions; axis++)
+            gaps[axis] = point[axis] - fmin(fmax(point[axis], rect->min[axis]), rect->max[axis]);
+        double length = length_of_gaps(gaps, model->dimensions);
+        double real = filter->distance ? made_up_distance(NULL, 0, id, rect, length) : 0;
+        double distance = fmax(real, length);
         if (isfinite(real) && distance <= max_distance && (!filter->accept || accept_most(NULL, 0, id, rect)))
             neighbors[count++] = (vcn_neighbor){id, distance};
     }

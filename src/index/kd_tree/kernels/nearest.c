@@ -34,10 +34,13 @@ static inline void keep_in_order(search *state, vcn_neighbor found) {
         set_worst(state, state->query->neighbors[state->count - 1]);
 }
 
-static void offer_points(search *state, const double *squares, const uint32_t *ids, uint32_t lanes) {
+static void offer_points(vcni_kd_layout layout, search *state, const char *leaf, const double *squares,
+                         uint32_t lanes) {
+    const uint32_t *ids = vcni_kd_leaf_ids(layout, leaf);
     for (; lanes; lanes &= lanes - 1) {
         size_t lane = vcni_lowest_bit(lanes);
-        vcn_neighbor found = {ids[lane], sqrt(squares[lane])};
+        vcn_neighbor found = {ids[lane],
+                              vcni_kd_distance(layout, leaf, true, lane, state->query->point, squares[lane])};
         if (!vcni_kd_precedes(found, state->worst) || !vcni_kd_accepts(state->query->sieve, ids[lane]))
             continue;
         if (state->query->wanted <= MAX_SORTED)
@@ -60,7 +63,7 @@ VCNI_ALWAYS_INLINE void search_leaf(vcni_kd_layout layout, search *state, const 
     double limit = state->above;
     if (state->query->wanted == 1 && !state->query->sieve.filter)
         limit = vcni_lesser(limit, square_above(lowest_of(squares, VCNI_KD_LEAF)));
-    offer_points(state, squares, vcni_kd_leaf_ids(layout, leaf), lanes_at_most(squares, VCNI_KD_LEAF, limit));
+    offer_points(layout, state, leaf, squares, lanes_at_most(squares, VCNI_KD_LEAF, limit));
 }
 
 // A node on the way down, with its children that are yet to be searched.
@@ -84,10 +87,12 @@ VCNI_ALWAYS_INLINE size_t take_child(vcni_kd_layout layout, const search *state,
         for (unsigned others = at->waiting & (at->waiting - 1); others; others &= others - 1)
             lane = at->squares[vcni_lowest_bit(others)] < at->squares[lane] ? vcni_lowest_bit(others) : lane;
         at->waiting ^= 1U << lane;
-        if (at->squares[lane] < state->below ||
-            vcni_kd_precedes(
-                (vcn_neighbor){vcni_kd_lowest_ids(layout, at->node)[lane], sqrt(at->squares[lane])},
-                state->worst))
+        if (at->squares[lane] < state->below)
+            return lane;
+        double distance =
+            vcni_kd_distance(layout, at->node, false, lane, state->query->point, at->squares[lane]);
+        if (vcni_kd_precedes((vcn_neighbor){vcni_kd_lowest_ids(layout, at->node)[lane], distance},
+                             state->worst))
             return lane;
     }
     return VCNI_KD_WIDTH;

@@ -15,9 +15,12 @@ static uint32_t points_in_ball(const search *state, const char *leaf) {
     double squares[VCNI_KD_LEAF];
     measure_lanes(state->layout, leaf, true, state->center, squares);
     uint32_t lanes = lanes_at_most(squares, VCNI_KD_LEAF, state->above);
-    for (uint32_t rim = lanes & ~lanes_at_most(squares, VCNI_KD_LEAF, state->below); rim; rim &= rim - 1)
-        if (sqrt(squares[vcni_lowest_bit(rim)]) > state->query->radius)
-            lanes ^= 1U << vcni_lowest_bit(rim);
+    for (uint32_t rim = lanes & ~lanes_at_most(squares, VCNI_KD_LEAF, state->below); rim; rim &= rim - 1) {
+        size_t lane = vcni_lowest_bit(rim);
+        if (vcni_kd_distance(state->layout, leaf, true, lane, state->query->center, squares[lane]) >
+            state->query->radius)
+            lanes ^= 1U << lane;
+    }
     return lanes;
 }
 
@@ -62,7 +65,15 @@ static unsigned choose_children(search *state, const char *node) {
     if (state->query->center) {
         double squares[VCNI_KD_WIDTH];
         measure_lanes(layout, node, false, state->center, squares);
-        return lanes_at_most(squares, VCNI_KD_WIDTH, state->above);
+        unsigned reached = lanes_at_most(squares, VCNI_KD_WIDTH, state->above);
+        // Squares that underflow would rule out nothing.
+        for (unsigned lanes = vcni_is_tiny_square(state->above) ? reached : 0; lanes; lanes &= lanes - 1) {
+            size_t lane = vcni_lowest_bit(lanes);
+            if (vcni_kd_distance(layout, node, false, lane, state->query->center, squares[lane]) >
+                state->query->radius)
+                reached ^= 1U << lane;
+        }
+        return reached;
     }
     unsigned touched = first_lanes(VCNI_KD_WIDTH);
     unsigned inside = touched;

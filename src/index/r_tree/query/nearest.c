@@ -7,6 +7,7 @@
 #include <float.h>
 
 #include "base/bitset.h"
+#include "index/distance.h"
 #include "index/r_tree/kernels.h"
 #include "index/shortlist.h"
 
@@ -70,6 +71,19 @@ static bool refine(const r_layout *layout, const r_nearest *search, const r_page
     return distance < INFINITY && key->distance <= search->max_distance;
 }
 
+static double distance_to(const r_layout *layout, const r_page *page, size_t slot, const double *point,
+                          double square) {
+    if (!vcni_is_tiny_square(square))
+        return sqrt(square);
+    size_t capacity = r_capacity(layout, page->level);
+    double sum = 0;
+    for (size_t axis = 0; axis < layout->dimensions; axis++) {
+        const r_word *min = page->words + axis * capacity + slot;
+        sum = vcni_add_tiny_gap(sum, point[axis], min->real, min[layout->dimensions * capacity].real);
+    }
+    return vcni_tiny_distance(sum);
+}
+
 // With a shortlist, entries go there at once and only pages wait in the queue.
 static void offer_rows(const r_view *view, r_nearest *search, const r_page *page, uint32_t number,
                        shortlist *best) {
@@ -85,7 +99,8 @@ static void offer_rows(const r_view *view, r_nearest *search, const r_page *page
         for (uint64_t passed = view->kernels->measure(layout, page, first, search->point, limit, squares);
              passed;) {
             size_t slot = first + vcni_bit_take(&passed, 0);
-            vcn_neighbor key = {ids[slot].bits, sqrt(squares[slot - first])};
+            vcn_neighbor key = {ids[slot].bits,
+                                distance_to(layout, page, slot, search->point, squares[slot - first])};
             if (!can_matter(search, best, key))
                 continue;
             if (page->level)
