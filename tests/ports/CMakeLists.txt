@@ -8,8 +8,13 @@ vicinal_compile_options(seeded_run)
 function(add_seeded_test name mode saved)
     add_test(NAME ${name} COMMAND ${CMAKE_COMMAND}
         "-DCOMMAND=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:seeded_run>;${mode};${saved}"
-        -DEXPECTED=${PROJECT_SOURCE_DIR}/tests/data/seeded-run.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_output.cmake)
+        -DEXPECTED=${PROJECT_SOURCE_DIR}/tests/data/seeded-run.txt -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compare_output.cmake)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT VICINAL_TEST_FLOATS=default)
 endfunction()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (VICINAL_IS_X86_64 OR VICINAL_IS_ARM64))
+    add_subdirectory(hostile)
+endif()
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/saved)
 if(NOT DEFINED VICINAL_OTHER_PLATFORMS)
