@@ -94,8 +94,24 @@ static void ask(trial *run) {
     run->entry_count = kept;
 }
 
+// Enough moves, each to where the entry is, for the tree to sort or tally them.
+static void move_many(trial *run) {
+    uint64_t ids[2 * KEPT_ENTRIES];
+    vcn_rect rects[2 * KEPT_ENTRIES];
+    size_t count = run->entry_count ? COUNT_OF(ids) : 0;
+    for (size_t i = 0; i < count; i++) {
+        ids[i] = run->ids[i % run->entry_count];
+        rects[i] = run->rects[i % run->entry_count];
+    }
+    succeeds(run, vcn_r_tree_move(run->tree, ids, rects, rects, count, &run->error));
+}
+
 // The bits of `plan` choose how many entries each step takes.
 static void change(trial *run, unsigned plan) {
+    if (plan % 5 == 1)
+        succeeds(run, vcn_r_tree_compact(run->tree, &run->error));
+    if (plan % 3 == 1)
+        move_many(run);
     size_t all = run->entry_count, added = all >> (plan & 3) * 2, moved = all >> (2 + (plan >> 2 & 3));
     succeeds(run, vcn_r_tree_move(run->tree, run->ids, run->rects, run->rects + moved, moved, &run->error));
     size_t removed = (all - moved) >> (plan >> 4 & 3);
@@ -109,9 +125,14 @@ static int skip_sync(__attribute__((unused)) vcni_file file) {
     return 0;
 }
 
+static int skip_folder_sync(__attribute__((unused)) const char *path) {
+    return 0;
+}
+
 static void use(const char *path, vcn_simd simd, unsigned plan) {
     vcni_file_system files = vcni_system_files;
     files.sync = skip_sync;
+    files.sync_folder_of = skip_folder_sync;
     r_file_settings settings = {&files, (size_t)CACHED_PAGES * SMALL_PAGE};
     vcn_r_tree_options options = {.simd = simd, .never_waits = true};
     trial run = {0};
