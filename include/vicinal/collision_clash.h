@@ -29,12 +29,13 @@ VCN_API vcn_status vcn_shape_intersections(const vcn_shape *a, const vcn_shape *
 VCN_API vcn_status vcn_shape_self_intersections(const vcn_shape *shape, vcn_triangle_pair *pairs,
                                                 size_t capacity, size_t *count);
 
-/// A closed mesh counts as a solid here, however it is wound, and any other as a surface.
+/// A mesh counts here as `vcn_mesh_repair` would make it: what it encloses is a solid, and the rest a
+/// surface.
 typedef enum vcn_clash_kind {
     VCN_CLASH_NONE = 0,
     VCN_CLASH_NEAR,     ///< Apart, but within the clearance.
     VCN_CLASH_TOUCH,    ///< They share only surface.
-    VCN_CLASH_OVERLAP,  ///< They share volume, a surface enters a solid, or surfaces cross.
+    VCN_CLASH_OVERLAP,  ///< They share volume, a surface enters a solid, or one passes through.
     VCN_CLASH_CONTAINS, ///< One lies within the other, which is a solid. They may touch.
     VCN_CLASH_DUPLICATE ///< The same surface, however it is cut into triangles.
 } vcn_clash_kind;
@@ -48,14 +49,15 @@ typedef struct vcn_clash_options {
     /// part that sticks out by this much is contained. Parts that were turned need a few roundings of their
     /// coordinates here.
     ///
-    /// A point of one surface coincides if it is within the tolerance of the other, and never beyond 1.74
-    /// times that; between the two it may do either. An open surface, or a solid under 2 tolerances thick,
-    /// must pass about 5 tolerances through another, along a line of 12, to be sure to overlap it. A piece of
-    /// a solid that is thinner than about 4 tolerances, and whose whole surface coincides, may count as only
-    /// touching. Below 2^-40 of the largest coordinate, a tolerance acts as up to that much.
+    /// It forgives only what moving the parts' points by about this much would undo. A point of one surface
+    /// coincides if it is within the tolerance of the other, and never beyond 1.74 times that. A part that
+    /// passes through the other, to more than the tolerance on both sides and more than that from its edge,
+    /// overlaps it however thin either is. Below 2^-40 of the largest coordinate, a tolerance acts as up to
+    /// that much. With one, a flat fan may be cut anew, which moves it by at most a quarter of the tolerance
+    /// and 2^-17 of the largest coordinate.
     float tolerance;
 
-    const vcn_mesh_measures *measures[2]; ///< Optional, of each mesh: saves measuring it in every call.
+    const vcn_mesh_measures *measures[2]; ///< Optional, of each mesh: saves repairing a sound one.
     const vcn_allocator *allocator;       ///< For scratch memory. NULL: the C library's.
     uint64_t reserved[4];
 } vcn_clash_options;
@@ -71,10 +73,8 @@ typedef struct vcn_clash {
 /// The kind is the same in either order. `options` may be NULL. The index in `error` is 0 for `a` and 1 for
 /// `b`. Any number of threads may call it at once.
 ///
-/// A point is in a solid if a ray from it crosses the surface an odd number of times, so a cavity is outside.
-/// The kind is exact for solids that do not pass through themselves. Two open surfaces cross only along a
-/// line: one that runs along the other over an area, and leaves on the far side, touches it. Triangles with
-/// no area count only for the distance, so they can touch or be near.
+/// Shells that overlap stand for their union, and a cavity is outside its solid. Triangles with no area count
+/// only for the distance, so they can touch or be near.
 VCN_API vcn_status vcn_shape_clash(const vcn_shape *a, const vcn_shape *b, const vcn_clash_options *options,
                                    vcn_clash *clash, vcn_error *error);
 

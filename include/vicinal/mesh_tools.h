@@ -1,4 +1,5 @@
-// Making and checking meshes: triangulating polygons, welding vertices, measuring, and a few solids.
+// Making and checking meshes: triangulating polygons, welding vertices, measuring, repairing, and a few
+// solids.
 #ifndef VICINAL_MESH_TOOLS_H
 #define VICINAL_MESH_TOOLS_H
 
@@ -67,11 +68,44 @@ typedef struct vcn_mesh_measures {
 
     bool is_closed;             ///< There are edges, and none is open.
     bool is_consistently_wound; ///< No edge is miswound.
-    uint64_t reserved[6];
+
+    uint64_t component_count; ///< Sets of triangles that hang together by edges.
+    uint64_t reserved[5];
 } vcn_mesh_measures;
 
 /// Takes scratch memory from the mesh's allocator, and about as long as building.
 VCN_API vcn_status vcn_mesh_measure(const vcn_mesh *mesh, vcn_mesh_measures *measures, vcn_error *error);
+
+typedef struct vcn_repair_options {
+    /// Optional, for a mesh of several objects: a number for each triangle. A shell within that of another
+    /// object is then a cavity only if the two were plainly wound against each other.
+    const uint32_t *objects;
+    const vcn_bvh_options *tree; ///< For the new mesh. Its allocator also gives the scratch memory.
+    uint64_t reserved[6];
+} vcn_repair_options;
+
+typedef struct vcn_repair_report {
+    size_t solid_count;   ///< Triangles that bound a solid. They come first in the repaired mesh.
+    size_t open_count;    ///< The others: sheets, fins and shells with holes.
+    size_t dropped_count; ///< Doubles, walls between two pieces of a solid, and those with two equal corners.
+    size_t flipped_count; ///< Triangles whose winding was reversed.
+    size_t shell_count;   ///< Closed surfaces, those of cavities included.
+    size_t cavity_count;
+    uint64_t reserved[6];
+} vcn_repair_report;
+
+/// Makes a mesh of what `mesh` looks like, for `vcn_mesh_contains` and the signed distance: it drops doubled
+/// and two-sided triangles, closes cracks as thin as a rounding, winds neighbours alike, and turns the front
+/// of each closed shell away from its solid. Shells that overlap stay, and stand for their union. A shell
+/// within a solid is a cavity, unless both were plainly wound the same way. Holes are not filled.
+///
+/// The vertices stay as they are, and the triangles keep their texture coordinates. `sources` has room for an
+/// index for each triangle of `mesh`, and gets the one that each new triangle came from. The solid triangles
+/// keep their order, and so do the open ones. Any of `options`, `repaired`, `sources` and `report` may be
+/// NULL.
+VCN_API vcn_status vcn_mesh_repair(const vcn_mesh *mesh, const vcn_repair_options *options,
+                                   vcn_mesh **repaired, uint32_t *sources, vcn_repair_report *report,
+                                   vcn_error *error);
 
 // The solids are closed, wind counter-clockwise and have texture coordinates for each corner. A flat box or
 // a radius of 0 is accepted, and gives triangles with no area.

@@ -81,7 +81,8 @@ TEST(a_cube_against_itself_moved_along_x) {
 }
 
 static shape hollow(void) {
-    return and_box(box(AT(-1, -1, -1), AT(2, 2, 2)), AT(0, 0, 0), AT(1, 1, 1));
+    // Swapping the ends mirrors the inner box, so that it faces into the cavity.
+    return and_box(box(AT(-1, -1, -1), AT(2, 2, 2)), AT(1, 0, 0), AT(0, 1, 1));
 }
 
 TEST(a_cavity_is_not_part_of_its_solid) {
@@ -158,6 +159,159 @@ TEST(thin_plates_overlap_where_they_pass_through_each_other) {
     }
 }
 
+// The sizes are in tolerances.
+static shape small_box(const double low[3], const double high[3]) {
+    shape made = box(low, high);
+    shape_scale(&made, -10);
+    return made;
+}
+
+// From -50 to 50 along z, or in two lengths that meet at 0. It leans along x.
+static shape thin_pipe(double radius, double lean, bool has_joint) {
+    enum { SEGMENTS = 7 };
+    shape made = {0};
+    for (int length = 0; length <= has_joint; length++)
+        for (int i = 0; i < SEGMENTS; i++) {
+            double corners[4][3];
+            for (int corner = 0; corner < 4; corner++) {
+                double angle = (i + (corner == 1 || corner == 2)) % SEGMENTS * 2 * acos(-1) / SEGMENTS;
+                corners[corner][2] = corner < 2 ? 50 * length - 50 : has_joint ? 50 * length : 50;
+                corners[corner][0] = radius * cos(angle) + lean * corners[corner][2];
+                corners[corner][1] = radius * sin(angle);
+            }
+            shape_add_quad(&made, corners, NULL);
+        }
+    shape_scale(&made, -10);
+    return made;
+}
+
+static shape open_wall(double left) {
+    shape made = {0};
+    shape_add_quad(&made, (double[4][3]){{left, -400, 0}, {400, -400, 0}, {400, 400, 0}, {left, 400, 0}},
+                   NULL);
+    shape_scale(&made, -10);
+    return made;
+}
+
+static void expect_tolerant(shape a, shape b, vcn_clash_kind kind) {
+    const vcn_clash_options options = {.tolerance = TOLERANCE};
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rng random = {seed};
+        vcn_transform turn = draw_transform(TRANSFORM_RIGID, 10, &random);
+        require_clash((shape[]){a, b}, &turn, &options, kind);
+    }
+    expect_with(a, b, options, kind);
+}
+
+TEST(a_part_that_goes_right_through_another_overlaps_it_however_thin_either_is) {
+    const double sizes[] = {0.01, 0.3, 1.2, 1.25, 1.9};
+    for (size_t i = 0; i < COUNT_OF(sizes) * COUNT_OF(sizes); i++) {
+        double bar = sizes[i % COUNT_OF(sizes)] / 2, board = sizes[i / COUNT_OF(sizes)];
+        set_context(CONTEXT_ROUND, "a bar of %g, a board of %g", 2 * bar, board);
+        for (int is_short = 0; is_short < 2; is_short++) {
+            const double *low = AT(-bar, -bar, is_short ? -1.2 : -50), *high = AT(bar, bar, 50);
+            expect_tolerant(small_box(low, high), small_box(AT(-3, -50, 0), AT(3, 50, board)),
+                            VCN_CLASH_OVERLAP);
+            expect_tolerant(small_box(low, high), open_wall(-400), VCN_CLASH_OVERLAP);
+        }
+        expect_tolerant(thin_pipe(bar, (double)(i % 4), i % 2), open_wall(-400), VCN_CLASH_OVERLAP);
+        expect_tolerant(thin_pipe(bar, (double)(i % 4), i % 2), small_box(AT(-50, -50, 0), AT(50, 50, board)),
+                        VCN_CLASH_OVERLAP);
+    }
+}
+
+TEST(what_a_move_of_the_tolerance_would_free_only_touches) {
+    const double *low = AT(-0.2, -0.2, -50), *high = AT(0.2, 0.2, 50);
+    expect_tolerant(small_box(AT(-0.2, -0.2, -0.9), high), open_wall(-400), VCN_CLASH_TOUCH);
+    expect_tolerant(small_box(low, high), open_wall(-0.7), VCN_CLASH_TOUCH);
+    expect_tolerant(small_box(low, high), small_box(AT(-0.7, -50, 0), AT(50, 50, 0.5)), VCN_CLASH_TOUCH);
+    expect_tolerant(small_box(low, high), small_box(AT(-50, -0.2, 0), AT(50, 0.2, 0.5)), VCN_CLASH_TOUCH);
+    // A bar in a hole that is a little too tight.
+    shape board = {0};
+    for (int side = 0; side < 4; side++)
+        for (int face = 0; face < 4; face++) {
+            double corners[4][3];
+            for (int corner = 0; corner < 4; corner++) {
+                int around = (side + (corner == 1 || corner == 2)) % 4, across = (face + corner / 2) % 4;
+                double radius = across < 2 ? 0.15 : 50;
+                corners[corner][0] = around < 2 ? radius : -radius;
+                corners[corner][1] = around % 3 ? radius : -radius;
+                corners[corner][2] = across % 3 ? 1.25 : 0;
+            }
+            shape_add_quad(&board, corners, NULL);
+        }
+    shape_scale(&board, -10);
+    expect_tolerant(small_box(low, high), board, VCN_CLASH_TOUCH);
+}
+
+TEST(a_sheet_that_runs_along_another_overlaps_it_if_it_leaves_on_the_far_side) {
+    for (int strips = 1; strips < 20; strips += 6) {
+        expect(flat(1), sheet(AT(-0.5, 1, -0.5, 0, 0, 0, 0.5, 0, 0.5, -1), 5, strips), VCN_CLASH_OVERLAP);
+        expect(flat(1), sheet(AT(-0.5, 1, -0.5, 0, 0, 0, 0.5, 0, 0.5, 1), 5, strips), VCN_CLASH_TOUCH);
+    }
+}
+
+static shape two_shells(void) {
+    return and_box(box(AT(0, 0, 0), AT(3, 3, 3)), AT(4, 1, 1), AT(1, 4, 4));
+}
+
+TEST(shells_that_overlap_are_one_solid_and_their_buried_faces_no_surface) {
+    expect(two_shells(), box(AT(1.5, 1.5, 1.5), AT(2.5, 2.5, 2.5)), VCN_CLASH_CONTAINS);
+    expect(two_shells(), box(AT(2, 2, 2), AT(3.5, 3.5, 3.5)), VCN_CLASH_CONTAINS);
+    expect(two_shells(), box(AT(1, 1, 1), AT(3, 3, 3)), VCN_CLASH_CONTAINS);
+    expect(two_shells(), box(AT(3, 0, 0), AT(4, 1, 1)), VCN_CLASH_TOUCH);
+    expect(two_shells(), box(AT(2, 2, 3), AT(2.5, 2.5, 3 + TOLERANCE / 2)), VCN_CLASH_CONTAINS);
+    expect(and_box(box(AT(-1, -1, -1), AT(3, 3, 3)), AT(0, 0, 0), AT(2, 2, 2)),
+           box(AT(0.5, 0.5, 0.5), AT(1, 1, 1)), VCN_CLASH_CONTAINS);
+}
+
+TEST(a_piece_that_both_parts_have_is_an_overlap_from_little_over_two_tolerances) {
+    const double *high = AT(2.25 * TOLERANCE, 2.25 * TOLERANCE, 2.25 * TOLERANCE);
+    expect(and_box(moved_cube(3), AT(0, 0, 0), high), and_box(moved_cube(5), AT(0, 0, 0), high),
+           VCN_CLASH_OVERLAP);
+}
+
+// Along z, with its ends as fans.
+static shape cylinder(uint32_t segments, double x, double radius, double bottom, double top) {
+    shape made = {0};
+    for (uint32_t i = 0; i < 2 * segments; i++) {
+        double angle = i % segments * 2 * acos(-1) / segments;
+        shape_add_vertex(&made, x + radius * cos(angle), radius * sin(angle), i < segments ? bottom : top);
+    }
+    const uint32_t hubs[2] = {shape_add_vertex(&made, x, 0, bottom), shape_add_vertex(&made, x, 0, top)};
+    for (uint32_t i = 0; i < segments; i++) {
+        uint32_t next = (i + 1) % segments;
+        shape_add_triangle(&made, hubs[0], next, i);
+        shape_add_triangle(&made, hubs[1], segments + i, segments + next);
+        shape_add_triangle(&made, i, next, segments + next);
+        shape_add_triangle(&made, i, segments + next, segments + i);
+    }
+    return made;
+}
+
+TEST(fans_and_long_strips_clash_as_any_triangles_do) {
+    enum { SEGMENTS = 600 };
+    rng random = {1};
+    const vcn_transform turn = draw_transform(TRANSFORM_RIGID, 10, &random);
+    const struct {
+        double radius, bottom;
+        vcn_clash_kind kind;
+    } uppers[] = {{1, 1, VCN_CLASH_TOUCH},
+                  {1, 1.125, VCN_CLASH_NEAR},
+                  {1, 0.999, VCN_CLASH_OVERLAP},
+                  {0.5, 0, VCN_CLASH_CONTAINS}};
+    for (size_t i = 0; i < 2 * COUNT_OF(uppers); i++) {
+        double bottom = uppers[i / 2].bottom;
+        shape parts[2] = {cylinder(SEGMENTS, 0, 1, 0, 1),
+                          cylinder(SEGMENTS, 0.25, uppers[i / 2].radius, bottom, bottom + 1)};
+        vcn_clash_options options = {.clearance = 1, .tolerance = i % 2 ? 1e-4F : 0};
+        vcn_clash clash = require_clash(parts, i % 2 ? &turn : NULL, &options, uppers[i / 2].kind);
+        require(fabs(clash.distance - fmax(bottom - 1, 0)) < 1e-5);
+        shape_free(&parts[0]);
+        shape_free(&parts[1]);
+    }
+}
+
 TEST(the_tolerance_holds_up_to_itself_and_not_at_twice_that) {
     const vcn_clash_options options = {.tolerance = TOLERANCE};
     for (int times = 1; times <= 2; times++) {
@@ -183,7 +337,7 @@ static vcn_shape stored(shape_store *store, shape made) {
     return placed;
 }
 
-TEST(a_mirrored_copy_is_a_duplicate_and_given_measures_are_used) {
+TEST(a_mirrored_copy_is_a_duplicate_and_given_measures_save_the_repair) {
     shape_store store = {0};
     vcn_shape cube = stored(&store, make_cube()), mirrored = cube;
     mirrored.transform.rows[0][0] = -1;
@@ -192,12 +346,20 @@ TEST(a_mirrored_copy_is_a_duplicate_and_given_measures_are_used) {
     require_ok(vcn_shape_clash(&cube, &mirrored, NULL, &clash, NULL));
     require(clash.kind == VCN_CLASH_DUPLICATE);
 
-    const vcn_mesh_measures open = {0};
     vcn_shape large = stored(&store, box(AT(-9, -9, -9), AT(9, 9, 9)));
-    require_ok(vcn_shape_clash(&cube, &large, &(vcn_clash_options){.measures = {&open, NULL}}, &clash, NULL));
-    require(clash.kind == VCN_CLASH_CONTAINS && clash.a_is_inner);
-    require_ok(vcn_shape_clash(&cube, &large, &(vcn_clash_options){.measures = {NULL, &open}}, &clash, NULL));
-    require(clash.kind == VCN_CLASH_NONE);
+    vcn_mesh_measures measures;
+    require_ok(vcn_mesh_measure(large.mesh, &measures, NULL));
+    size_t counts[2];
+    for (int i = 0; i < 2; i++) {
+        counting_allocator *allocator = counting_allocator_create();
+        vcn_clash_options options = {.measures = {NULL, i ? &measures : NULL},
+                                     .allocator = &allocator->interface};
+        require_ok(vcn_shape_clash(&cube, &large, &options, &clash, NULL));
+        require(clash.kind == VCN_CLASH_CONTAINS && clash.a_is_inner);
+        counts[i] = allocator->request_count;
+        counting_allocator_destroy(allocator);
+    }
+    require(counts[1] < counts[0]);
     shape_store_free(&store);
 }
 
@@ -232,6 +394,10 @@ TEST(each_refused_allocation_is_an_error_with_no_leak) {
     }
     vcn_shape cube = stored(&store, make_cube());
     refuse_each_allocation(cube, stored(&store, box(AT(-1, -1, -1), AT(2, 2, 2))), 0, VCN_CLASH_CONTAINS);
+    refuse_each_allocation(stored(&store, thin_pipe(0.1, 1, true)), stored(&store, open_wall(-400)),
+                           TOLERANCE, VCN_CLASH_OVERLAP);
+    refuse_each_allocation(stored(&store, cylinder(100, 0, 1, 0, 1)),
+                           stored(&store, cylinder(100, 0.25, 1, 0.5, 2)), 0, VCN_CLASH_OVERLAP);
     refuse_each_allocation(cube, cube, 0, VCN_CLASH_DUPLICATE);
     // So many strips cut the cube's faces that the lists of cells must grow.
     refuse_each_allocation(cube, stored(&store, sheet(AT(-1, 0, 2, 0), 2, 150)), TOLERANCE, VCN_CLASH_TOUCH);
@@ -270,8 +436,14 @@ int main(void) {
         cmocka_unit_test(open_surfaces_overlap_only_where_they_pass_through),
         cmocka_unit_test(an_open_surface_against_a_solid),
         cmocka_unit_test(thin_plates_overlap_where_they_pass_through_each_other),
+        cmocka_unit_test(a_part_that_goes_right_through_another_overlaps_it_however_thin_either_is),
+        cmocka_unit_test(what_a_move_of_the_tolerance_would_free_only_touches),
+        cmocka_unit_test(a_sheet_that_runs_along_another_overlaps_it_if_it_leaves_on_the_far_side),
+        cmocka_unit_test(shells_that_overlap_are_one_solid_and_their_buried_faces_no_surface),
+        cmocka_unit_test(a_piece_that_both_parts_have_is_an_overlap_from_little_over_two_tolerances),
+        cmocka_unit_test(fans_and_long_strips_clash_as_any_triangles_do),
         cmocka_unit_test(the_tolerance_holds_up_to_itself_and_not_at_twice_that),
-        cmocka_unit_test(a_mirrored_copy_is_a_duplicate_and_given_measures_are_used),
+        cmocka_unit_test(a_mirrored_copy_is_a_duplicate_and_given_measures_save_the_repair),
         cmocka_unit_test(each_refused_allocation_is_an_error_with_no_leak),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(kinds_have_names),

@@ -51,15 +51,20 @@ static void add_square(shape *made, int square, rng *random) {
     shape_add_quad(made, corners, random_one_in(random, 3) ? center : NULL);
 }
 
-static bool is_closed(const voxels *part) {
-    for (int edge = 0; edge < PLACES; edge++) {
-        int count = 0;
-        for (int axis = 0; axis < 3 && dimension(edge) == 1; axis++)
-            count += part->has[edge - STEPS[axis]] + part->has[edge + STEPS[axis]];
-        if (count % 2)
-            return false;
-    }
-    return true;
+// Whether its squares cut some cube off from the margin.
+static bool encloses_a_cube(const voxels *part) {
+    bool is_reached[PLACES];
+    for (int place = 0; place < PLACES; place++)
+        is_reached[place] = dimension(place) < 0;
+    int left = CUBES * CUBES * CUBES;
+    for (int round = 0; round < CUBES * CUBES * CUBES; round++)
+        for (int cube = 0; cube < PLACES; cube++)
+            for (int way = 0; way < 6 && !is_reached[cube] && dimension(cube) == 3; way++) {
+                int step = way % 2 ? STEPS[way / 2] : -STEPS[way / 2];
+                is_reached[cube] = !part->has[cube + step] && is_reached[cube + 2 * step];
+                left -= is_reached[cube];
+            }
+    return left > 0;
 }
 
 // Often within, around or beside `other`, since two unrelated sets nearly always overlap.
@@ -83,11 +88,11 @@ static shape make_part(voxels *part, const voxels *other, rng *random) {
             int copies = dimension(place) == 2 ? cubes_beside(part, place) % (has_walls ? 3 : 2) : 0;
             if (copies == 0 || (!part->is_solid && random_one_in(random, gaps)))
                 continue;
-            part->has[place] = true;
+            part->has[place] = copies == 1; // A wall between two cubes is no part of the surface.
             while (copies-- > 0)
                 add_square(&made, place, random);
         }
-        if (made.triangle_count > 0 && (part->is_solid || !is_closed(part)))
+        if (made.triangle_count > 0 && (part->is_solid || !encloses_a_cube(part)))
             return made;
         shape_free(&made);
     }
@@ -143,6 +148,17 @@ static vcn_clash_kind expected_kind(const voxels parts[2], bool has_tolerance, b
     return overlap ? VCN_CLASH_OVERLAP : meet ? VCN_CLASH_TOUCH : VCN_CLASH_NONE;
 }
 
+// Open surfaces that share an area may cross over it. They cannot if one's cubes lie in, or apart from, the
+// other's.
+static bool may_cross_over_an_area(const voxels parts[2]) {
+    bool is_seen[2][4] = {{false}}; // For squares and for cubes: which parts have one.
+    for (int place = 0; place < PLACES; place++)
+        if (dimension(place) >= 2)
+            is_seen[dimension(place) - 2][parts[0].has[place] + 2 * parts[1].has[place]] = true;
+    return !parts[0].is_solid && !parts[1].is_solid && is_seen[0][3] && is_seen[1][1] && is_seen[1][2] &&
+           is_seen[1][3];
+}
+
 static void play(uint64_t seed, bool is_turned) {
     rng random = {seed};
     voxels parts[2] = {{0}};
@@ -157,9 +173,11 @@ static void play(uint64_t seed, bool is_turned) {
     bool is_inner[2];
     vcn_clash_kind kind = expected_kind(parts, is_turned, is_inner);
     set_context(CONTEXT_STEP, "solid: %d and %d", parts[0].is_solid, parts[1].is_solid);
-    vcn_clash clash =
-        require_clash(meshes, &transform, &(vcn_clash_options){.tolerance = is_turned ? 0x3p-12F : 0}, kind);
-    require(kind != VCN_CLASH_CONTAINS || is_inner[!clash.a_is_inner]);
+    if (kind != VCN_CLASH_TOUCH || !may_cross_over_an_area(parts)) {
+        vcn_clash clash = require_clash(meshes, &transform,
+                                        &(vcn_clash_options){.tolerance = is_turned ? 0x3p-12F : 0}, kind);
+        require(kind != VCN_CLASH_CONTAINS || is_inner[!clash.a_is_inner]);
+    }
     for (int i = 0; i < 2; i++)
         shape_free(&meshes[i]);
 }

@@ -1,11 +1,14 @@
-// A binary space partition of one triangle. The obstacles are taken in a shuffled order, which keeps the
-// number of cells near n log n (Paterson and Yao, 1990).
+// A binary space partition of one triangle. Each cell searches the other part for obstacles from its middle
+// outwards, and stops once it is covered. So the work follows the cells, not the triangles that are near.
 //
 // An obstacle is a convex region. With no reach, it is a triangle: one in the same plane covers what is
 // inside its walls, and any other only cuts. With a reach, it is a bevelled slab around the triangle.
 #include "collision/clash/cells.h"
 
 enum { MAX_BOUNDS = 8 };
+
+// More than the rounding of a cut, as a share of the largest coordinate, and less than any reach.
+static const double CUT_ERROR = 0x1p-47;
 
 // The obstacle is on the positive side. With a reach, that is where normal . p > offset.
 typedef struct bound {
@@ -72,21 +75,14 @@ static unsigned mark_sides(vcni_cutter *cutter, const bound *limit) {
     unsigned sides = 0;
     for (size_t i = 0; i < cutter->cell.count; i++) {
         vcni_corner *corner = &cutter->cell.items[i];
-        corner->side = cutter->reach > 0 ? vcni_sign(height_of(limit, corner->vertex.at))
-                                         : vcni_vertex_side(&limit->plane, &corner->vertex);
+        if (cutter->reach > 0) {
+            // The corners that a bound has made are on it, or it would cut their cell again and again.
+            double height = height_of(limit, corner->vertex.at);
+            corner->side = fabs(height) > CUT_ERROR * cutter->other->extent ? vcni_sign(height) : 0;
+        } else {
+            corner->side = vcni_vertex_side(&limit->plane, &corner->vertex);
+        }
         sides |= vcni_side_bit(corner->side);
-    }
-    return sides;
-}
-
-// The sides of a bound on which a triangle may cut or cover something.
-static unsigned reached_sides(const vcni_cutter *cutter, const bound *limit, const vcni_triangle *triangle) {
-    if (cutter->reach == 0)
-        return vcni_triangle_sides(&limit->plane, triangle);
-    unsigned sides = 0;
-    for (int corner = 0; corner < 3; corner++) {
-        double height = height_of(limit, vcni_vec_of(triangle->corners[corner]));
-        sides |= (height >= -cutter->reach ? VCNI_ABOVE : 0U) | (height <= cutter->reach ? VCNI_BELOW : 0U);
     }
     return sides;
 }
@@ -116,8 +112,7 @@ static void deal_corner(vcni_cutter *cutter, const bound *limit, const vcni_corn
 
 // Keeps the positive half of a cell whose sides are marked, and leaves the other waiting.
 static void split(vcni_cutter *cutter, const bound *limit) {
-    vcni_waiting_cell half = {cutter->waiting_corners.count, cutter->waiting_obstacles.count};
-    VCNI_APPEND(cutter->scratch, &cutter->waiting, half);
+    VCNI_APPEND(cutter->scratch, &cutter->waiting, cutter->waiting_corners.count);
 
     vcni_corner_array whole = cutter->cell;
     cutter->spare.count = 0;
@@ -131,17 +126,6 @@ static void split(vcni_cutter *cutter, const bound *limit) {
     }
     cutter->cell = cutter->spare;
     cutter->spare = whole;
-
-    size_t kept = 0;
-    for (size_t i = 0; i < cutter->obstacles.count; i++) {
-        uint32_t id = cutter->obstacles.items[i];
-        unsigned sides = reached_sides(cutter, limit, &cutter->other->triangles.items[id]);
-        if (sides & VCNI_BELOW)
-            VCNI_APPEND(cutter->scratch, &cutter->waiting_obstacles, id);
-        if (sides & VCNI_ABOVE)
-            cutter->obstacles.items[kept++] = id;
-    }
-    cutter->obstacles.count = kept;
 }
 
 // Cuts the cell down to its part inside the obstacle, if it has one, and says whether that is covered.
@@ -151,13 +135,13 @@ static bool cut_by(vcni_cutter *cutter, const vcni_triangle *triangle) {
     bool is_across[MAX_BOUNDS];
     for (int i = 0; i < region.count; i++) {
         unsigned sides = mark_sides(cutter, &region.bounds[i]);
-        if (sides == VCNI_BELOW)
+        if (!(sides & VCNI_ABOVE))
             return false;
         is_across[i] = sides == VCNI_ACROSS;
     }
     for (int i = 0; i < region.count && !cutter->scratch->has_failed; i++) {
         unsigned sides = is_across[i] ? mark_sides(cutter, &region.bounds[i]) : VCNI_ABOVE;
-        if (sides == VCNI_BELOW)
+        if (!(sides & VCNI_ABOVE))
             return false;
         if (sides == VCNI_ACROSS)
             split(cutter, &region.bounds[i]);
@@ -179,56 +163,73 @@ static bool covers_all(const vcni_cutter *cutter, const vcni_triangle *triangle)
 }
 
 // False only if a plane keeps it away from the inside of the triangle that is being cut.
-static bool may_reach(const vcni_cutter *cutter, const obstacle *own, const vcni_triangle *triangle) {
-    for (int i = 0; i < own->count; i++) {
-        bound limit = own->bounds[i];
-        limit.offset += cutter->reach;
-        if (!(reached_sides(cutter, &limit, triangle) & VCNI_ABOVE))
-            return false;
-    }
-    if (cutter->reach > 0)
-        return true;
-    vcni_plane face = vcni_face(cutter->triangle);
+static bool may_cut_exactly(const vcni_cutter *cutter, const vcni_triangle *triangle) {
+    vcni_plane walls[3], face = vcni_face(cutter->triangle);
+    vcni_find_walls(cutter->triangle, cutter->axis, walls);
     int sum = 0;
-    for (int corner = 0; corner < 3; corner++)
-        sum += vcni_point_side(&face, triangle->corners[corner]);
+    for (int i = 0; i < 3; i++) {
+        if (!(vcni_triangle_sides(&walls[i], triangle) & VCNI_ABOVE))
+            return false;
+        sum += vcni_point_side(&face, triangle->corners[i]);
+    }
     return sum > -2 && sum < 2;
 }
 
-static void find_obstacles(vcni_cutter *cutter) {
-    vcni_u32_array *ids = &cutter->obstacles;
-    vcni_u32_array *kept = &cutter->waiting_obstacles;
-    vcni_part_gather(cutter->other, vcni_triangle_box(cutter->triangle), cutter->reach, ids);
-    if (ids->count == 0)
-        return;
-    obstacle own;
-    find_obstacle(cutter, cutter->triangle, &own);
-    for (size_t i = 0; i < ids->count; i++) {
-        const vcni_triangle *triangle = &cutter->other->triangles.items[ids->items[i]];
-        if (!may_reach(cutter, &own, triangle))
-            continue;
-        bool is_enough = covers_all(cutter, triangle);
-        if (is_enough)
-            kept->count = 0;
-        VCNI_APPEND(cutter->scratch, kept, ids->items[i]);
-        if (is_enough)
-            return;
+// Whether the cell's box and the triangle are beyond the reach along an axis of that box.
+static bool is_plainly_apart(const vcni_cutter *cutter, const vcni_triangle *triangle) {
+    const vcni_obb *box = &cutter->search.box;
+    for (int axis = 3; axis-- > 0;) {
+        double limit = box->half_sizes[axis] + cutter->reach + cutter->other->tree.slack;
+        int sum = 0;
+        for (int corner = 0; corner < 3; corner++) {
+            double along =
+                vcni_dot(box->axes[axis], vcni_sub(vcni_vec_of(triangle->corners[corner]), box->center));
+            sum += (along > limit) - (along < -limit);
+        }
+        if (sum == 3 || sum == -3)
+            return true;
     }
-    uint64_t state = 0;
-    for (size_t count = kept->count; count > 1; count--) {
-        state = state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        size_t chosen = (size_t)((state >> 32) * count >> 32);
-        uint32_t id = kept->items[chosen];
-        kept->items[chosen] = kept->items[count - 1];
-        kept->items[count - 1] = id;
-    }
+    return false;
 }
 
-static void start_uncut(vcni_cutter *cutter, const vcni_triangle *triangle) {
+static vcni_obb fit_cell(const vcni_cutter *cutter) {
+    const vcni_corner *corners = cutter->cell.items;
+    vcni_vec along = {0};
+    for (size_t i = 0; i < cutter->cell.count; i++) {
+        vcni_vec edge = vcni_sub(corners[(i + 1) % cutter->cell.count].vertex.at, corners[i].vertex.at);
+        along = vcni_dot(edge, edge) > vcni_dot(along, along) ? edge : along;
+    }
+    vcni_obb_fit fit = vcni_start_obb(along, vcni_triangle_normal(cutter->triangle));
+    for (size_t i = 0; i < cutter->cell.count; i++)
+        vcni_add_to_obb(&fit, corners[i].vertex.at);
+    return vcni_finish_obb(&fit);
+}
+
+static void meet_obstacle(vcni_obb_search *search, uint32_t id) {
+    vcni_cutter *cutter = (vcni_cutter *)search;
+    const vcni_triangle *triangle = &cutter->other->triangles[id];
+    if (!cutter->other->has_area[id] || is_plainly_apart(cutter, triangle))
+        return;
+    cutter->is_alone = false;
+    if (cutter->reach == 0 && !may_cut_exactly(cutter, triangle))
+        return;
+    size_t waiting_count = cutter->waiting.count;
+    cutter->is_covered = (cutter->reach == 0 && covers_all(cutter, triangle)) || cut_by(cutter, triangle);
+    if (cutter->is_covered || cutter->scratch->has_failed)
+        search->reach = -1;
+    else if (cutter->waiting.count > waiting_count)
+        search->box = fit_cell(cutter);
+}
+
+void vcni_start_cutting(vcni_cutter *cutter, const vcni_triangle *triangle, vcni_part *other, size_t hint) {
     cutter->triangle = triangle;
     cutter->axis = vcni_facing_axis(triangle);
-    cutter->waiting.count = cutter->waiting_corners.count = cutter->waiting_obstacles.count = 0;
-    VCNI_APPEND(cutter->scratch, &cutter->waiting, (vcni_waiting_cell){0});
+    cutter->other = other;
+    cutter->is_all_covered =
+        hint < other->count && other->has_area[hint] && covers_all(cutter, &other->triangles[hint]);
+    cutter->is_alone = !cutter->is_all_covered;
+    cutter->waiting.count = cutter->waiting_corners.count = 0;
+    VCNI_APPEND(cutter->scratch, &cutter->waiting, 0);
     vcni_plane walls[3];
     vcni_find_walls(triangle, cutter->axis, walls);
     for (int i = 0; i < 3; i++) {
@@ -237,42 +238,26 @@ static void start_uncut(vcni_cutter *cutter, const vcni_triangle *triangle) {
     }
 }
 
-void vcni_start_cutting(vcni_cutter *cutter, const vcni_triangle *triangle, const vcni_part *other,
-                        size_t hint) {
-    start_uncut(cutter, triangle);
-    cutter->other = other;
-    if (hint < other->triangles.count && covers_all(cutter, &other->triangles.items[hint]))
-        VCNI_APPEND(cutter->scratch, &cutter->waiting_obstacles, (uint32_t)hint);
-    else
-        find_obstacles(cutter);
-}
-
-static void take_waiting_cell(vcni_cutter *cutter) {
-    vcni_waiting_cell next = cutter->waiting.items[--cutter->waiting.count];
-    cutter->cell.count = cutter->obstacles.count = 0;
-    for (size_t i = next.first_corner; i < cutter->waiting_corners.count; i++)
-        VCNI_APPEND(cutter->scratch, &cutter->cell, cutter->waiting_corners.items[i]);
-    for (size_t i = next.first_obstacle; i < cutter->waiting_obstacles.count; i++)
-        VCNI_APPEND(cutter->scratch, &cutter->obstacles, cutter->waiting_obstacles.items[i]);
-    cutter->waiting_corners.count = next.first_corner;
-    cutter->waiting_obstacles.count = next.first_obstacle;
-}
-
 bool vcni_next_cell(vcni_cutter *cutter) {
     if (cutter->waiting.count == 0 || cutter->scratch->has_failed)
         return false;
-    take_waiting_cell(cutter);
-    cutter->is_covered = false;
-    while (cutter->obstacles.count > 0 && !cutter->is_covered && !cutter->scratch->has_failed) {
-        uint32_t id = cutter->obstacles.items[--cutter->obstacles.count];
-        cutter->is_covered = cut_by(cutter, &cutter->other->triangles.items[id]);
+    size_t first = cutter->waiting.items[--cutter->waiting.count];
+    cutter->cell.count = 0;
+    for (size_t i = first; i < cutter->waiting_corners.count; i++)
+        VCNI_APPEND(cutter->scratch, &cutter->cell, cutter->waiting_corners.items[i]);
+    cutter->waiting_corners.count = first;
+    cutter->is_covered = cutter->is_all_covered;
+    if (!cutter->is_covered && !cutter->scratch->has_failed) {
+        cutter->search = (vcni_obb_search){fit_cell(cutter), cutter->reach, meet_obstacle};
+        // What covers its middle covers most, where others would only shave its edges.
+        uint32_t middle = cutter->reach > 0
+                              ? vcni_part_find_near(cutter->other, vcni_cell_center(cutter), cutter->reach)
+                              : VCNI_NONE;
+        if (middle != VCNI_NONE)
+            meet_obstacle(&cutter->search, middle);
+        vcni_search_obb_tree(&cutter->other->tree, &cutter->search);
     }
     return !cutter->scratch->has_failed;
-}
-
-bool vcni_take_uncut(vcni_cutter *cutter, const vcni_triangle *triangle) {
-    start_uncut(cutter, triangle);
-    return vcni_next_cell(cutter);
 }
 
 vcni_vec vcni_cell_center(const vcni_cutter *cutter) {
@@ -285,9 +270,7 @@ vcni_vec vcni_cell_center(const vcni_cutter *cutter) {
 void vcni_cutter_release(vcni_cutter *cutter) {
     vcni_memory *memory = &cutter->scratch->memory;
     VCNI_FREE(memory, &cutter->cell);
-    VCNI_FREE(memory, &cutter->obstacles);
     VCNI_FREE(memory, &cutter->spare);
     VCNI_FREE(memory, &cutter->waiting);
     VCNI_FREE(memory, &cutter->waiting_corners);
-    VCNI_FREE(memory, &cutter->waiting_obstacles);
 }

@@ -15,39 +15,32 @@ typedef struct vcni_corner {
 
 typedef VCNI_ARRAY(vcni_corner) vcni_corner_array;
 
-typedef struct vcni_waiting_cell {
-    size_t first_corner, first_obstacle;
-} vcni_waiting_cell;
-
-// Starts as zeros but for the first two fields.
+// Starts as zeros but for `scratch` and `reach`.
 typedef struct vcni_cutter {
+    vcni_obb_search search; // For the triangles that cut the cell.
     vcni_scratch *scratch;
     double reach;
 
     vcni_corner_array cell; // What `vcni_next_cell` found.
     bool is_covered;
+    bool is_alone; // No triangle of the other part is anywhere near the whole triangle.
 
     const vcni_triangle *triangle;
     int axis; // That the triangle faces.
-    const vcni_part *other;
-    vcni_u32_array obstacles; // The other part's triangles that may yet cut the cell.
+    vcni_part *other;
+    bool is_all_covered;
     vcni_corner_array spare;
 
-    // A stack of the pieces that were cut off.
-    VCNI_ARRAY(vcni_waiting_cell) waiting;
+    // A stack of the pieces that were cut off: where each starts among the corners.
+    VCNI_ARRAY(size_t) waiting;
     vcni_corner_array waiting_corners;
-    vcni_u32_array waiting_obstacles;
 } vcni_cutter;
 
 // `hint` is a triangle of `other` that may cover it all, which saves a search. It need not exist.
-void vcni_start_cutting(vcni_cutter *cutter, const vcni_triangle *triangle, const vcni_part *other,
-                        size_t hint);
+void vcni_start_cutting(vcni_cutter *cutter, const vcni_triangle *triangle, vcni_part *other, size_t hint);
 
 // Returns false when there are no more, or memory has run out.
 bool vcni_next_cell(vcni_cutter *cutter);
-
-// Makes the whole triangle the cell. Returns false if memory has run out.
-bool vcni_take_uncut(vcni_cutter *cutter, const vcni_triangle *triangle);
 
 vcni_vec vcni_cell_center(const vcni_cutter *cutter);
 void vcni_cutter_release(vcni_cutter *cutter);

@@ -1,12 +1,25 @@
 // How two meshes clash: checks the arguments, measures the gap, and surveys parts that may share space.
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "collision/clash/pieces.h"
 #include "collision/clash/survey.h"
 #include "collision/mesh_pair/mesh_pair.h"
-#include "mesh/tools/measure.h"
 
 // No two points of valid shapes are this far apart.
 static const double FARTHEST = 4.0 * VCN_MAX_COORDINATE;
+
+// From this slenderness of both meshes on, their own trees of AABBs prune too little to find the gap.
+static const double TOO_SLENDER = 64;
+
+typedef struct pair {
+    const vcn_shape *shapes[2];
+    const vcn_clash_options *options;
+    vcn_box bounds[2];
+    double extent, reach;
+    vcni_scratch scratch;
+    vcni_part parts[2];
+    bool is_placed;
+} pair;
 
 static vcn_status check_shapes(const vcn_shape *const shapes[2], vcn_error *error) {
     for (size_t i = 0; i < 2; i++) {
@@ -28,65 +41,70 @@ static vcn_status check_options(const vcn_clash_options *options, vcn_error *err
     return vcni_check_reserved(options->reserved, sizeof options->reserved, "vcn_clash_options", error);
 }
 
-// A little more than the tolerance, so that no rounding leaves out what is exactly that far away.
-static double reach_of(float tolerance, const vcn_box bounds[2]) {
-    if (tolerance == 0)
-        return 0;
-    float extent = 0;
-    for (int i = 0; i < 2; i++)
+static void measure_pair(pair *both) {
+    for (int i = 0; i < 2; i++) {
+        both->parts[i].scratch = &both->scratch;
+        both->bounds[i] = vcni_shape_bounds(both->shapes[i]);
         for (int axis = 0; axis < 3; axis++)
-            extent = vcni_max(extent, vcni_max(-bounds[i].min[axis], bounds[i].max[axis]));
-    return fmin(tolerance * (1 + 0x1p-22) + extent * 0x1p-44, FARTHEST);
+            both->extent =
+                fmax(both->extent, vcni_max(-both->bounds[i].min[axis], both->bounds[i].max[axis]));
+    }
+    // A little more than the tolerance, so that no rounding leaves out what is exactly that far away.
+    float tolerance = both->options->tolerance;
+    both->reach = tolerance > 0 ? fmin(tolerance * (1 + 0x1p-22) + both->extent * 0x1p-44, FARTHEST) : 0;
 }
 
-static bool is_closed(const vcn_mesh *mesh, const vcn_mesh_measures *known, vcni_scratch *scratch) {
-    if (known)
-        return known->is_closed;
-    vcn_mesh_measures measures;
-    scratch->has_failed |= !vcni_measure_connections(mesh, &scratch->memory.allocator, &measures);
-    return measures.is_closed;
+static bool place_parts(pair *both) {
+    for (int i = 0; i < 2 && !both->is_placed; i++)
+        vcni_part_place(&both->parts[i], both->shapes[i], both->options->measures[i], both->reach,
+                        both->extent);
+    both->is_placed = true;
+    return !both->scratch.has_failed;
 }
 
-static vcn_clash find_shared_space(const vcn_shape *const shapes[2], const vcn_clash_options *options,
-                                   bool surfaces_meet, vcni_scratch *scratch) {
-    vcn_clash clash = {.kind = VCN_CLASH_NONE};
-    const vcn_box bounds[2] = {vcni_shape_bounds(shapes[0]), vcni_shape_bounds(shapes[1])};
-    if (!surfaces_meet && !vcni_boxes_overlap(&bounds[0], &bounds[1]))
-        return clash;
-    vcni_part parts[2];
-    for (int i = 0; i < 2; i++)
-        parts[i] = (vcni_part){.scratch = scratch,
-                               .is_solid = is_closed(shapes[i]->mesh, options->measures[i], scratch)};
-    if (!surfaces_meet && !(parts[0].is_solid && vcni_has_piece_within(shapes[1], &bounds[0], scratch)) &&
-        !(parts[1].is_solid && vcni_has_piece_within(shapes[0], &bounds[1], scratch)))
-        return clash;
-    for (int i = 0; i < 2; i++)
-        vcni_part_place(&parts[i], shapes[i]);
-    if (!scratch->has_failed)
-        clash = vcni_survey_parts(parts, reach_of(options->tolerance, bounds));
-    for (int i = 0; i < 2; i++)
-        vcni_part_release(&parts[i]);
-    return clash;
+static vcn_separation find_gap(pair *both) {
+    float max_distance = vcni_max(both->options->clearance, both->options->tolerance);
+    bool are_close = true;
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < 2; i++)
+            are_close &= (double)both->bounds[i].min[axis] - both->bounds[1 - i].max[axis] <= max_distance;
+    if (are_close && vcni_slenderness(both->shapes[0]->mesh) >= TOO_SLENDER &&
+        vcni_slenderness(both->shapes[1]->mesh) >= TOO_SLENDER && place_parts(both))
+        return vcni_parts_distance(both->parts, max_distance);
+    return vcni_meshes_distance(both->shapes[0], both->shapes[1], max_distance);
+}
+
+static vcn_clash find_shared_space(pair *both, bool surfaces_meet) {
+    bool may_share =
+        surfaces_meet || (vcni_boxes_overlap(&both->bounds[0], &both->bounds[1]) &&
+                          (vcni_has_piece_within(both->shapes[1], &both->bounds[0], &both->scratch) ||
+                           vcni_has_piece_within(both->shapes[0], &both->bounds[1], &both->scratch)));
+    return may_share && place_parts(both) ? vcni_survey_parts(both->parts, both->reach)
+                                          : (vcn_clash){.kind = VCN_CLASH_NONE};
 }
 
 vcn_status vcn_shape_clash(const vcn_shape *a, const vcn_shape *b, const vcn_clash_options *options,
                            vcn_clash *clash, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_clash(a, b, options, clash, error));
     static const vcn_clash_options DEFAULTS = {0};
-    const vcn_shape *const shapes[2] = {a, b};
-    vcni_scratch scratch = {0};
     options = options ? options : &DEFAULTS;
-    vcn_status status = clash ? check_shapes(shapes, error) : vcni_fail_null(error, "clash");
+    pair both = {.shapes = {a, b}, .options = options};
+    vcn_status status = clash ? check_shapes(both.shapes, error) : vcni_fail_null(error, "clash");
     if (status == VCN_OK)
         status = check_options(options, error);
     if (status == VCN_OK)
-        status = vcni_memory_init(&scratch.memory, options->allocator, error);
+        status = vcni_memory_init(&both.scratch.memory, options->allocator, error);
     if (status != VCN_OK)
         return status;
 
-    vcn_separation gap = vcni_meshes_distance(a, b, vcni_max(options->clearance, options->tolerance));
+    measure_pair(&both);
+    vcn_separation gap = find_gap(&both);
     bool surfaces_meet = gap.distance <= options->tolerance;
-    vcn_clash found = find_shared_space(shapes, options, surfaces_meet, &scratch);
-    if (scratch.has_failed)
+    vcn_clash found = find_shared_space(&both, surfaces_meet);
+    for (int i = 0; i < 2; i++)
+        vcni_part_release(&both.parts[i]);
+    vcni_scratch_rewind(&both.scratch, NULL);
+    if (both.scratch.has_failed)
         return vcni_fail_memory(error);
 
     // Field by field, so that the padding is the same every time.

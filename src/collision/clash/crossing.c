@@ -1,28 +1,38 @@
 // The exact crossing of surfaces: through the insides of two triangles, or along an edge of either part.
 #include "collision/clash/crossing.h"
 
+// A piece of surface that leaves the line.
+typedef struct wing {
+    int owner;
+    size_t rank;      // How many come before it, going round.
+    const float *tip; // A point of it that is off the line.
+} wing;
+
+typedef VCNI_ARRAY(wing) wing_array;
+
 typedef struct edge_search {
     vcni_part *parts;
     const vcni_triangle *triangle;
     vcni_plane wall; // Of the edge.
     const float *from, *to;
     vcni_u32_array nearby;
-    vcni_wing_array wings;
+    wing_array wings;
 } edge_search;
 
-bool vcni_wings_alternate(const vcni_wing_array *wings) {
+// Whether four wings at different angles belong to the two parts in turn.
+static bool wings_alternate(const wing_array *wings) {
     for (int first = 0; first < 2; first++) {
-        double angle = -INFINITY;
+        size_t lowest = 0;
         for (int turn = first; turn < first + 4; turn++) {
-            double next = INFINITY;
+            size_t next = wings->count;
             for (size_t i = 0; i < wings->count; i++) {
-                const vcni_wing *wing = &wings->items[i];
-                if (wing->owner == turn % 2 && wing->angle > angle && wing->angle < next)
-                    next = wing->angle;
+                const wing *own = &wings->items[i];
+                if (own->owner == turn % 2 && own->rank >= lowest && own->rank < next)
+                    next = own->rank;
             }
-            angle = next;
+            lowest = next + 1;
         }
-        if (angle < INFINITY)
+        if (lowest <= wings->count)
             return true;
     }
     return false;
@@ -73,9 +83,9 @@ static void add_wings(edge_search *search, int owner, const vcni_triangle *trian
         if (vcni_nudged_side(&walls[i], sample, 2) < 0)
             return;
     for (int i = 0; i < 3; i++) {
-        vcni_wing wing = {owner, 0, triangle->corners[i]};
-        if (vcni_orient_2d(search->from, search->to, wing.tip, walls[0].axis))
-            VCNI_APPEND(search->parts->scratch, &search->wings, wing);
+        wing added = {owner, 0, triangle->corners[i]};
+        if (vcni_orient_2d(search->from, search->to, added.tip, walls[0].axis))
+            VCNI_APPEND(search->parts->scratch, &search->wings, added);
     }
 }
 
@@ -93,30 +103,29 @@ static bool comes_before(const edge_search *search, const float a[3], const floa
 
 static bool cross_just_past(edge_search *search, vcni_vertex start) {
     const vcni_vertex sample[2] = {start, vcni_vertex_at(vcni_vec_of(search->to))};
-    vcni_wing_array *wings = &search->wings;
+    wing_array *wings = &search->wings;
     wings->count = 0;
     for (int owner = 0; owner < 2; owner++) {
         vcni_part *part = &search->parts[owner];
-        vcni_part_gather(part, vcni_vertex_box(&start), 0, &part->found);
+        vcni_part_gather(part, vcni_segment_obb(start.at, start.at), 0, &part->found);
         for (size_t i = 0; i < part->found.count; i++)
-            add_wings(search, owner, &part->triangles.items[part->found.items[i]], sample);
+            add_wings(search, owner, &part->triangles[part->found.items[i]], sample);
     }
     for (size_t i = 0; i < wings->count; i++)
         for (size_t j = 0; j < wings->count; j++)
-            wings->items[i].angle += i != j && comes_before(search, wings->items[j].tip, wings->items[i].tip);
-    return vcni_wings_alternate(wings);
+            wings->items[i].rank += i != j && comes_before(search, wings->items[j].tip, wings->items[i].tip);
+    return wings_alternate(wings);
 }
 
 // A crossing along the edge begins at its start, or where it enters some triangle of either part.
 static bool cross_along_edge(edge_search *search, int own) {
-    vcn_box box = vcni_box_of_point(search->from), end = vcni_box_of_point(search->to);
-    vcni_box_include(&box, &end);
+    vcni_obb box = vcni_segment_obb(vcni_vec_of(search->from), vcni_vec_of(search->to));
     bool is_shared = false;
     for (int turn = 1; turn <= 2; turn++) {
-        const vcni_part *part = &search->parts[(own + turn) % 2];
+        vcni_part *part = &search->parts[(own + turn) % 2];
         vcni_part_gather(part, box, 0, &search->nearby);
         for (size_t i = 0; i < search->nearby.count; i++) {
-            const vcni_triangle *triangle = &part->triangles.items[search->nearby.items[i]];
+            const vcni_triangle *triangle = &part->triangles[search->nearby.items[i]];
             if (!is_along_edge(search, triangle))
                 continue;
             is_shared = true;
@@ -136,13 +145,13 @@ static bool cross_along_edge(edge_search *search, int own) {
 }
 
 static bool cross_at_triangle(edge_search *search, int own) {
-    const vcni_part *other = &search->parts[1 - own];
+    vcni_part *other = &search->parts[1 - own];
     const vcni_triangle *triangle = search->triangle;
     vcni_plane face = vcni_face(triangle);
     bool has_slant = false;
-    vcni_part_gather(other, vcni_triangle_box(triangle), 0, &search->nearby);
+    vcni_part_gather(other, vcni_triangle_obb(triangle), 0, &search->nearby);
     for (size_t i = 0; i < search->nearby.count; i++) {
-        const vcni_triangle *nearby = &other->triangles.items[search->nearby.items[i]];
+        const vcni_triangle *nearby = &other->triangles[search->nearby.items[i]];
         has_slant = has_slant || vcni_triangle_sides(&face, nearby);
         if (own == 0 && insides_cross(triangle, nearby))
             return true;
@@ -163,9 +172,9 @@ bool vcni_surfaces_cross(vcni_part parts[2]) {
     edge_search search = {.parts = parts};
     bool cross = false;
     for (int own = 0; own < 2; own++)
-        for (size_t i = 0; i < parts[own].triangles.count && !cross && !parts->scratch->has_failed; i++) {
-            search.triangle = &parts[own].triangles.items[i];
-            cross = cross_at_triangle(&search, own);
+        for (size_t i = 0; i < parts[own].count && !cross && !parts->scratch->has_failed; i++) {
+            search.triangle = &parts[own].triangles[i];
+            cross = parts[own].has_area[i] && cross_at_triangle(&search, own);
         }
     VCNI_FREE(&parts->scratch->memory, &search.nearby);
     VCNI_FREE(&parts->scratch->memory, &search.wings);

@@ -1,39 +1,61 @@
-// A mesh as placed and rounded, with a tree of its own, and the questions that a clash asks of one point.
+// A mesh as repaired, placed and rounded, with a tree of its own, and the questions that a clash asks of it.
 #ifndef VICINAL_COLLISION_CLASH_PART_H
 #define VICINAL_COLLISION_CLASH_PART_H
 
+#include <vicinal/collision_query.h>
+#include <vicinal/mesh_tools.h>
+
+#include "collision/clash/obb_tree.h"
 #include "collision/clash/plane.h"
 #include "collision/shape/shape.h"
+#include "geometry/closest.h"
+#include "mesh/tools/topology.h"
 
-// After a failure, work goes on with empty lists until a loop notices, and its result is thrown away.
-typedef struct vcni_scratch {
-    vcni_memory memory;
-    bool has_failed;
-} vcni_scratch;
-
-#define VCNI_APPEND(scratch, array, item)                                                                    \
-    (VCNI_RESERVE(&(scratch)->memory, array, (array)->count + 1)                                             \
-         ? (void)((array)->items[(array)->count++] = (item))                                                 \
-         : (void)((scratch)->has_failed = true))
-
+// Starts as zeros but for the first field.
 typedef struct vcni_part {
     vcni_scratch *scratch;
-    bool is_solid;
-    VCNI_ARRAY(vcni_triangle) triangles; // Those with area.
-    vcn_bvh *tree;
+    vcni_triangle
+        *triangles; // First those that bound the solid, facing all out or all in; then the open ones.
+    uint32_t count, solid_count;
+    bool *has_area;
+    bool may_have_buried_faces; // As where shells overlap.
     vcn_box bounds;
+    double extent; // The largest coordinate of both parts.
+    vcni_obb_tree tree;
+    vcni_edges edges;     // Once `vcni_part_find_edges` has been called.
     vcni_u32_array found; // For the questions below.
 } vcni_part;
 
-// `part` starts as zeros but for its first two fields. Release it whether or not memory ran out.
-void vcni_part_place(vcni_part *part, const vcn_shape *shape);
+// How many times its own area the box of a triangle has, on average. Where that is high, many boxes overlap.
+double vcni_slenderness(const vcn_mesh *mesh);
+
+// `measures` may be NULL. Surfaces within `reach` coincide. Release the part whether or not memory ran out.
+void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_mesh_measures *measures, double reach,
+                     double extent);
 void vcni_part_release(vcni_part *part);
 
-// Sets `ids` to the triangles whose boxes come within `margin` of `box` on each axis, in ascending order.
-void vcni_part_gather(const vcni_part *part, vcn_box box, double margin, vcni_u32_array *ids);
+// Returns false if memory ran out.
+bool vcni_part_find_edges(vcni_part *part);
 
+// Cuts each flat fan into other triangles, of which a line crosses few. The surface moves by about `slack` at
+// most. It needs the edges, and leaves them out of date.
+void vcni_balance_fans(vcni_part *part, double slack);
+
+static inline bool vcni_part_is_solid(const vcni_part *part) {
+    return part->solid_count > 0;
+}
+
+// Sets `ids` to the triangles with area that come within `reach` of the box, and some others.
+void vcni_part_gather(vcni_part *part, vcni_obb box, double reach, vcni_u32_array *ids);
+
+// Its `triangles` are those of the parts.
+vcn_separation vcni_parts_distance(vcni_part parts[2], float max_distance);
+
+vcni_closest vcni_closest_to(const vcni_triangle *triangle, vcni_vec point);
 bool vcni_triangle_is_near(const vcni_triangle *triangle, vcni_vec point, double reach);
-bool vcni_part_is_near(vcni_part *part, vcni_vec point, double reach);
+
+// Some triangle with area within `reach` of the point, or VCNI_NONE.
+uint32_t vcni_part_find_near(vcni_part *part, vcni_vec point, double reach);
 
 // Whether the solid holds the points just below and just above a sample, along `axis`: VCNI_BELOW and
 // VCNI_ABOVE. The sample is three vertices as `vcni_nudged_side` takes them, not in line as seen along it.

@@ -1,7 +1,7 @@
 // The side of a plane: an estimate with an error bound, then homogeneous coordinates with no rounding.
 #include "collision/clash/plane.h"
 
-#include "collision/clash/wide.h"
+#include "collision/clash/big_integer.h"
 
 // Covers the roundings of a vertex and those of the determinant.
 static const double SIDE_ERROR = 0x1p-47;
@@ -11,7 +11,7 @@ static const double TINY = 0x1p-500;
 
 // The points p with normal . p = weight, or the point vector / weight.
 typedef struct homogeneous {
-    vcni_wide vector[3], weight;
+    vcni_big vector[3], weight;
 } homogeneous;
 
 bool vcni_find_walls(const vcni_triangle *triangle, int axis, vcni_plane walls[3]) {
@@ -27,10 +27,10 @@ int vcni_facing_axis(const vcni_triangle *triangle) {
     return x >= y && x >= z ? 0 : y >= z ? 1 : 2;
 }
 
-static void widen(vcni_wide wide[3], vcni_vec vector) {
-    vcni_wide_set(&wide[0], vector.x);
-    vcni_wide_set(&wide[1], vector.y);
-    vcni_wide_set(&wide[2], vector.z);
+static void widen(vcni_big big[3], vcni_vec vector) {
+    vcni_big_set(&big[0], vector.x);
+    vcni_big_set(&big[1], vector.y);
+    vcni_big_set(&big[2], vector.z);
 }
 
 // The normal is the cross product of `ends[i] - starts[i]`, and `starts[1]` is on the plane.
@@ -53,30 +53,30 @@ static void span(const vcni_plane *plane, vcni_vec starts[2], vcni_vec ends[2]) 
 static void find_equation(const vcni_plane *plane, homogeneous *equation) {
     vcni_vec starts[2], ends[2];
     span(plane, starts, ends);
-    vcni_wide start[3], end[3], edges[2][3];
+    vcni_big start[3], end[3], edges[2][3];
     for (int i = 0; i < 2; i++) {
         widen(start, starts[i]);
         widen(end, ends[i]);
         for (int axis = 0; axis < 3; axis++)
-            vcni_wide_add(&edges[i][axis], &end[axis], -1, &start[axis]);
+            vcni_big_add(&edges[i][axis], &end[axis], -1, &start[axis]);
     }
-    vcni_wide_cross(equation->vector, edges[0], edges[1]);
-    vcni_wide_dot(&equation->weight, equation->vector, start);
+    vcni_big_cross(equation->vector, edges[0], edges[1]);
+    vcni_big_dot(&equation->weight, equation->vector, start);
 }
 
 // By Cramer's rule.
 static void intersect(const vcni_plane planes[3], homogeneous *point) {
     homogeneous equations[3];
-    vcni_wide crosses[3][3];
+    vcni_big crosses[3][3];
     for (int i = 0; i < 3; i++)
         find_equation(&planes[i], &equations[i]);
     for (int i = 0; i < 3; i++)
-        vcni_wide_cross(crosses[i], equations[(i + 1) % 3].vector, equations[(i + 2) % 3].vector);
-    vcni_wide_dot(&point->weight, equations[0].vector, crosses[0]);
-    const vcni_wide weights[3] = {equations[0].weight, equations[1].weight, equations[2].weight};
+        vcni_big_cross(crosses[i], equations[(i + 1) % 3].vector, equations[(i + 2) % 3].vector);
+    vcni_big_dot(&point->weight, equations[0].vector, crosses[0]);
+    const vcni_big weights[3] = {equations[0].weight, equations[1].weight, equations[2].weight};
     for (int axis = 0; axis < 3; axis++) {
-        const vcni_wide column[3] = {crosses[0][axis], crosses[1][axis], crosses[2][axis]};
-        vcni_wide_dot(&point->vector[axis], weights, column);
+        const vcni_big column[3] = {crosses[0][axis], crosses[1][axis], crosses[2][axis]};
+        vcni_big_dot(&point->vector[axis], weights, column);
     }
 }
 
@@ -91,10 +91,10 @@ vcni_vertex vcni_vertex_at(vcni_vec at) {
 // Planes often meet in a corner of some triangle, and tests of such a point are far cheaper.
 static bool is_exactly(const homogeneous *point, const float guess[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        vcni_wide coordinate, product, difference;
-        vcni_wide_set(&coordinate, guess[axis]);
-        vcni_wide_multiply(&product, &coordinate, &point->weight);
-        vcni_wide_add(&difference, &product, -1, &point->vector[axis]);
+        vcni_big coordinate, product, difference;
+        vcni_big_set(&coordinate, guess[axis]);
+        vcni_big_multiply(&product, &coordinate, &point->weight);
+        vcni_big_add(&difference, &product, -1, &point->vector[axis]);
         if (difference.sign)
             return false;
     }
@@ -105,9 +105,9 @@ vcni_vertex vcni_vertex_of_planes(vcni_plane first, vcni_plane second, vcni_plan
     vcni_vertex vertex = {.is_rounded = true, .planes = {first, second, third}};
     homogeneous point;
     intersect(vertex.planes, &point);
-    vertex.at = (vcni_vec){vcni_wide_ratio(&point.vector[0], &point.weight),
-                           vcni_wide_ratio(&point.vector[1], &point.weight),
-                           vcni_wide_ratio(&point.vector[2], &point.weight)};
+    vertex.at = (vcni_vec){vcni_big_ratio(&point.vector[0], &point.weight),
+                           vcni_big_ratio(&point.vector[1], &point.weight),
+                           vcni_big_ratio(&point.vector[2], &point.weight)};
     float guess[3];
     vcni_vec_store(guess, vertex.at);
     return is_exactly(&point, guess) ? vcni_vertex_at(vcni_vec_of(guess)) : vertex;
@@ -143,13 +143,13 @@ static int exact_side(const vcni_plane *plane, const vcni_vertex *vertex) {
         intersect(vertex->planes, &point);
     } else {
         widen(point.vector, vertex->at);
-        vcni_wide_set(&point.weight, 1);
+        vcni_big_set(&point.weight, 1);
     }
     find_equation(plane, &equation);
-    vcni_wide along, offset, height;
-    vcni_wide_dot(&along, equation.vector, point.vector);
-    vcni_wide_multiply(&offset, &equation.weight, &point.weight);
-    vcni_wide_add(&height, &along, -1, &offset);
+    vcni_big along, offset, height;
+    vcni_big_dot(&along, equation.vector, point.vector);
+    vcni_big_multiply(&offset, &equation.weight, &point.weight);
+    vcni_big_add(&height, &along, -1, &offset);
     return height.sign * point.weight.sign;
 }
 

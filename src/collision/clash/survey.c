@@ -6,9 +6,14 @@
 
 #include "collision/clash/cells.h"
 #include "collision/clash/crossing.h"
+#include "collision/clash/passage.h"
 
-// How far from a covered cell a probe lies, in reaches: enough to be clear of the surface that covers it.
-static const double PROBE_DEPTH = 3;
+// How far from a covered triangle a probe may lie, in reaches. The last is clear of any surface that covers
+// it.
+static const double PROBE_DEPTHS[] = {1.0625, 3};
+
+// A face is buried if its own solid holds the points this many reaches before and behind it.
+static const double SKIN = 1.0 / 64;
 
 typedef struct survey {
     vcni_part *parts;
@@ -19,10 +24,13 @@ typedef struct survey {
     bool sticks_out[2]; // Some of its surface or volume is outside the other part.
     bool share_volume;
     vcni_vec point; // Where they were last seen to share space.
+
+    const vcni_triangle *last_alone; // The latest triangle that was far from the other part's surface.
+    bool is_last_alone_inside;
 } survey;
 
 static bool may_be_inner(const survey *facts, int own) {
-    return facts->parts[1 - own].is_solid && !facts->sticks_out[own];
+    return vcni_part_is_solid(&facts->parts[1 - own]) && !facts->sticks_out[own];
 }
 
 static bool share_space(const survey *facts) {
@@ -30,7 +38,7 @@ static bool share_space(const survey *facts) {
 }
 
 static bool is_settled(const survey *facts) {
-    bool has_solid = facts->parts[0].is_solid || facts->parts[1].is_solid;
+    bool has_solid = vcni_part_is_solid(&facts->parts[0]) || vcni_part_is_solid(&facts->parts[1]);
     bool overlap = share_space(facts) && !may_be_inner(facts, 0) && !may_be_inner(facts, 1);
     bool differ = facts->sticks_out[0] || facts->sticks_out[1];
     return facts->cutter.scratch->has_failed || (has_solid ? overlap : differ);
@@ -51,15 +59,33 @@ static unsigned held_sides(const vcni_cutter *cutter, vcni_part *part, double de
            (vcni_part_holds(part, vcni_add(center, step)) ? VCNI_ABOVE : 0U);
 }
 
+static bool share_corner(const vcni_triangle *a, const vcni_triangle *b) {
+    bool is_shared = false;
+    for (int i = 0; i < 9; i++)
+        is_shared |= vcni_is_same_point(a->corners[i / 3], b->corners[i % 3]);
+    return is_shared;
+}
+
+// Neighbours that are both far from the other part's surface are on the same side of it.
+static bool is_cell_inside(survey *facts, vcni_part *other) {
+    const vcni_cutter *cutter = &facts->cutter;
+    if (!cutter->is_alone)
+        return held_sides(cutter, other, 0);
+    if (!facts->last_alone || !share_corner(facts->last_alone, cutter->triangle))
+        facts->is_last_alone_inside = held_sides(cutter, other, 0);
+    facts->last_alone = cutter->triangle;
+    return facts->is_last_alone_inside;
+}
+
 static void note_clear_cell(survey *facts, int own) {
-    if (!held_sides(&facts->cutter, &facts->parts[1 - own], 0)) {
+    if (!is_cell_inside(facts, &facts->parts[1 - own])) {
         facts->sticks_out[own] = true;
         return;
     }
     facts->enters[own] = true;
     facts->point = vcni_cell_center(&facts->cutter);
-    // The other part fills both sides of the cell. So does this one, but only where the cell is a wall
-    // between two of its pieces.
+    // The other part fills both sides of the cell. So does this one, but only where the cell is buried in
+    // another of its shells.
     if (may_be_inner(facts, 1 - own) && held_sides(&facts->cutter, &facts->parts[own], 1) != VCNI_ACROSS)
         facts->sticks_out[1 - own] = true;
 }
@@ -67,9 +93,19 @@ static void note_clear_cell(survey *facts, int own) {
 static void survey_surface(survey *facts, int own) {
     const vcni_part *part = &facts->parts[own];
     vcni_cutter *cutter = &facts->cutter;
-    for (uint32_t id = 0; id < part->triangles.count && !is_settled(facts); id++) {
-        bool is_covered = false;
-        vcni_start_cutting(cutter, &part->triangles.items[id], &facts->parts[1 - own], id);
+    vcn_box room = facts->parts[1 - own].bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        room.min[axis] = nextafterf((float)(room.min[axis] - cutter->reach), -INFINITY);
+        room.max[axis] = nextafterf((float)(room.max[axis] + cutter->reach), INFINITY);
+    }
+    facts->last_alone = NULL;
+    for (uint32_t id = 0; id < part->count && !is_settled(facts); id++) {
+        vcn_box box = vcni_triangle_box(&part->triangles[id]);
+        bool is_far = !vcni_boxes_overlap(&box, &room), is_covered = false;
+        facts->sticks_out[own] |= is_far && part->has_area[id];
+        if (is_far || !part->has_area[id])
+            continue;
+        vcni_start_cutting(cutter, &part->triangles[id], &facts->parts[1 - own], id);
         while (!is_settled(facts) && vcni_next_cell(cutter)) {
             is_covered |= cutter->is_covered;
             if (!cutter->is_covered)
@@ -80,48 +116,97 @@ static void survey_surface(survey *facts, int own) {
     }
 }
 
-// Whether the probe on one side of the current cell is beyond the reach of both surfaces.
-static bool is_probe_clear(survey *facts, int side) {
-    const vcni_cutter *cutter = &facts->cutter;
-    if (cutter->reach == 0)
-        return true;
-    vcni_vec step =
-        vcni_times(vcni_triangle_unit_normal(cutter->triangle), side * PROBE_DEPTH * cutter->reach);
-    vcni_vec probe = vcni_add(vcni_cell_center(cutter), step);
-    return !vcni_part_is_near(&facts->parts[0], probe, cutter->reach) &&
-           !vcni_part_is_near(&facts->parts[1], probe, cutter->reach);
+static void note_space(survey *facts, bool in_a, bool in_b, vcni_vec point) {
+    if (in_a && in_b)
+        facts->point = point;
+    if (in_a || in_b)
+        *(in_a && in_b ? &facts->share_volume : &facts->sticks_out[in_b]) = true;
 }
 
-static void note_covered_cell(survey *facts) {
-    unsigned held[2];
-    for (int own = 0; own < 2; own++)
-        held[own] = held_sides(&facts->cutter, &facts->parts[own], PROBE_DEPTH);
-    for (int side = -1; side <= 1; side += 2) {
-        bool in_a = held[0] & vcni_side_bit(side);
-        bool in_b = held[1] & vcni_side_bit(side);
-        bool *fact = in_a && in_b ? &facts->share_volume : &facts->sticks_out[in_b];
-        if ((in_a || in_b) && !*fact && is_probe_clear(facts, side)) {
-            *fact = true;
-            facts->point = vcni_cell_center(&facts->cutter);
+static void survey_covered_cells(survey *facts, int own, uint32_t id) {
+    vcni_cutter *cutter = &facts->cutter;
+    vcni_start_cutting(cutter, &facts->parts[own].triangles[id], &facts->parts[1 - own], id);
+    while (vcni_next_cell(cutter)) {
+        if (!cutter->is_covered)
+            continue;
+        unsigned in_a = held_sides(cutter, &facts->parts[0], 0),
+                 in_b = held_sides(cutter, &facts->parts[1], 0);
+        if ((own ? in_a : in_b) == VCNI_ACROSS) {
+            facts->enters[own] = true;
+            facts->point = vcni_cell_center(cutter);
         }
+        for (unsigned side = VCNI_BELOW; side <= VCNI_ABOVE; side++)
+            note_space(facts, in_a & side, in_b & side, vcni_cell_center(cutter));
     }
 }
 
+// A probe that is clear of both surfaces holds wherever it is.
+static bool probe_space(survey *facts, vcni_vec point) {
+    vcni_part *parts = facts->parts;
+    for (int own = 0; own < 2; own++)
+        if (vcni_part_find_near(&parts[own], point, facts->cutter.reach) != VCNI_NONE)
+            return false;
+    note_space(facts, vcni_part_holds(&parts[0], point), vcni_part_holds(&parts[1], point), point);
+    return true;
+}
+
+// The middle has the most room; or that of the longest edge, if the triangle is half of a narrow face.
+static void probe_around(survey *facts, const vcni_triangle *triangle) {
+    const vcni_vec normal = vcni_times(vcni_triangle_unit_normal(triangle), facts->cutter.reach);
+    const vcni_obb box = vcni_triangle_obb(triangle);
+    vcni_vec feet[2] = {vcni_triangle_point(triangle, 1.0 / 3, 1.0 / 3)};
+    for (int i = 0; i < 3; i++) {
+        vcni_vec from = vcni_vec_of(triangle->corners[i]), to = vcni_vec_of(triangle->corners[(i + 1) % 3]);
+        if (i == 0 || fabs(vcni_dot(vcni_sub(to, from), box.axes[0])) > 1.999 * box.half_sizes[0])
+            feet[1] = vcni_times(vcni_add(from, to), 0.5);
+    }
+    for (int side = -1; side <= 1; side += 2)
+        for (int i = 0; i < 4; i++)
+            if (probe_space(facts, vcni_add(feet[i / 2], vcni_times(normal, side * PROBE_DEPTHS[i % 2]))))
+                break;
+}
+
+// Whether a point is deep in a solid, and near its surface only where that is buried in another shell.
+static bool is_buried(vcni_part *part, vcni_vec point, vcni_vec normal, double reach) {
+    for (int i = 0; i < 8; i++) {
+        vcni_vec axis = i < 2 ? normal : (vcni_vec){i / 2 == 1, i / 2 == 2, i / 2 == 3};
+        if (!vcni_part_holds(part, vcni_add(point, vcni_times(axis, (i % 2 ? 2 : -2) * reach))))
+            return false;
+    }
+    vcni_part_gather(part, vcni_segment_obb(point, point), reach, &part->found);
+    for (size_t i = 0; i < part->found.count; i++) {
+        const vcni_triangle *face = &part->triangles[part->found.items[i]];
+        vcni_closest closest = vcni_closest_to(face, point);
+        if (closest.squared_distance > reach * reach || part->found.items[i] >= part->solid_count)
+            continue;
+        vcni_vec foot = vcni_triangle_point(face, closest.u, closest.v);
+        vcni_vec skin = vcni_times(vcni_triangle_unit_normal(face), SKIN * reach);
+        if (!vcni_part_holds(part, vcni_add(foot, skin)) || !vcni_part_holds(part, vcni_sub(foot, skin)))
+            return false;
+    }
+    return true;
+}
+
 static void survey_volume(survey *facts, int own) {
-    vcni_cutter *cutter = &facts->cutter;
+    vcni_part *other = &facts->parts[1 - own];
+    double reach = facts->cutter.reach;
+    bool are_solid = vcni_part_is_solid(&facts->parts[own]) && vcni_part_is_solid(other);
     for (size_t i = 0; i < facts->covered[own].count && !is_settled(facts); i++) {
         uint32_t id = facts->covered[own].items[i];
-        const vcni_triangle *triangle = &facts->parts[own].triangles.items[id];
-        if (cutter->reach > 0) {
-            // A probe that is clear of both surfaces holds wherever it is, and the middle has the most room.
-            if (vcni_take_uncut(cutter, triangle))
-                note_covered_cell(facts);
+        const vcni_triangle *triangle = &facts->parts[own].triangles[id];
+        vcni_vec middle = vcni_triangle_point(triangle, 1.0 / 3, 1.0 / 3);
+        if (reach == 0) {
+            if (are_solid || other->may_have_buried_faces)
+                survey_covered_cells(facts, own, id);
             continue;
         }
-        vcni_start_cutting(cutter, triangle, &facts->parts[1 - own], id);
-        while (vcni_next_cell(cutter))
-            if (cutter->is_covered)
-                note_covered_cell(facts);
+        if (are_solid)
+            probe_around(facts, triangle);
+        if (other->may_have_buried_faces && !facts->enters[own] &&
+            is_buried(other, middle, vcni_triangle_unit_normal(triangle), reach)) {
+            facts->enters[own] = true;
+            facts->point = middle;
+        }
     }
 }
 
@@ -131,16 +216,26 @@ static vcn_clash clash_at(vcn_clash_kind kind, vcni_vec point) {
     return clash;
 }
 
+// NULL if there is none.
+static const vcni_triangle *first_with_area(const vcni_part *part, uint32_t from) {
+    while (from < part->count && !part->has_area[from])
+        from++;
+    return from < part->count ? &part->triangles[from] : NULL;
+}
+
 static vcni_vec first_corner(const vcni_part *part) {
-    return vcni_vec_of(part->triangles.items[0].corners[0]);
+    return vcni_vec_of(first_with_area(part, 0)->corners[0]);
 }
 
 // Cells miss the crossing of parts that have none deep within them: open surfaces, and solids that are under
 // two reaches thick.
 static bool surfaces_cross(survey *facts) {
-    if (facts->cutter.reach > 0)
-        return vcni_surfaces_cross_deeply(facts->parts, &facts->cutter);
-    return !facts->parts[0].is_solid && !facts->parts[1].is_solid && vcni_surfaces_cross(facts->parts);
+    vcni_part *parts = facts->parts;
+    bool are_open =
+        first_with_area(&parts[0], parts[0].solid_count) && first_with_area(&parts[1], parts[1].solid_count);
+    if (facts->cutter.reach == 0 && (!are_open || vcni_surfaces_cross(parts)))
+        return are_open;
+    return vcni_find_passage(parts, facts->cutter.reach, &facts->point);
 }
 
 static vcn_clash judge(survey *facts) {
@@ -150,7 +245,7 @@ static vcn_clash judge(survey *facts) {
     if (!share_space(facts) && !facts->sticks_out[0] && !facts->sticks_out[1])
         return clash_at(VCN_CLASH_DUPLICATE, first_corner(&parts[0]));
 
-    for (int own = 0; own < 2 && parts[0].is_solid && parts[1].is_solid; own++)
+    for (int own = 0; own < 2; own++)
         survey_volume(facts, own);
 
     for (int own = 0; own < 2; own++)
@@ -165,7 +260,7 @@ static vcn_clash judge(survey *facts) {
 }
 
 vcn_clash vcni_survey_parts(vcni_part parts[2], double reach) {
-    if (parts[0].triangles.count == 0 || parts[1].triangles.count == 0)
+    if (!first_with_area(&parts[0], 0) || !first_with_area(&parts[1], 0))
         return (vcn_clash){.kind = VCN_CLASH_NONE};
     survey facts = {.parts = parts, .cutter = {.scratch = parts->scratch, .reach = reach}};
     vcn_clash clash = judge(&facts);

@@ -9,8 +9,7 @@ static float reported(const vcni_triangle_gap *gap) {
     return gap->distance > 0 ? vcni_max((float)gap->distance, FLT_TRUE_MIN) : 0;
 }
 
-// Covers all that is reported as at most `distance`.
-static double reach_for(float distance) {
+double vcni_reach_for(float distance) {
     return distance > 0 ? distance * (1 + 0x1p-23) + FLT_TRUE_MIN : distance;
 }
 
@@ -34,7 +33,7 @@ static void test_margin(vcni_pair_walk *walk, const uint32_t ids[2], const vcni_
 }
 
 bool vcni_meshes_within(const vcn_shape *a, const vcn_shape *b, float margin) {
-    margin_search search = {{reach_for(margin), test_margin}, margin, false};
+    margin_search search = {{vcni_reach_for(margin), test_margin}, margin, false};
     vcni_walk_mesh_pair(a, b, &search.walk);
     return search.is_within;
 }
@@ -44,8 +43,7 @@ typedef struct closest_search {
     vcn_separation best; // Until a pair is found, at the greatest distance allowed and behind all ids.
 } closest_search;
 
-static void keep_closest(vcni_pair_walk *walk, const uint32_t ids[2], const vcni_triangle triangles[2]) {
-    vcn_separation *best = &((closest_search *)walk)->best;
+void vcni_keep_closest_pair(vcn_separation *best, const uint32_t ids[2], const vcni_triangle triangles[2]) {
     bool wins_tie = ids[0] != best->triangles[0] ? ids[0] < best->triangles[0] : ids[1] < best->triangles[1];
     if (best->distance == 0 && !(wins_tie && vcni_triangles_meet(&triangles[0], &triangles[1])))
         return;
@@ -58,7 +56,12 @@ static void keep_closest(vcni_pair_walk *walk, const uint32_t ids[2], const vcni
         best->triangles[own] = ids[own];
         vcni_vec_store(best->points[own], gap.points[own]);
     }
-    walk->reach = reach_for(distance);
+}
+
+static void keep_closest(vcni_pair_walk *walk, const uint32_t ids[2], const vcni_triangle triangles[2]) {
+    vcn_separation *best = &((closest_search *)walk)->best;
+    vcni_keep_closest_pair(best, ids, triangles);
+    walk->reach = vcni_reach_for(best->distance);
 }
 
 // Meshes that meet are far quicker to search with no reach, and for nothing but the lowest ids.
@@ -68,7 +71,7 @@ vcn_separation vcni_meshes_distance(const vcn_shape *a, const vcn_shape *b, floa
     vcni_walk_mesh_pair_up_to(a, b, &best->triangles[0], &search.walk);
     if (best->triangles[0] == VCN_NO_ID && max_distance > 0) {
         best->distance = max_distance;
-        search.walk.reach = reach_for(max_distance);
+        search.walk.reach = vcni_reach_for(max_distance);
         vcni_walk_mesh_pair_nearest_first(a, b, &search.walk);
     }
     if (best->triangles[0] == VCN_NO_ID)

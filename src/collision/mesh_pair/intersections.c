@@ -1,6 +1,7 @@
 // Lists the triangles that meet, between two meshes or within one.
 #include <vicinal/collision_clash.h>
 
+#include "base/float_guard.h"
 #include "base/heap.h"
 #include "collision/mesh_pair/mesh_pair.h"
 #include "geometry/triangle_pair.h"
@@ -59,6 +60,7 @@ static vcn_status check(const vcn_shape *shape, const pair_list *list, const siz
 
 vcn_status vcn_shape_intersections(const vcn_shape *a, const vcn_shape *b, vcn_triangle_pair *pairs,
                                    size_t capacity, size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_intersections(a, b, pairs, capacity, count));
     pair_list list = {{0, list_between}, pairs, capacity, 0};
     vcn_status status = check(a, &list, count);
     if (status == VCN_OK)
@@ -71,6 +73,7 @@ vcn_status vcn_shape_intersections(const vcn_shape *a, const vcn_shape *b, vcn_t
 
 vcn_status vcn_shape_self_intersections(const vcn_shape *shape, vcn_triangle_pair *pairs, size_t capacity,
                                         size_t *count) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_shape_self_intersections(shape, pairs, capacity, count));
     pair_list list = {{0, list_within}, pairs, capacity, 0};
     vcn_status status = check(shape, &list, count);
     if (status != VCN_OK)

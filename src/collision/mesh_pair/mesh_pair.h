@@ -25,6 +25,12 @@ void vcni_walk_mesh_pair_up_to(const vcn_shape *a, const vcn_shape *b, const uin
 // The same for two different triangles of one mesh. Each pair comes in one of its two orders.
 void vcni_walk_mesh_self(const vcn_shape *shape, vcni_pair_walk *walk);
 
+// Covers all that is reported as at most `distance`.
+double vcni_reach_for(float distance);
+
+// Replaces `best` if the triangles are closer, or as close with lower ids.
+void vcni_keep_closest_pair(vcn_separation *best, const uint32_t ids[2], const vcni_triangle triangles[2]);
+
 // As those of collision/pair.h.
 bool vcni_meshes_within(const vcn_shape *a, const vcn_shape *b, float margin);
 vcn_separation vcni_meshes_distance(const vcn_shape *a, const vcn_shape *b, float max_distance);

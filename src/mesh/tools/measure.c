@@ -1,10 +1,11 @@
-// A mesh's area and volume, and the state of its edges, which are matched by sorting.
-#include "mesh/tools/measure.h"
+// A mesh's area and volume, and the state of its edges.
+#include <vicinal/mesh_tools.h>
 
 #include "base/error.h"
-#include "base/sort.h"
+#include "base/float_guard.h"
 #include "geometry/orientation.h"
 #include "mesh/mesh.h"
+#include "mesh/tools/topology.h"
 
 // The volume is a sum of pyramids. Their apex lies amid the mesh, so a far-off position costs no digits.
 static void measure_triangles(const vcn_mesh *mesh, vcn_mesh_measures *measures) {
@@ -28,96 +29,54 @@ static void measure_triangles(const vcn_mesh *mesh, vcn_mesh_measures *measures)
     measures->volume = (mesh->winding == VCN_WINDING_CLOCKWISE ? 0 - volumes : volumes) / 6;
 }
 
-static bool count_positions(const vcn_mesh *mesh, vcni_memory *memory, const uint32_t *welded,
-                            size_t welded_count, vcn_mesh_measures *measures) {
-    bool *is_used;
-    if (!VCNI_ALLOCATE(memory, &is_used, welded_count))
-        return false;
-    memset(is_used, 0, welded_count * sizeof *is_used);
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        for (int corner = 0; corner < 3; corner++) {
-            uint32_t position = welded[mesh->indices[i][corner]];
-            measures->position_count += !is_used[position];
-            is_used[position] = true;
-        }
+static void classify_edges(const vcni_edges *edges, vcn_mesh_measures *measures) {
+    for (uint32_t edge = 0; edge < edges->count; edge++) {
+        int balance = 0;
+        for (uint32_t use = edges->starts[edge]; use < edges->starts[edge + 1]; use++)
+            balance += vcni_half_direction(edges, edges->uses[use]);
+        uint32_t degree = vcni_edge_degree(edges, edge);
+        measures->open_edge_count += degree % 2;
+        measures->miswound_edge_count += degree % 2 == 0 && balance != 0;
+        measures->branching_edge_count += degree > 2;
     }
-    VCNI_RELEASE(memory, is_used, welded_count);
-    return true;
-}
-
-// The lower end, the higher end, and in the lowest bit the direction.
-static uint64_t edge_key(uint64_t from, uint64_t to, unsigned end_bits) {
-    return from < to ? (from << end_bits | to) << 1 : (to << end_bits | from) << 1 | 1;
-}
-
-static size_t list_edges(const vcn_mesh *mesh, const uint32_t *welded, unsigned end_bits, uint64_t *keys) {
-    size_t count = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        uint32_t a = welded[mesh->indices[i][0]];
-        uint32_t b = welded[mesh->indices[i][1]];
-        uint32_t c = welded[mesh->indices[i][2]];
-        if (a == b || b == c || c == a)
-            continue;
-        keys[count++] = edge_key(a, b, end_bits);
-        keys[count++] = edge_key(b, c, end_bits);
-        keys[count++] = edge_key(c, a, end_bits);
-    }
-    return count;
-}
-
-static void classify_edges(const uint64_t *keys, size_t count, vcn_mesh_measures *measures) {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t backward_count = 0;
-        for (; end < count && keys[end] >> 1 == keys[first] >> 1; end++)
-            backward_count += keys[end] & 1;
-        size_t triangle_count = end - first;
-        measures->open_edge_count += triangle_count % 2;
-        measures->miswound_edge_count += triangle_count % 2 == 0 && 2 * backward_count != triangle_count;
-        measures->branching_edge_count += triangle_count > 2;
-    }
-    measures->is_closed = count > 0 && measures->open_edge_count == 0;
+    measures->is_closed = edges->count > 0 && measures->open_edge_count == 0;
     measures->is_consistently_wound = measures->miswound_edge_count == 0;
 }
 
-static bool count_edges(const vcn_mesh *mesh, vcni_memory *memory, const uint32_t *welded,
-                        size_t welded_count, vcn_mesh_measures *measures) {
-    size_t capacity = 3 * mesh->triangle_count;
-    uint64_t *keys;
-    if (!VCNI_ALLOCATE(memory, &keys, 2 * capacity))
-        return false;
-    unsigned end_bits = vcni_bit_width(welded_count);
-    size_t count = list_edges(mesh, welded, end_bits, keys);
-    classify_edges(vcni_sort_keys(keys, keys + capacity, count, 1, 2 * end_bits + 1), count, measures);
-    VCNI_RELEASE(memory, keys, 2 * capacity);
-    return true;
-}
-
-bool vcni_measure_connections(const vcn_mesh *mesh, const vcn_allocator *allocator,
-                              vcn_mesh_measures *measures) {
-    *measures = (vcn_mesh_measures){.is_consistently_wound = true};
-    if (!mesh->triangle_count)
-        return true;
-    // Counted apart, as other threads may be reading the mesh.
-    vcni_memory memory = {.allocator = *allocator};
-    vcn_weld_options options = {.allocator = &memory.allocator};
-    uint32_t *welded;
-    size_t welded_count;
-    bool is_done = VCNI_ALLOCATE(&memory, &welded, mesh->vertex_count) &&
-                   vcn_vertices_weld((const float *)mesh->positions, 0, mesh->vertex_count, &options, welded,
-                                     NULL, &welded_count, NULL) == VCN_OK &&
-                   count_positions(mesh, &memory, welded, welded_count, measures) &&
-                   count_edges(mesh, &memory, welded, welded_count, measures);
-    VCNI_RELEASE(&memory, welded, mesh->vertex_count);
-    return is_done;
+static void measure_topology(const vcn_mesh *mesh, vcni_scratch *scratch, vcn_mesh_measures *measures) {
+    const uint32_t *welded =
+        vcni_weld_to_first(scratch, (const float *)mesh->positions, mesh->vertex_count, 0);
+    bool *is_used = vcni_scratch_take(scratch, mesh->vertex_count, sizeof *is_used);
+    uint32_t *vertices = vcni_scratch_take(scratch, 3 * mesh->triangle_count, sizeof *vertices);
+    if (!vertices)
+        return;
+    for (size_t half = 0; half < 3 * mesh->triangle_count; half++) {
+        vertices[half] = welded[mesh->indices[half / 3][half % 3]];
+        measures->position_count += !is_used[vertices[half]];
+        is_used[vertices[half]] = true;
+    }
+    vcni_edges edges;
+    if (!vcni_find_edges(scratch, vertices, mesh->triangle_count, mesh->vertex_count, NULL, &edges))
+        return;
+    classify_edges(&edges, measures);
+    const uint32_t *components = vcni_find_components(scratch, &edges, mesh->triangle_count);
+    for (size_t i = 0; components && i < mesh->triangle_count; i++)
+        measures->component_count += components[i] == i && edges.edge_of[3 * i] != VCNI_NONE;
 }
 
 vcn_status vcn_mesh_measure(const vcn_mesh *mesh, vcn_mesh_measures *measures, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_measure(mesh, measures, error));
     if (!mesh)
         return vcni_fail_null(error, "mesh");
     if (!measures)
         return vcni_fail_null(error, "measures");
-    vcn_mesh_measures found;
-    if (!vcni_measure_connections(mesh, &mesh->tree.memory.allocator, &found))
+    // Counted apart, as other threads may be reading the mesh.
+    vcni_scratch scratch = {.memory = {.allocator = mesh->tree.memory.allocator}};
+    vcn_mesh_measures found = {.is_consistently_wound = true};
+    if (mesh->triangle_count)
+        measure_topology(mesh, &scratch, &found);
+    vcni_scratch_rewind(&scratch, NULL);
+    if (scratch.has_failed)
         return vcni_fail_memory(error);
     measure_triangles(mesh, &found);
     *measures = found;

@@ -4,6 +4,7 @@
 #include <vicinal/mesh_tools.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/inputs.h"
 #include "geometry/box.h"
 #include "geometry/turn.h"
@@ -73,6 +74,7 @@ static void place_on_ball(float position[3], const vcn_ball *ball, vcni_vec dire
 
 vcn_status vcn_mesh_create_cube(const vcn_box *box, const vcn_bvh_options *options, vcn_mesh **mesh,
                                 vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_create_cube(box, options, mesh, error));
     // Bit 0, 1 and 2 of a vertex choose the maximum on x, y and z. Each face starts at its lower left.
     static const uint32_t faces[6][4] = {{0, 4, 6, 2}, {5, 1, 3, 7}, {0, 1, 5, 4},
                                          {6, 7, 3, 2}, {1, 0, 2, 3}, {4, 5, 7, 6}};
@@ -101,6 +103,7 @@ vcn_status vcn_mesh_create_cube(const vcn_box *box, const vcn_bvh_options *optio
 
 vcn_status vcn_mesh_create_tetrahedron(const vcn_ball *ball, const vcn_bvh_options *options, vcn_mesh **mesh,
                                        vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_create_tetrahedron(ball, options, mesh, error));
     // Every other corner of a cube, so that rounding leaves the edges equal.
     static const vcni_vec directions[4] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
     static const uint32_t faces[4][3] = {{0, 1, 2}, {0, 2, 3}, {0, 3, 1}, {1, 3, 2}};
@@ -173,6 +176,7 @@ static vcn_status check_segments(unsigned segments, vcn_error *error) {
 
 vcn_status vcn_mesh_create_sphere(const vcn_ball *ball, unsigned segments, const vcn_bvh_options *options,
                                   vcn_mesh **mesh, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_create_sphere(ball, segments, options, mesh, error));
     if (!mesh)
         return vcni_fail_null(error, "mesh");
     *mesh = NULL;

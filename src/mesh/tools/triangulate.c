@@ -4,6 +4,7 @@
 #include <vicinal/mesh_tools.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "mesh/mesh.h"
 #include "mesh/tools/sweep.h"
 
@@ -152,6 +153,7 @@ static bool cut_large_polygons(triangulation job, vcni_memory *memory, size_t la
 
 vcn_status vcn_polygons_triangulate(const vcn_polygon_data *polygons, const vcn_triangulate_options *options,
                                     uint32_t *indices, uint32_t *corners, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_polygons_triangulate(polygons, options, indices, corners, error));
     if (!polygons)
         return vcni_fail_null(error, "polygons");
     triangulation job = {.data = *polygons};

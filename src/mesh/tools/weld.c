@@ -6,6 +6,7 @@
 #include <vicinal/mesh_tools.h>
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "base/numbers.h"
 #include "mesh/mesh.h"
 
@@ -99,6 +100,8 @@ static void weld(weld_grid *grid, const float *positions, size_t stride, size_t 
 vcn_status vcn_vertices_weld(const float *positions, size_t stride, size_t count,
                              const vcn_weld_options *options, uint32_t *remap, float *welded,
                              size_t *welded_count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(
+        vcn_status, vcn_vertices_weld(positions, stride, count, options, remap, welded, welded_count, error));
     vcn_weld_options given = options ? *options : (vcn_weld_options){0};
     if (!welded_count)
         return vcni_fail_null(error, "welded_count");
