@@ -7,6 +7,7 @@
 #include "shell/progress.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void list_parts(const model *models, size_t count, assembly *whole) {
     size_t part_count = 0, mesh_count = 0;
@@ -40,9 +41,21 @@ static float_space choose_space(const assembly *whole, const exact_box *bounds) 
 }
 
 static bool measure(const assembly_part *part, measured_mesh *mesh) {
+    const vcn_mesh_measures *measures = &mesh->measures;
+    size_t count = (size_t)model_triangle_count(&part->source);
     vcn_error error;
-    return check_status(vcn_mesh_measure(mesh->rounded.mesh, &mesh->measures, &error), &error,
-                        part->source.file);
+    if (!check_status(vcn_mesh_measure(mesh->rounded.mesh, &mesh->measures, &error), &error,
+                      part->source.file))
+        return false;
+    mesh->repair = (vcn_repair_report){.solid_count = count};
+    if (is_plain_solid(measures))
+        return true;
+    uint32_t *sources = mesh->open_triangles = allocate(count, sizeof *sources);
+    if (!check_status(vcn_mesh_repair(mesh->rounded.mesh, NULL, NULL, sources, &mesh->repair, &error), &error,
+                      part->source.file))
+        return false;
+    memmove(sources, sources + mesh->repair.solid_count, mesh->repair.open_count * sizeof *sources);
+    return true;
 }
 
 // `shared` is NULL for a mesh that only this part uses.
@@ -91,8 +104,10 @@ bool assembly_create(const model *models, size_t count, const vcn_tasks *tasks, 
 }
 
 void assembly_release(assembly *whole) {
-    for (size_t i = 0; i < whole->mesh_count; i++)
+    for (size_t i = 0; i < whole->mesh_count; i++) {
         vcn_mesh_destroy(whole->meshes[i].rounded.mesh);
+        free(whole->meshes[i].open_triangles);
+    }
     free(whole->meshes);
     free(whole->parts);
 }

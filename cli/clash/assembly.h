@@ -9,6 +9,8 @@
 typedef struct measured_mesh {
     float_mesh rounded;
     vcn_mesh_measures measures;
+    vcn_repair_report repair; ///< Only its counts of triangles and cavities are sure to be set.
+    uint32_t *open_triangles;
 } measured_mesh;
 
 typedef struct assembly_part {

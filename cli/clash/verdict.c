@@ -6,11 +6,15 @@
 #include "surface/triangle.h"
 
 #include <float.h>
+#include <stdio.h>
 #include <vicinal/collision_query.h>
 #include <vicinal/mesh_query.h>
 
 // Steps of float or double: up to three roundings of half a step, along the diagonal of three axes.
 static const double ROUNDING_STEPS = 3;
+
+// A part that is fewer blurs across could lie well within another, and seem only to touch it.
+static const double MIN_BLURS_ACROSS = 4;
 
 typedef struct pair_view {
     const assembly_part *parts[2];
@@ -91,16 +95,28 @@ static double search_gap(const pair_view *view, double known, double enough) {
     return search.least;
 }
 
+// Between the triangles at the place where float found the parts nearest.
+static vcn_status gap_at(const pair_view *view, const float point[3], double *gap) {
+    vcn_shape spot = vcn_shape_ball(point, 0);
+    exact_triangle triangles[2];
+    for (int own = 0; own < 2; own++) {
+        vcn_separation nearest;
+        vcn_status status = vcn_shape_distance(&spot, &view->shapes[own], INFINITY, &nearest);
+        if (status != VCN_OK)
+            return status;
+        triangles[own] = model_triangle(&view->parts[own]->source, 0, nearest.triangles[1]);
+    }
+    *gap = distance_between(triangles[0], triangles[1]);
+    return VCN_OK;
+}
+
 // Gives a touch or a near miss its distance, and the kind that follows from that.
-static vcn_status measure_gap(const pair_view *view, clash_margins margins, verdict *pair) {
-    vcn_separation nearest;
-    double reach = 2 * (fmax(margins.clearance, margins.tolerance) + view->blur);
-    vcn_status status = vcn_shape_distance(&view->shapes[0], &view->shapes[1],
-                                           float_space_length(&view->space, reach), &nearest);
-    if (status != VCN_OK || nearest.distance == INFINITY || (nearest.distance == 0 && view->blur == 0))
+static vcn_status measure_gap(const pair_view *view, const vcn_clash *clash, clash_margins margins,
+                              verdict *pair) {
+    double gap = 0;
+    vcn_status status = clash->distance == 0 && view->blur == 0 ? VCN_OK : gap_at(view, clash->point, &gap);
+    if (status != VCN_OK)
         return status;
-    double gap = distance_between(model_triangle(&view->parts[0]->source, 0, nearest.triangles[0]),
-                                  model_triangle(&view->parts[1]->source, 0, nearest.triangles[1]));
     bool is_known_exactly = view->parts[0]->is_as_read && view->parts[1]->is_as_read;
     double doubt = is_known_exactly ? view->noise : view->blur;
     if (pair->kind == VCN_CLASH_TOUCH && is_known_exactly) {
@@ -129,9 +145,19 @@ vcn_status judge_pair(const assembly *whole, clash_margins margins, verdict *pai
     vcn_status status = vcn_shape_clash(&view.shapes[0], &view.shapes[1], &options, &clash, error);
     if (status != VCN_OK)
         return status;
+    // Rounding forgives what is thinner than the blur, which must not be a whole part.
+    double least_size = fmin(longest_side(&view.parts[0]->bounds), longest_side(&view.parts[1]->bounds));
+    if ((clash.kind == VCN_CLASH_TOUCH || clash.kind == VCN_CLASH_DUPLICATE) &&
+        view.blur > margins.tolerance && least_size > 0 && least_size < MIN_BLURS_ACROSS * view.blur) {
+        snprintf(error->message, sizeof error->message,
+                 "one is too small beside the other for float; split the larger, or give --tolerance %.2g",
+                 1.1 * view.blur);
+        return VCN_ERROR_LIMIT;
+    }
     *pair = (verdict){pair->a, pair->b, clash.kind, .a_is_inner = clash.a_is_inner};
     for (int axis = 0; axis < 3; axis++)
         pair->point.at[axis] = clash.point[axis] / view.space.scale + view.space.origin[axis];
-    return clash.kind == VCN_CLASH_TOUCH || clash.kind == VCN_CLASH_NEAR ? measure_gap(&view, margins, pair)
-                                                                         : VCN_OK;
+    return clash.kind == VCN_CLASH_TOUCH || clash.kind == VCN_CLASH_NEAR
+               ? measure_gap(&view, &clash, margins, pair)
+               : VCN_OK;
 }

@@ -1,9 +1,11 @@
 // `vicinal clash`: the parts of models that overlap, touch or come too near.
 #include "commands/commands.h"
 
+#include "clash/groups.h"
 #include "clash/part_names.h"
 #include "clash/search.h"
 #include "formats/results.h"
+#include "models/common_frame.h"
 #include "models/load.h"
 #include "render/parts_picture.h"
 #include "render/picture.h"
@@ -30,6 +32,9 @@ typedef struct clash_run {
     const clash_settings *settings;
     model *models;
     size_t model_count;
+    vcn_pool *pool;
+    assembly whole;
+    size_t part_count; // Parts that were joined count as one.
     name_set names;
     result_writer *results;
     output_file *picture_file;
@@ -42,17 +47,20 @@ static const char *const COLUMNS[] = {"a", "b", "kind", "distance", NULL};
 static const char *const DETAIL_COLUMNS[] = {"a", "b", "kind", "distance", "x", "y", "z", "inner", NULL};
 
 static const char DESCRIPTION[] =
-    "Compares all parts of all the models, and prints those that clash as a,b,kind,distance. A closed part\n"
-    "is a solid, and any other a surface. The kinds:\n"
+    "Compares all parts of all the models, and prints those that clash as a,b,kind,distance. What a part\n"
+    "encloses is solid, also if its triangles are doubled or wound any way, or it is split into groups. "
+    "What\n"
+    "encloses nothing is an open surface. The kinds:\n"
     "\n"
     "  duplicate  the same surface\n"
     "  contains   either lies within the other\n"
-    "  overlap    they share volume, or open surfaces cross\n"
+    "  overlap    they share volume, or one passes through the other\n"
     "  touch      they share only surface\n"
     "  near       apart, but within the clearance\n"
     "\n"
     "Parts have their names from the file. A name that repeats gets '#' and the part's number, and with\n"
-    "several models the file comes first: frame.glb:bolt#7.\n"
+    "several models the file comes first: frame.glb:bolt#7. Models that state a unit or an up axis are\n"
+    "brought into the frame of the first that does.\n"
     "\n" MODEL_HELP;
 
 static const char EXAMPLE[] =
@@ -87,7 +95,7 @@ static void add_options(command_line *line, clash_settings *settings) {
                                    .help = "also list parts within D of each other, as near",
                                    .length = &settings->margins.clearance});
     add_option(line, (option_spec){"tolerance", .value_name = "D",
-                                   .help = "count a gap or an overlap up to D as a touch",
+                                   .help = "count as a touch what a move of about D would undo",
                                    .length = &settings->margins.tolerance});
     add_option(line, (option_spec){"fail", .help = "exit with status 1 after any clash but a touch",
                                    .flag = &settings->fails});
@@ -101,6 +109,7 @@ static void add_options(command_line *line, clash_settings *settings) {
     add_picture_option(line, "draw the parts, with those that clash marked", &settings->picture_path);
     add_up_option(line, &settings->up_axis);
     add_model_options(line, &settings->input);
+    add_frame_options(line);
     add_threads_option(line, &settings->thread_count);
 }
 
@@ -113,8 +122,15 @@ static bool start_run(clash_run *run, const command_line *line) {
         if (!model_load(path, &settings->input, scene) || !model_require_triangles(scene, line->name))
             return false;
     }
+    size_t emptied_count = 0;
+    if (!bring_all_into_one_frame(run->models, run->model_count) ||
+        !start_threads(settings->thread_count, &run->pool) ||
+        !assemble_solids(run->models, run->model_count, vcn_pool_tasks(run->pool), &run->whole,
+                         &emptied_count))
+        return false;
     run->names = name_parts(run->models, run->model_count);
-    if (run->names.count == 1)
+    run->part_count = run->names.count - emptied_count;
+    if (run->part_count == 1)
         report_warning_at((place){.file = run->models->file},
                           "the model is a single part, so nothing can clash; name another model too");
     run->pictured =
@@ -168,23 +184,31 @@ static bool write_clash(void *context, const verdict *clash) {
 }
 
 static bool compare_parts(clash_run *run) {
-    vcn_pool *pool = NULL;
-    if (!start_threads(run->settings->thread_count, &pool))
-        return false;
-    assembly whole;
-    clash_search search = {&whole,      &run->names, run->settings->margins, vcn_pool_tasks(pool),
-                           write_clash, run};
-    bool succeeded =
-        assembly_create(run->models, run->model_count, search.tasks, &whole) && find_clashes(&search);
-    assembly_release(&whole);
-    vcn_pool_destroy(pool);
-    return succeeded;
+    return find_clashes(&(clash_search){&run->whole, &run->names, run->settings->margins,
+                                        vcn_pool_tasks(run->pool), write_clash, run});
+}
+
+// Nothing can lie within these, so a script's log should show them too.
+static void report_open_parts(const clash_run *run) {
+    size_t count = 0, first = 0;
+    for (size_t part = 0; part < run->whole.part_count; part++) {
+        const measured_mesh *mesh = run->whole.parts[part].mesh;
+        if (mesh && mesh->repair.open_count > 0 && count++ == 0)
+            first = part;
+    }
+    if (count > 0)
+        report_warning_at((place){0}, "%zu of %zu parts %s taken as %s, wholly or in part; %s %s", count,
+                          run->part_count, count == 1 ? "was" : "were",
+                          count == 1 ? "an open surface" : "open surfaces",
+                          count == 1 ? "it is" : "the first is",
+                          quote(name_set_text(&run->names, (uint32_t)first).text).text);
 }
 
 static void summarise(const clash_run *run) {
     const size_t *counts = run->kind_counts;
+    report_open_parts(run);
     report_summary("%zu part%s: %zu duplicate, %zu contains, %zu overlap, %zu touch, %zu near, %.2f s",
-                   run->names.count, plural(run->names.count), counts[VCN_CLASH_DUPLICATE],
+                   run->part_count, plural(run->part_count), counts[VCN_CLASH_DUPLICATE],
                    counts[VCN_CLASH_CONTAINS], counts[VCN_CLASH_OVERLAP], counts[VCN_CLASH_TOUCH],
                    counts[VCN_CLASH_NEAR], seconds_since_start());
     if (run->settings->picture_path)
@@ -200,6 +224,8 @@ static bool end_run(clash_run *run, bool succeeded) {
     succeeded = results_close(run->results, succeeded);
     if (succeeded)
         summarise(run);
+    assembly_release(&run->whole);
+    vcn_pool_destroy(run->pool);
     for (size_t i = 0; i < run->model_count; i++)
         model_release(&run->models[i]);
     free(run->models);
@@ -226,7 +252,7 @@ static bool check_no_failing_clash(const clash_run *run) {
 }
 
 exit_status run_clash(int count, char **arguments) {
-    clash_settings settings = {.up_axis = 1};
+    clash_settings settings = {.up_axis = -1};
     command_line line = {"clash", "MODEL...", 1, SIZE_MAX, .description = DESCRIPTION, .example = EXAMPLE};
     add_options(&line, &settings);
     exit_status status;

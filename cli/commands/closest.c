@@ -1,7 +1,8 @@
-// `vicinal closest`: the nearest point of a model's surface to each point of a table.
+// `vicinal closest`: the nearest point of a model's surface to each point of a table or scan.
 #include "commands/commands.h"
 
 #include "commands/model_queries.h"
+#include "models/common_frame.h"
 #include "models/load.h"
 
 static const column_spec COLUMNS[] = {QUERY_COLUMNS};
@@ -16,7 +17,10 @@ static const char DESCRIPTION[] =
     "\n" MODEL_HELP " POINTS is a table whose header names the columns:\n"
     "\n"
     "  x,y,z  the point\n"
-    "  id     optional: any text; without it, points count from 0";
+    "  id     optional: any text; without it, points count from 0\n"
+    "\n"
+    "POINTS may also be a model or point cloud, such as a scan, whose vertices count from 0. If both files\n"
+    "state a unit or an up axis, it is brought into the frame of MODEL.";
 
 static const char EXAMPLE[] = "vicinal solid cube -o cube.obj && "
                               "printf 'x,y,z\\n0.5,0.5,0.25\\n' | vicinal closest cube.obj - --signed";
@@ -42,6 +46,7 @@ exit_status run_closest(int count, char **arguments) {
     command_line line = {"closest", "MODEL POINTS", 2, 2, .description = DESCRIPTION, .example = EXAMPLE};
     add_option(&line, (option_spec){"signed", .help = "make the distance negative inside the model",
                                     .flag = &is_signed});
+    add_frame_options(&line);
     query_settings settings;
     exit_status status;
     if (!parse_model_queries(&line, count, arguments, &settings, &status))
@@ -51,7 +56,8 @@ exit_status run_closest(int count, char **arguments) {
                              .columns = RESULT_COLUMNS,
                              .noun = "point",
                              .query_size = sizeof(vector),
-                             .is_signed = is_signed,
+                             .use = is_signed ? SURFACE_FOR_SIGNED_DISTANCES : SURFACE_FOR_DISTANCES,
+                             .takes_scans = true,
                              .read = read_point,
                              .answer = find_closest,
                              .write_own_cells = write_point};

@@ -1,17 +1,21 @@
-// Streams a table through a model's surface, a batch at a time.
+// Streams a table, or the vertices of a scan, through a model's surface, a batch at a time.
 #include "commands/model_queries.h"
 
 #include "formats/row_list.h"
+#include "models/common_frame.h"
 #include "models/format.h"
 #include "models/load.h"
+#include "search/point_file.h"
 #include "shell/progress.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct query_run {
     const query_command *command;
     table_reader *table;
+    point_file scan; // In place of the table.
     model scene;
     vcn_pool *pool;
     surface *target;
@@ -27,32 +31,42 @@ bool read_coordinates(table_reader *table, size_t first, double values[3]) {
     return true;
 }
 
-static table_reader *open_queries(const char *path, const table_options *options,
-                                  const table_schema *schema) {
+static bool open_queries(query_run *run, const char *path, const table_options *options) {
+    const query_command *command = run->command;
     byte_input *source = byte_input_open(path);
     if (!source)
-        return NULL;
-    // An XYZ file may well be a table too.
+        return false;
+    // An XYZ file may well be a table too, and is one if it starts with a header.
+    bool is_xyz = strcmp(model_format_of_path(path).name, "xyz") == 0;
+    const char *head = byte_input_head(source).text;
+    bool has_header = isalpha((unsigned char)head[strspn(head, " \t\r\n\"\xEF\xBB\xBF")]);
     if (!is_model(source, &(model_options){0}, options) ||
-        strcmp(model_format_of_path(path).name, "xyz") == 0)
-        return table_open(source, options, schema);
+        (is_xyz && (has_header || !command->takes_scans))) {
+        run->table = table_open(source, options, command->schema);
+        return run->table && table_require_all(run->table, QUERY_X, command->required_end);
+    }
+    if (command->takes_scans) {
+        run->scan = (point_file){.dimensions = 3, .axes = {0, 1, 2}};
+        return model_read(source, &(model_options){.wants_only_vertices = true}, &run->scan.scene);
+    }
     report_error_at((place){.file = byte_input_name(source)},
                     "this looks like a model, but the second file must be a table with the columns %s",
-                    schema->needed);
+                    command->schema->needed);
     byte_input_close(source);
-    return NULL;
+    return false;
 }
 
 // The header comes first, so that a mistake in it shows before a large model has been read.
 static bool start_run(query_run *run, const command_line *line, const query_settings *settings) {
     const query_command *command = run->command;
-    run->table = open_queries(line->operands[1], &settings->table, command->schema);
-    if (!run->table || !table_require_all(run->table, QUERY_X, command->required_end) ||
+    if (!open_queries(run, line->operands[1], &settings->table) ||
         !model_load(line->operands[0], &settings->input, &run->scene) ||
         !model_require_triangles(&run->scene, line->name) ||
+        !bring_into_one_frame((model *[]){&run->scene, &run->scan.scene}, 2) ||
+        (run->table && !check_unit_of_model(run->table, QUERY_X, 3, &run->scene)) ||
         !start_threads(settings->thread_count, &run->pool))
         return false;
-    run->target = surface_create(&run->scene, command->is_signed, vcn_pool_tasks(run->pool));
+    run->target = surface_create(&run->scene, command->use, vcn_pool_tasks(run->pool));
     run->results = run->target ? results_open(&settings->output, command->columns) : NULL;
     return run->results;
 }
@@ -77,7 +91,8 @@ static bool write_row(const query_run *run, const surface_point *found) {
 
 static bool answer_batches(query_run *run) {
     const query_command *command = run->command;
-    row_source source = {read_query, run, command->query_size};
+    row_source source =
+        run->table ? (row_source){read_query, run, command->query_size} : point_file_rows(&run->scan);
     for (read_result result = READ_OK; result == READ_OK;) {
         result = row_list_read_batch(&run->batch, &source);
         surface_points found;
@@ -103,6 +118,7 @@ static bool end_run(query_run *run, bool succeeded) {
     vcn_pool_destroy(run->pool);
     model_release(&run->scene);
     table_close(run->table);
+    point_file_close(&run->scan);
     row_list_release(&run->batch);
     return succeeded;
 }

@@ -28,8 +28,9 @@ typedef struct query_command {
         *columns;     ///< Of the results: the query, distance, part, triangle, and the command's own.
     const char *noun; ///< Such as "ray".
     size_t query_size;
-    bool is_signed;
-    void *context; ///< For the functions below.
+    surface_use use;
+    bool takes_scans; ///< A query is a `vector`, and may be a vertex of a model.
+    void *context;    ///< For the functions below.
 
     bool (*read)(const void *context, table_reader *table, void *query);
     bool (*answer)(void *context, surface *target, const void *queries, size_t count, surface_points *found);

@@ -109,6 +109,12 @@ double float_mesh_magnitude(const float_mesh *source, const placement *where, co
     return largest_magnitude(terms.at);
 }
 
+bool is_plain_solid(const vcn_mesh_measures *measures) {
+    return measures->is_closed && measures->is_consistently_wound && measures->component_count == 1 &&
+           measures->branching_edge_count == 0 &&
+           fabs(measures->volume) > 1e-4 * measures->area * sqrt(measures->area);
+}
+
 static bool is_blurred(const float_space *space, const exact_triangle *triangle) {
     exact_box bounds = triangle_bounds(triangle);
     double size = longest_side(&bounds);
@@ -136,13 +142,16 @@ static double least_triangle_size(const model *scene, size_t mesh) {
     return least;
 }
 
-void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, const float_space *space) {
+// The first part in which most triangles are blurred, or else the number of parts. `*count` is how many are.
+static size_t find_blurred_part(const model *scene, const exact_box *bounds, const float_space *space,
+                                size_t *count) {
     double reach = farthest_offset(bounds, space->origin);
     double *least_sizes = allocate(scene->mesh_count, sizeof *least_sizes);
-    size_t count = 0, first_part = 0, first_triangle = 0;
-    for (size_t part = 0; part < scene->part_count; part++) {
+    size_t part = 0;
+    for (; part < scene->part_count; part++) {
         // Most uses of a repeated mesh are cleared without placing its triangles again.
         size_t mesh = scene->parts[part].mesh;
+        *count = 0;
         if (least_sizes[mesh] == 0)
             least_sizes[mesh] = least_triangle_size(scene, mesh);
         if (least_sizes[mesh] * least_stretch(&scene->parts[part].where) / sqrt(3) >=
@@ -150,18 +159,28 @@ void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, cons
             continue;
         for (size_t i = 0; i < scene->meshes[mesh].triangle_count; i++) {
             exact_triangle triangle = model_triangle(scene, part, i);
-            if (is_blurred(space, &triangle) && count++ == 0) {
-                first_part = part;
-                first_triangle = i;
-            }
+            *count += is_blurred(space, &triangle);
         }
+        if (2 * *count > scene->meshes[mesh].triangle_count)
+            break;
     }
     free(least_sizes);
-    if (count == 0)
-        return;
-    report_warning_at(
-        (place){.file = scene->file},
-        "precision is lost: float cannot hold the shape of %zu small triangle%s in a model %.3g "
-        "across; the first is triangle %zu of part %zu",
-        count, plural(count), longest_side(bounds), first_triangle, first_part);
+    return part;
+}
+
+#define BLURRED_PART "float cannot hold the shape of %zu small triangle%s of part %zu in a model %.3g across"
+
+bool require_sharp_parts(const model *scene, const exact_box *bounds, const float_space *space) {
+    size_t count = 0, part = find_blurred_part(scene, bounds, space, &count);
+    return part == scene->part_count ||
+           report_error_at((place){.file = scene->file},
+                           BLURRED_PART "; split the model into files of parts that lie near each other",
+                           count, plural(count), part, longest_side(bounds));
+}
+
+void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, const float_space *space) {
+    size_t count = 0, part = find_blurred_part(scene, bounds, space, &count);
+    if (part < scene->part_count)
+        report_warning_at((place){.file = scene->file}, "precision is lost: " BLURRED_PART, count,
+                          plural(count), part, longest_side(bounds));
 }

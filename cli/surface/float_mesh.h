@@ -6,6 +6,7 @@
 #include "models/model.h"
 
 #include <vicinal/collision_shape.h>
+#include <vicinal/mesh_tools.h>
 
 typedef struct float_mesh {
     vcn_mesh *mesh;
@@ -30,7 +31,14 @@ vcn_shape float_mesh_place(const float_mesh *source, const placement *where, con
 /// The largest term in the coordinates of that shape, in the model's units. Rounding is a share of it.
 double float_mesh_magnitude(const float_mesh *source, const placement *where, const float_space *space);
 
-/// Warns of triangles that float is too coarse for, even in `space`. `bounds` are the model's.
+/// One closed shell that is wound one way, and has room inside. A repair could only turn it inside out.
+bool is_plain_solid(const vcn_mesh_measures *measures);
+
+/// Reports an error if float is too coarse for most triangles of some part, even in `space`. A few such
+/// triangles move a surface no more than the rounding of the others does. `bounds` are the model's.
+bool require_sharp_parts(const model *scene, const exact_box *bounds, const float_space *space);
+
+/// The same as a warning, for commands that only draw or describe a model.
 void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, const float_space *space);
 
 #endif

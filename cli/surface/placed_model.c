@@ -1,4 +1,4 @@
-// Sorts the parts into shared and joined ones, and adds up their winding numbers.
+// Sorts the parts into shared and joined ones, repairs them, and adds up their winding numbers.
 #include "surface/placed_model.h"
 
 #include "models/vector.h"
@@ -29,12 +29,20 @@ static bool check(const placing *job, vcn_status status, const vcn_error *error)
     return check_status(status, error, job->placed->source->file);
 }
 
-static bool measure_sides(const placing *job, const vcn_mesh *mesh, bool *is_solid) {
+// `objects` is as for `vcn_mesh_repair`.
+static bool find_sides(const placing *job, shared_mesh *mesh, const uint32_t *objects) {
     vcn_error error;
-    vcn_mesh_measures measures = {0};
-    vcn_status status = job->has_sides ? vcn_mesh_measure(mesh, &measures, &error) : VCN_OK;
-    job->placed->miswound_edge_count += measures.miswound_edge_count;
-    *is_solid = measures.is_closed && measures.is_consistently_wound;
+    vcn_mesh_measures measures;
+    if (!check(job, vcn_mesh_measure(mesh->rounded.mesh, &measures, &error), &error))
+        return false;
+    vcn_repair_options options = {objects, .tree = &(vcn_bvh_options){.tasks = job->tasks}};
+    vcn_repair_report report = {0};
+    bool is_sound = is_plain_solid(&measures) && measures.volume > 0;
+    vcn_status status =
+        is_sound ? VCN_OK
+                 : vcn_mesh_repair(mesh->rounded.mesh, &options, &mesh->repaired, NULL, &report, &error);
+    mesh->is_solid = report.open_count == 0;
+    mesh->is_inside_out = measures.is_consistently_wound && measures.volume < 0;
     return check(job, status, &error);
 }
 
@@ -45,7 +53,7 @@ static bool share_meshes(const placing *job) {
         shared_mesh *shared = &job->placed->shared[i];
         if (job->uses[i] > 1 && source->meshes[i].triangle_count >= MIN_SHARED_TRIANGLES)
             succeeded = float_mesh_share(source, i, job->tasks, &shared->rounded) &&
-                        measure_sides(job, shared->rounded.mesh, &shared->is_solid);
+                        (!job->has_sides || find_sides(job, shared, NULL));
     }
     return succeeded;
 }
@@ -64,8 +72,8 @@ static bool can_share(const placing *job, const model_part *part) {
     vcn_shape shape = float_mesh_place(&shared->rounded, &part->where, &job->placed->space);
     size_t copy_cost = job->uses[part->mesh] * job->placed->source->meshes[part->mesh].triangle_count;
     return vcn_shape_check(&shape, NULL) == VCN_OK &&
-           (!job->has_sides || shared->is_solid ||
-            (copy_cost > MAX_COPIED_OPEN_TRIANGLES && keeps_angles(&shape.transform)));
+           (!job->has_sides || (shared->is_solid && !shared->is_inside_out) ||
+            (copy_cost > MAX_COPIED_OPEN_TRIANGLES && (shared->is_solid || keeps_angles(&shape.transform))));
 }
 
 static bool add_shape(const placing *job, size_t id, const float_mesh *mesh, const placement *where) {
@@ -77,6 +85,16 @@ static bool add_shape(const placing *job, size_t id, const float_mesh *mesh, con
                  &error);
 }
 
+static bool find_joined_sides(const placing *job, const model *view) {
+    uint32_t *parts = allocate((size_t)model_triangle_count(view), sizeof *parts);
+    for (size_t part = 0, at = 0; part < view->part_count; part++)
+        for (size_t i = 0; i < model_part_mesh(view, part)->triangle_count; i++)
+            parts[at++] = (uint32_t)part;
+    bool succeeded = find_sides(job, &job->placed->joined, parts);
+    free(parts);
+    return succeeded;
+}
+
 static bool add_joined_parts(const placing *job) {
     placed_model *placed = job->placed;
     model_part *parts = allocate(placed->joined_count, sizeof *parts);
@@ -86,10 +104,9 @@ static bool add_joined_parts(const placing *job) {
         triangle_count += placed->source->meshes[parts[i].mesh].triangle_count;
     }
     model view = model_of_parts(placed->source, parts, placed->joined_count);
-    bool is_solid = false;
-    bool succeeded = float_mesh_join(&view, &placed->space, job->tasks, &placed->joined) &&
-                     measure_sides(job, placed->joined.mesh, &is_solid) &&
-                     add_shape(job, placed->source->part_count, &placed->joined, &IN_PLACE);
+    bool succeeded = float_mesh_join(&view, &placed->space, job->tasks, &placed->joined.rounded) &&
+                     (!job->has_sides || find_joined_sides(job, &view)) &&
+                     add_shape(job, placed->source->part_count, &placed->joined.rounded, &IN_PLACE);
     free(parts);
     return succeeded;
 }
@@ -125,11 +142,16 @@ bool placed_model_create(const model *source, bool has_sides, const vcn_tasks *t
     return succeeded;
 }
 
+static void release_mesh(shared_mesh *mesh) {
+    vcn_mesh_destroy(mesh->rounded.mesh);
+    vcn_mesh_destroy(mesh->repaired);
+}
+
 void placed_model_release(placed_model *placed) {
     vcn_scene_destroy(placed->scene);
-    vcn_mesh_destroy(placed->joined.mesh);
+    release_mesh(&placed->joined);
     for (size_t i = 0; i < placed->source->mesh_count; i++)
-        vcn_mesh_destroy(placed->shared[i].rounded.mesh);
+        release_mesh(&placed->shared[i]);
     free(placed->shared);
     free(placed->joined_parts);
     free(placed->first_triangles);
@@ -156,10 +178,14 @@ typedef struct winding_sum {
     double total;
 } winding_sum;
 
-static float winding_number(const float_mesh *mesh, const double point[3]) {
+static const vcn_mesh *sides_of(const shared_mesh *mesh) {
+    return mesh->repaired ? mesh->repaired : mesh->rounded.mesh;
+}
+
+static float winding_number(const shared_mesh *mesh, const double point[3]) {
     float mapped[3], turns = 0;
-    float_space_point(&mesh->space, point, mapped);
-    vcn_mesh_winding_number(mesh->mesh, mapped, &turns);
+    float_space_point(&mesh->rounded.space, point, mapped);
+    vcn_mesh_winding_number(sides_of(mesh), mapped, &turns);
     return turns;
 }
 
@@ -167,7 +193,7 @@ static void add_part_winding(winding_sum *sum, size_t index) {
     const model_part *part = &sum->placed->source->parts[index];
     double unplaced[3];
     unplace_point(&part->where, sum->point, unplaced);
-    sum->total += winding_number(&sum->placed->shared[part->mesh].rounded, unplaced);
+    sum->total += winding_number(&sum->placed->shared[part->mesh], unplaced);
 }
 
 static bool add_solid_winding(void *context, size_t query, uint32_t id) {
@@ -189,11 +215,11 @@ bool placed_model_contains(const placed_model *placed, const double point[3]) {
                            &(vcn_filter){.accept = add_solid_winding, .context = &sum}, NULL, 0, &count);
     for (size_t i = 0; i < placed->open_count; i++)
         add_part_winding(&sum, placed->open_parts[i]);
-    if (!placed->joined.mesh)
+    if (!placed->joined.rounded.mesh)
         return fabs(sum.total) >= 0.5;
     if (fabs(sum.total) > WINDING_ERROR)
         return fabs(sum.total + winding_number(&placed->joined, point)) >= 0.5;
     bool is_inside = false; // Several times faster to find than the number.
-    vcn_mesh_contains(placed->joined.mesh, spot.center, &is_inside);
+    vcn_mesh_contains(sides_of(&placed->joined), spot.center, &is_inside);
     return is_inside;
 }

@@ -10,7 +10,11 @@
 
 typedef struct shared_mesh {
     float_mesh rounded;
-    bool is_solid; ///< Closed and consistently wound. Known only if the model has sides.
+
+    // Known only if the model has sides.
+    vcn_mesh *repaired; ///< NULL if it needs no repair.
+    bool is_solid;      ///< It has no open triangles.
+    bool is_inside_out; ///< So it may be a cavity of another part.
 } shared_mesh;
 
 typedef struct placed_model {
@@ -21,11 +25,10 @@ typedef struct placed_model {
 
     vcn_scene *scene; ///< A part with a shared mesh has its number as its id. The joined ones are one more.
     shared_mesh *shared; ///< For each mesh of the source; all zeros if no parts share it.
-    float_mesh joined;
+    shared_mesh joined;
     size_t joined_count, *joined_parts, *first_triangles;
 
     // Known only if the model has sides.
-    size_t miswound_edge_count;
     size_t open_count, *open_parts; ///< Those with a shared mesh that is no solid.
 } placed_model;
 
@@ -41,7 +44,8 @@ void placed_model_release(placed_model *placed);
 /// From the `id` and `triangle` of a hit or contact.
 triangle_id placed_model_locate(const placed_model *placed, uint32_t id, uint32_t triangle);
 
-/// Whether all parts together wind around the point at least half a time. Threads may ask at once.
+/// Whether all parts together, as repaired, wind around the point at least half a time. Threads may ask at
+/// once.
 bool placed_model_contains(const placed_model *placed, const double point[3]);
 
 #endif

@@ -6,22 +6,20 @@
 
 #include <stdlib.h>
 
-surface *surface_create(const model *scene, bool is_signed, const vcn_tasks *tasks) {
+surface *surface_create(const model *scene, surface_use use, const vcn_tasks *tasks) {
+    bool is_signed = use == SURFACE_FOR_SIGNED_DISTANCES;
     surface *target = allocate(1, sizeof *target);
     *target = (surface){.tasks = tasks, .is_signed = is_signed};
     vcn_error error;
     if (!placed_model_create(scene, is_signed, tasks, &target->placed) ||
+        // Distances alone are settled in double, however blurred the triangles are.
+        (use != SURFACE_FOR_DISTANCES &&
+         !require_sharp_parts(scene, &target->placed.bounds, &target->placed.space)) ||
         !check_status(vcn_batch_create(&(vcn_batch_options){.tasks = tasks}, &target->batch, &error), &error,
                       NULL)) {
         surface_destroy(target);
         return NULL;
     }
-    warn_of_blurred_triangles(scene, &target->placed.bounds, &target->placed.space);
-    size_t miswound_count = target->placed.miswound_edge_count;
-    if (miswound_count > 0)
-        report_warning_at((place){.file = scene->file},
-                          "signs may be wrong, as the triangles at %zu edge%s face opposite ways",
-                          miswound_count, plural(miswound_count));
     return target;
 }
 

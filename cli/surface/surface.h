@@ -38,8 +38,14 @@ typedef struct surface_points {
 
 typedef struct surface surface;
 
+typedef enum surface_use {
+    SURFACE_FOR_CASTS = 0, ///< Rays and moves.
+    SURFACE_FOR_DISTANCES,
+    SURFACE_FOR_SIGNED_DISTANCES
+} surface_use;
+
 /// `scene` has triangles. It and `tasks` must outlive the surface. NULL on failure.
-surface *surface_create(const model *scene, bool is_signed, const vcn_tasks *tasks);
+surface *surface_create(const model *scene, surface_use use, const vcn_tasks *tasks);
 
 /// Accepts NULL.
 void surface_destroy(surface *target);

@@ -145,6 +145,17 @@ static void small_parts_far_from_each_other_keep_their_detail(void **state) {
     expect_output("vicinal clash in.obj", CLASH_HEADER "a,b,touch,0\nb,c,overlap,0\n");
 }
 
+static void a_part_that_rounding_could_hide_is_refused(void **state) {
+    (void)state;
+    FILE *file = create_file("in.obj");
+    put_box(file, "ground", (test_box){{-10000.1, -10000, -9}, {10000, 10000, 0}}, 0);
+    put_box(file, "rivet", (test_box){{0, 0, -0.002}, {0.004, 0.004, 0.002}}, 0);
+    fclose(file);
+    expect_failure("vicinal clash in.obj -o out.csv", 1,
+                   "too small beside the other for float; split the larger, or give --tolerance");
+    expect_output("vicinal clash in.obj --tolerance 0.01", CLASH_HEADER "ground,rivet,touch,0\n");
+}
+
 static void placed_parts_may_be_mirrored_stretched_or_flattened(void **state) {
     (void)state;
     write_cube_gltf(
@@ -154,7 +165,7 @@ static void placed_parts_may_be_mirrored_stretched_or_flattened(void **state) {
         "{\"name\":\"long\",\"mesh\":0,\"translation\":[101.8,0.25,0.25],\"scale\":[3,0.5,0.5]},"
         "{\"name\":\"flat\",\"mesh\":0,\"translation\":[100.1,1.25,0],\"scale\":[0.5,0,1]},"
         "{\"name\":\"core\",\"mesh\":0,\"translation\":[100.3,0.25,0.25],\"scale\":[0.3,0.3,0.3]}");
-    expect_output("vicinal clash in.gltf --clearance 0.3 --details | cut -d, -f1-4,8",
+    expect_output("vicinal clash in.gltf --clearance 0.3 --details 2>err | cut -d, -f1-4,8",
                   "a,b,kind,distance,inner\na,mirror,touch,0,\na,flat,near,0.25,\na,core,contains,0,"
                   "core\nmirror,long,overlap,0,\n");
 }
@@ -164,16 +175,19 @@ static void open_surfaces_cross_or_touch(void **state) {
     write_file("in.obj",
                "o floor\n" TRIANGLE_OBJ "o through\nv 0.1 0.1 -1\nv 0.2 0.1 1\nv 0.1 0.2 1\nf 4 5 6\n"
                "o upon\nv 0.6 0.1 0\nv 0.7 0.1 0\nv 0.6 0.1 1\nf 7 8 9\n");
-    expect_output("vicinal clash in.obj", CLASH_HEADER "floor,through,overlap,0\nfloor,upon,touch,0\n");
+    outcome result = run("vicinal clash in.obj");
+    assert_string_equal(result.out, CLASH_HEADER "floor,through,overlap,0\nfloor,upon,touch,0\n");
+    expect_contains(result.err,
+                    "3 of 3 parts were taken as open surfaces, wholly or in part; the first is 'floor'");
 }
 
 static void each_part_gets_a_name_of_its_own(void **state) {
     (void)state;
     write_file("in.obj", TRIANGLE_OBJ "o =bolt\nf 1 2 3\no =bolt\nf 1 2 3\no nut, M8\nf 1 2 3\n");
     write_file("one.obj", TRIANGLE_OBJ);
-    expect_output("vicinal clash in.obj | head -n 4",
+    expect_output("vicinal clash in.obj 2>err | head -n 4",
                   CLASH_HEADER "0,'=bolt#1,duplicate,0\n0,'=bolt#2,duplicate,0\n0,\"nut, M8\",duplicate,0\n");
-    expect_output("vicinal clash one.obj in.obj one.obj --json | head -n 5 | cut -d'\"' -f4,8",
+    expect_output("vicinal clash one.obj in.obj one.obj --json 2>err | head -n 5 | cut -d'\"' -f4,8",
                   "one.obj\"in.obj:0\none.obj\"in.obj:=bolt#1\none.obj\"in.obj:=bolt#2\none.obj\"in.obj:nut, "
                   "M8\none.obj\"one.obj~5\n");
     expect_contains(run("vicinal clash one.obj").err, "a single part");
@@ -229,6 +243,7 @@ int main(void) {
         CLI_TEST(random_boxes_match_their_formulas_at_any_coordinates),
         CLI_TEST(contacts_on_slopes_survive_rounding),
         CLI_TEST(small_parts_far_from_each_other_keep_their_detail),
+        CLI_TEST(a_part_that_rounding_could_hide_is_refused),
         CLI_TEST(placed_parts_may_be_mirrored_stretched_or_flattened),
         CLI_TEST(open_surfaces_cross_or_touch),
         CLI_TEST(each_part_gets_a_name_of_its_own),

@@ -66,6 +66,34 @@ static void bad_rows_name_their_line_and_column(void **state) {
     expect_output("echo x,y,z >in.xyz; vicinal closest in.obj in.xyz --signed", CLOSEST_HEADER);
 }
 
+static void the_points_may_be_a_scan(void **state) {
+    (void)state;
+    write_cube_obj("in.obj", 0, true);
+    write_file("scan.obj", "v 0.5 0.5 0.25\nv 0.5 0.5 3\nv 0.5 -1 0.5\nf 3 2 1\n");
+    write_file("scan.xyz", "0.5 0.5 0.25\n0.5 0.5 3\n0.5 -1 0.5\n");
+    write_file("table.xyz", "z,y,x\n0.25,0.5,0.5\n3,0.5,0.5\n0.5,-1,0.5\n");
+    write_file("scan.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                           "property float z\nend_header\n0.5 0.5 0.25\n0.5 0.5 3\n0.5 -1 0.5\n");
+    expect_output("for f in scan.obj scan.xyz table.xyz scan.ply; do "
+                  "vicinal closest in.obj $f --signed | tail -n +2 | cut -d, -f1-3 | xargs; done | uniq",
+                  "0,-0.25,0 1,2,1 2,1,2\n");
+    expect_output("vicinal closest in.obj scan.ply --model-unit in.obj=mm --model-unit scan.ply=cm | sed -n "
+                  "2p | cut -d, -f5-",
+                  "1,1,1\n");
+    expect_failure("vicinal raycast in.obj scan.ply", 1, "the second file must be a table");
+}
+
+static void a_part_that_float_blurs_gives_distances_but_no_signs_or_hits(void **state) {
+    (void)state;
+    write_cube_obj("far.obj", 5400000.1, false);
+    write_file("in.csv", "x,y,z,dx,dy,dz\n0.25,0.25,1,0,0,-1\n");
+    expect_output("(cat far.obj; printf 'v 0 0 0\\nv 1 0 0\\nv 0 1 0\\nf -3 -2 -1\\n') >in.obj; "
+                  "vicinal closest in.obj in.csv | cut -d, -f2",
+                  "distance\n1\n");
+    expect_failure("vicinal closest in.obj in.csv --signed", 1, "split the model");
+    expect_failure("vicinal raycast in.obj in.csv", 1, "float cannot hold the shape");
+}
+
 static void the_examples_in_the_help_run(void **state) {
     (void)state;
     expect_output("for c in solid info raycast closest sweep clash; do vicinal $c --help | tail -n 1 | sh -e "
@@ -154,6 +182,8 @@ int main(void) {
         CLI_TEST(the_sign_is_right_beside_the_surface),
         CLI_TEST(a_triangle_with_no_area_can_be_closest),
         CLI_TEST(bad_rows_name_their_line_and_column),
+        CLI_TEST(the_points_may_be_a_scan),
+        CLI_TEST(a_part_that_float_blurs_gives_distances_but_no_signs_or_hits),
         CLI_TEST(the_examples_in_the_help_run),
         CLI_TEST(random_rows_match_the_formulas_for_a_cube),
     };

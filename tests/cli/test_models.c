@@ -170,8 +170,6 @@ static void only_a_closed_surface_has_a_volume(void **state) {
     outcome turned = run("(sed '$d' in.obj; echo f 6 8 4 2) >turned.obj; vicinal info turned.obj");
     expect_contains(turned.out, "true,6,,");
     expect_contains(turned.err, "4 edges face opposite ways");
-    expect_contains(run("printf 'x,y,z\\n0,0,0\\n' | vicinal closest turned.obj - --signed").err,
-                    "signs may be wrong");
 }
 
 static void a_crack_of_rounding_leaves_a_surface_closed(void **state) {
