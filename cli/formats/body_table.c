@@ -2,8 +2,6 @@
 #include "formats/body_table.h"
 
 #include "formats/layer_cells.h"
-#include "formats/name_set.h"
-#include "formats/numbers.h"
 #include "formats/shape_columns.h"
 #include "shell/memory.h"
 
@@ -209,12 +207,10 @@ static read_result peek_row(body_table *bodies) {
 }
 
 static bool has_only_frame(const body_table *bodies) {
-    if (!bodies->layout.has_frames)
-        return false;
-    for (size_t column = 0; column < FRAME; column++)
-        if (table_text(bodies->table, column).size > 0)
-            return false;
-    return true;
+    size_t column = 0;
+    while (bodies->layout.has_frames && column < FRAME && table_text(bodies->table, column).size == 0)
+        column++;
+    return column == FRAME;
 }
 
 read_result body_table_next_frame(body_table *bodies, double *frame) {

@@ -2,8 +2,6 @@
 // which is never used and never passed over.
 #include "formats/column_names.h"
 
-#include "shell/spelling.h"
-
 #include <ctype.h>
 #include <stdio.h>
 
@@ -13,18 +11,19 @@ enum {
 };
 
 #define LENGTH_UNITS "nm,um,\u00B5m,\u03BCm,mm,cm,dm,m,km,ft,inch,px"
+#define UNITS LENGTH_UNITS ",ns,us,ms,s"
 static const char UNITLESS_COLUMNS[] = "id,frame,static,group,layers,ignored_layers,portal,room_a,room_b";
 
 // Optional columns that change the answer, and what else a table may call them.
 static const char *const NEAR_MISSES[][2] = {
-    {"frame", "step,time,t,tick,timestamp,snapshot,iteration,iter"},
+    {"frame", "step,step_id,step_no,time,sim_time,time_index,t,tick,timestamp,snapshot,iteration,iter"},
     {"static", ""},
     {"group", "collision_group"},
     {"layers", "collision_layer,collision_layers"},
     {"ignored_layers", "collision_mask"},
     {"max_t", "max_distance,max_dist,max_length,max_range,length,range"},
     {"ax", "height,half_height,length,half_length"},
-    {"z", "zz,zc,zs,zu,zm,zmm,zlo,zhi,zpos,zcoord,coord_z,point_z,loc_z,location_z"}};
+    {"z", "zz,zc,zs,zu,zm,zmm,zlo,zhi,zval,zvalue,zmeters,zmetres,coord_z,point_z,loc_z,location_z"}};
 
 typedef enum likeness { UNLIKE, NEAR_MISS, OTHER_NAME, SAME_NAME } likeness;
 
@@ -34,7 +33,7 @@ const char *find_unit(const char *name) {
         return unit > name && strchr(")]", unit[strlen(unit) - 1]) ? unit : "";
     for (unit = name + strlen(name); unit > name && !strchr("_/ ", *--unit);)
         continue;
-    return unit > name && is_among(unit, LENGTH_UNITS ",ns,us,ms,s") ? unit : "";
+    return unit > name && is_among(unit, UNITS) ? unit : "";
 }
 
 static plain_name without_unit(const char *name) {
@@ -44,36 +43,30 @@ static plain_name without_unit(const char *name) {
     return bare;
 }
 
-// What follows `spelling` in `name`, or NULL.
-static const char *skip_spelling(const plain_name *name, const char *spelling) {
-    plain_name start = make_plain(spelling);
-    return strncmp(name->text, start.text, start.size) == 0 ? name->text + start.size : NULL;
-}
-
 static likeness compare_name(const char *name, const column_spec *column) {
     plain_name found = make_plain(name), wanted = make_plain(column->name);
     if (strcmp(found.text, wanted.text) == 0)
         return SAME_NAME;
-    bool takes_unit = strpbrk(name, "([") || !is_among(column->name, UNITLESS_COLUMNS);
-    plain_name bare = takes_unit ? without_unit(name) : found;
+    bool has_unit = *find_unit(name) && (strpbrk(name, "([") || !is_among(column->name, UNITLESS_COLUMNS));
+    plain_name bare = has_unit ? without_unit(name) : found;
     bool is_near =
         wanted.size >= MIN_TYPO_NAME_SIZE && *found.text == *wanted.text && typo_count(&bare, &wanted) == 1;
     for (size_t i = 0; i <= MAX_OTHER_NAMES && (i == 0 || column->other_names[i - 1]); i++) {
-        const char *spelling = i == 0 ? column->name : column->other_names[i - 1];
-        const char *rest = skip_spelling(&found, spelling);
-        if ((rest && !*rest) || strcmp(bare.text, make_plain(spelling).text) == 0)
+        plain_name spelling = i == 0 ? wanted : make_plain(column->other_names[i - 1]);
+        if (strcmp(found.text, spelling.text) == 0 || strcmp(bare.text, spelling.text) == 0)
             return OTHER_NAME;
-        is_near |= rest && strlen(spelling) >= MIN_TYPO_NAME_SIZE &&
-                   is_among(rest, "id,no,nr,num,number,idx,index,name,mask,flag");
+        is_near |= spelling.size >= MIN_TYPO_NAME_SIZE &&
+                   strncmp(found.text, spelling.text, spelling.size) == 0 &&
+                   is_among(found.text + spelling.size, "id,no,nr,num,number,idx,index,name,mask,flag");
     }
     return is_near ? NEAR_MISS : UNLIKE;
 }
 
-static bool has_name(const csv_row *row, const char *names) {
-    size_t i = 0;
-    while (i < row->filled_count && !is_among(row->cells[i].text, names))
-        i++;
-    return i < row->filled_count;
+static size_t find_name(const csv_row *row, const char *names) {
+    for (size_t i = 0; i < row->filled_count; i++)
+        if (is_among(row->cells[i].text, names))
+            return i;
+    return NO_POSITION;
 }
 
 // Empty if the column is left out: by the user, or as an "r" that is no radius.
@@ -116,7 +109,7 @@ static const char *unused_name_at(const table_header *header, size_t position) {
 bool report_missing_column(const table_header *header, size_t column) {
     const csv_row *names = header->names;
     suggestion nearest = {.typed = header->schema->columns[column].name};
-    if (header->has_colours && has_name(names, "r") && strcmp(nearest.typed, "radius") == 0)
+    if (header->has_colours && find_name(names, "r") != NO_POSITION && strcmp(nearest.typed, "radius") == 0)
         return report_error_at(names->where, "there is no column 'radius'; beside 'g' and 'b', 'r' is a "
                                              "colour, so name the radius in full");
     char list[MAX_LISTED_NAMES * (sizeof(excerpt) + 2)] = "";
@@ -148,9 +141,9 @@ static const char *name_with_unit(const table_header *header, size_t column) {
 // Columns that the user has named may measure different things, unless both are lengths.
 bool check_same_units(const table_header *header, const table_header *other) {
     for (size_t i = 0; i < header->schema->column_count; i++) {
-        for (size_t j = 0; j < header->schema->column_count; j++) {
+        for (size_t j = 0; *name_with_unit(header, i) && j < header->schema->column_count; j++) {
             const char *name = name_with_unit(header, i), *rival = name_with_unit(other, j);
-            if (*name && *rival && !is_among(find_unit(name), make_plain(find_unit(rival)).text) &&
+            if (*rival && !is_among(find_unit(name), make_plain(find_unit(rival)).text) &&
                 (i == j || header->options.typed_column_count == 0 ||
                  (is_among(find_unit(name), LENGTH_UNITS) && is_among(find_unit(rival), LENGTH_UNITS))))
                 return report_error_at(header->names->where,
@@ -163,8 +156,9 @@ bool check_same_units(const table_header *header, const table_header *other) {
 
 bool assign_columns(table_header *header) {
     const csv_row *names = header->names;
-    header->has_colours =
-        header->options.typed_column_count == 0 && has_name(names, "g") && has_name(names, "b");
+    header->has_colours = header->options.typed_column_count == 0 && find_name(names, "g") != NO_POSITION &&
+                          find_name(names, "b") != NO_POSITION;
+    header->unit_position = find_name(names, "unit,units,length_unit,time_unit");
     for (size_t column = 0; column < header->schema->column_count; column++) {
         size_t position = 0, rival = 0;
         if (find_column(header, column, &position, &rival) < OTHER_NAME)
@@ -177,6 +171,19 @@ bool assign_columns(table_header *header) {
         header->positions[column] = position;
     }
     return header->options.are_columns_unrelated || check_same_units(header, header);
+}
+
+bool check_row_unit(table_header *header, const csv_row *row) {
+    const char *unit = header->unit_position < row->count ? row->cells[header->unit_position].text : "";
+    if (!*unit || !*name_at(header, header->unit_position) || !is_among(unit, UNITS ",in,min,h"))
+        return true;
+    if (header->unit.size == 0)
+        header->unit = make_plain(unit);
+    return is_among(unit, header->unit.text) ||
+           report_error_at(
+               row->where,
+               "the unit is %s here but '%s' above; convert the rows to one, or --ignore its column",
+               quote(unit).text, header->unit.text);
 }
 
 static bool report_unused(const table_header *header, const char *name, const char *cause) {
@@ -193,12 +200,9 @@ bool refuse_unused(const table_header *header, const char *names, const char *ca
 
 // Such as "z_top", "Z1" or "min_z_survey", but not "zone" or "z_order".
 static bool starts_with_z(const char *name) {
-    plain_name plain = make_plain(name);
     if (tolower((unsigned char)*name) == 'z' && !isalpha((unsigned char)name[1]))
         return !is_among(name + 1, "order,index,score,rot,rotation,angle,vel,velocity");
-    return skip_spelling(&plain, "min_z") || skip_spelling(&plain, "z_min") ||
-           skip_spelling(&plain, "pos_z") || skip_spelling(&plain, "center_z") ||
-           skip_spelling(&plain, "centre_z");
+    return starts_with_any(name, "z_pos,z_coord,z_min,min_z,pos_z,position_z,center_z,centre_z");
 }
 
 static bool check_near_misses(const table_header *header, const column_spec *column, const char *names) {

@@ -16,6 +16,9 @@ bool assign_columns(table_header *header);
 /// The schemas of the two have the same columns.
 bool check_same_units(const table_header *header, const table_header *other);
 
+/// A column named "unit" states the same one in every row.
+bool check_row_unit(table_header *header, const csv_row *row);
+
 /// Gives the nearest name in the header.
 bool report_missing_column(const table_header *header, size_t column);
 

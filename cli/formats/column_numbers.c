@@ -5,8 +5,9 @@
 #include <math.h>
 #include <strings.h>
 
-static const char *const LABELS[] = {"total", "totals", "grand total", "subtotal", "sum",    "summe",
-                                     "suma",  "somme",  "gesamt",      "ergebnis", "totale", "totaal"};
+static const char *const LABELS[] = {"total",  "totals", "grand total", "subtotal",      "sum",
+                                     "summe",  "suma",   "somme",       "gesamt",        "ergebnis",
+                                     "totale", "totaal", "gesamtsumme", "gesamtergebnis"};
 
 // A spreadsheet saves rounded numbers, but sums the exact ones.
 static const double RELATIVE_ROUNDING = 1e-3;

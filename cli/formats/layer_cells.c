@@ -1,8 +1,6 @@
 // Turns masks and names of layers into the bits that the world takes.
 #include "formats/layer_cells.h"
 
-#include "formats/numbers.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>

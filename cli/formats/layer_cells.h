@@ -2,7 +2,6 @@
 #ifndef CLI_FORMATS_LAYER_CELLS_H
 #define CLI_FORMATS_LAYER_CELLS_H
 
-#include "formats/name_set.h"
 #include "formats/table.h"
 
 /// What a file has said of its layers so far. Starts as all zeros; release its names.

@@ -114,10 +114,8 @@ static int open_replacement(output_file *file, const struct stat *old) {
     struct stat draft;
     if (descriptor >= 0 && fchown(descriptor, old->st_uid, old->st_gid) != 0 &&
         (fstat(descriptor, &draft) != 0 || draft.st_uid != old->st_uid || draft.st_gid != old->st_gid)) {
-        file->has_failed =
-            !report_error("cannot replace %s and keep its owner and group; remove it first, or "
-                          "give another name",
-                          file->name);
+        report_error("cannot replace %s and keep its owner and group; remove it first", file->name);
+        file->has_failed = true;
         close(descriptor);
         return -1;
     }

@@ -121,7 +121,7 @@ read_result table_next_row(table_reader *table) {
     if (result != READ_OK)
         return result == READ_END && numbers_finish(&table->numbers) ? READ_END : READ_FAILED;
     numbers_start_row(&table->numbers, table->row);
-    return read_ok_if(check_cell_count(table->row, names));
+    return read_ok_if(check_cell_count(table->row, names) && check_row_unit(&table->header, table->row));
 }
 
 const csv_row *table_names(const table_reader *table) {

@@ -13,10 +13,6 @@ enum { MAX_TITLE_LINES = 100 };
 // The rarest in ordinary text comes first, and wins a tie.
 static const char SEPARATORS[] = "\t;,";
 
-static bool is_blank_line(text_span line) {
-    return strspn(line.text, " \t") + 1 == line.size;
-}
-
 // Sets the separator if `line` is the header.
 static bool recognise_header(table_header *header, text_span line) {
     size_t needed_score = header->options.typed_column_count == 1 ? 2 : 3, best_score = 0;
@@ -38,7 +34,7 @@ static read_result read_filled_line(text_input *input, text_span *line) {
     read_result result;
     do
         result = text_input_read_line(input, line);
-    while (result == READ_OK && is_blank_line(*line));
+    while (result == READ_OK && strspn(line->text, " \t") + 1 == line->size);
     return result;
 }
 

@@ -3,8 +3,7 @@
 #define CLI_FORMATS_TABLE_HEADER_H
 
 #include "formats/csv_row.h"
-
-#include <stdint.h>
+#include "shell/spelling.h"
 
 #define NO_POSITION SIZE_MAX
 
@@ -41,6 +40,8 @@ typedef struct table_header {
     table_options options;
     char separator;
     bool has_colours;
+    size_t unit_position;
+    plain_name unit;
     csv_row *names;
     size_t *positions; ///< For each column of the schema, its cell in a row, or NO_POSITION.
 } table_header;

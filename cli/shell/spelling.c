@@ -42,14 +42,23 @@ plain_name make_plain(const char *name) {
     return make_plain_until(name, '\0');
 }
 
-bool is_among(const char *name, const char *names) {
+static bool find_in_list(const char *name, const char *names, bool may_go_on) {
     plain_name plain = make_plain(name);
     for (; plain.size > 0 && names; names = strchr(names, ',')) {
         names += *names == ',';
-        if (strcmp(plain.text, make_plain_until(names, ',').text) == 0)
+        plain_name listed = make_plain_until(names, ',');
+        if (strncmp(plain.text, listed.text, listed.size + !may_go_on) == 0)
             return true;
     }
     return false;
+}
+
+bool is_among(const char *name, const char *names) {
+    return find_in_list(name, names, false);
+}
+
+bool starts_with_any(const char *name, const char *names) {
+    return find_in_list(name, names, true);
 }
 
 size_t typo_count(const plain_name *a, const plain_name *b) {

@@ -16,6 +16,9 @@ plain_name make_plain(const char *name);
 /// Whether `names`, which commas separate, include `name` in some spelling. Never true of an empty name.
 bool is_among(const char *name, const char *names);
 
+/// The same for a name that starts with one of them.
+bool starts_with_any(const char *name, const char *names);
+
 /// How many letters must be added, dropped, changed or swapped to turn one name into the other.
 size_t typo_count(const plain_name *a, const plain_name *b);
 

@@ -23,6 +23,7 @@ static void a_third_axis_is_used_or_refused(void **state) {
     expect_pairs("x,y,z_m,radius\n0,0,0,1\n0,0,3,1\n0,0,5,1\n", "", "a,b\n1,2\n");
     expect_output("vicinal nearest in.csv in.csv -k 2 | sed -n 3p", "0,1,3\n");
     expect_refusal("x,y,zz,radius\n", "column 'zz' may stand for 'z'");
+    expect_refusal("x,y,zPosition,radius\n", "may stand for 'z'");
     expect_refusal("x,y,Z_top,radius\n", "column 'Z_top' may stand for 'z'");
     expect_failure("vicinal nearest in.csv in.csv -k 1", 1, "may stand for 'z'");
     expect_output("vicinal nearest in.csv in.csv -k 1 --columns x,y", "query,id,distance\n");
@@ -75,6 +76,8 @@ static void mixed_units_are_refused(void **state) {
     expect_pairs("id (text),X (m),Y_m,Z [m],R (m)\na,0,0,0,1\nb,0,0,3,1\nc,0,0,5,1\n", "", "a,b\nb,c\n");
     expect_refusal("x (m),y (m),radius (mm)\n0,0,1\n",
                    "line 1: 'x (m)' differs in its unit from 'radius (mm)'");
+    expect_refusal("x,y,radius,unit\n0,0,1,m\n900,0,1,mm\n", "line 3: the unit is 'mm' here but 'm' above");
+    expect_pairs("x,y,radius,unit\n0,0,1,m\n1,0,1,m\n9,0,1,tank\n", "", "a,b\n0,1\n");
     expect_refusal("x_m,y_m,z_ft,radius\n", "differs in its unit");
     expect_refusal("x (m),x (ft),y,radius\n", "columns 1 and 2 both stand for 'x'");
     write_file("a.csv", "x (mm),y (mm),start (ms),end (ms),depth (m),age (years)\n");
