@@ -51,8 +51,9 @@ static bool measure(const assembly_part *part, measured_mesh *mesh) {
     if (is_plain_solid(measures))
         return true;
     uint32_t *sources = mesh->open_triangles = allocate(count, sizeof *sources);
-    if (!check_status(vcn_mesh_repair(mesh->rounded.mesh, NULL, NULL, sources, &mesh->repair, &error), &error,
-                      part->source.file))
+    if (!check_status(
+            vcn_mesh_repair(mesh->rounded.mesh, NULL, &mesh->repaired, sources, &mesh->repair, &error),
+            &error, part->source.file))
         return false;
     memmove(sources, sources + mesh->repair.solid_count, mesh->repair.open_count * sizeof *sources);
     return true;
@@ -106,6 +107,7 @@ bool assembly_create(const model *models, size_t count, const vcn_tasks *tasks, 
 void assembly_release(assembly *whole) {
     for (size_t i = 0; i < whole->mesh_count; i++) {
         vcn_mesh_destroy(whole->meshes[i].rounded.mesh);
+        vcn_mesh_destroy(whole->meshes[i].repaired);
         free(whole->meshes[i].open_triangles);
     }
     free(whole->meshes);

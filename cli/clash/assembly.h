@@ -9,7 +9,8 @@
 typedef struct measured_mesh {
     float_mesh rounded;
     vcn_mesh_measures measures;
-    vcn_repair_report repair; ///< Only its counts of triangles and cavities are sure to be set.
+    vcn_mesh *repaired;       ///< NULL if it needs no repair.
+    vcn_repair_report repair; ///< Without one, it only counts all triangles as solid.
     uint32_t *open_triangles;
 } measured_mesh;
 

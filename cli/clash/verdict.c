@@ -141,8 +141,17 @@ vcn_status judge_pair(const assembly *whole, clash_margins margins, verdict *pai
         .clearance = widened(&view, margins.clearance),
         .tolerance = widened(&view, margins.tolerance),
         .measures = {&view.parts[0]->mesh->measures, &view.parts[1]->mesh->measures}};
+    vcn_shape shapes[2] = {view.shapes[0], view.shapes[1]};
+    for (int own = 0; own < 2; own++) {
+        // A part that has only lines and points keeps them, which a repair drops.
+        const measured_mesh *mesh = view.parts[own]->mesh;
+        if (mesh->repaired && mesh->measures.area > 0) {
+            shapes[own].mesh = mesh->repaired;
+            options.repairs[own] = &mesh->repair;
+        }
+    }
     vcn_clash clash;
-    vcn_status status = vcn_shape_clash(&view.shapes[0], &view.shapes[1], &options, &clash, error);
+    vcn_status status = vcn_shape_clash(&shapes[0], &shapes[1], &options, &clash, error);
     if (status != VCN_OK)
         return status;
     // Rounding forgives what is thinner than the blur, which must not be a whole part.

@@ -59,7 +59,10 @@ typedef struct vcn_clash_options {
 
     const vcn_mesh_measures *measures[2]; ///< Optional, of each mesh: saves repairing a sound one.
     const vcn_allocator *allocator;       ///< For scratch memory. NULL: the C library's.
-    uint64_t reserved[4];
+
+    /// Optional, for a mesh that `vcn_mesh_repair` made: its report, which saves repairing it again.
+    const vcn_repair_report *repairs[2];
+    uint64_t reserved[2];
 } vcn_clash_options;
 
 typedef struct vcn_clash {

@@ -91,13 +91,16 @@ typedef struct vcn_repair_report {
     size_t flipped_count; ///< Triangles whose winding was reversed.
     size_t shell_count;   ///< Closed surfaces, those of cavities included.
     size_t cavity_count;
+    bool may_overlap; ///< It has several shells, which may pass through each other.
+    bool has_cracks;  ///< Some shell has hairline cracks or pinholes, as at T-junctions. They stay.
     uint64_t reserved[6];
 } vcn_repair_report;
 
 /// Makes a mesh of what `mesh` looks like, for `vcn_mesh_contains` and the signed distance: it drops doubled
 /// and two-sided triangles, closes cracks as thin as a rounding, winds neighbours alike, and turns the front
 /// of each closed shell away from its solid. Shells that overlap stay, and stand for their union. A shell
-/// within a solid is a cavity, unless both were plainly wound the same way. Holes are not filled.
+/// within a solid is a cavity, unless both were plainly wound the same way. Holes are not filled,
+/// but a shell with only hairline cracks counts as closed.
 ///
 /// The vertices stay as they are, and the triangles keep their texture coordinates. `sources` has room for an
 /// index for each triangle of `mesh`, and gets the one that each new triangle came from. The solid triangles

@@ -136,7 +136,7 @@ TEST(an_open_surface_against_a_solid) {
     expect(make_cube(), flat(2), VCN_CLASH_TOUCH);
     expect(make_cube(), sheet(AT(0, 0, 1, 1), 2, 2), VCN_CLASH_CONTAINS);
     expect(make_cube(), sheet(AT(0, 0, 2, 2), 2, 2), VCN_CLASH_OVERLAP);
-    // A T-junction makes the second cube open.
+    // The second cube has a T-junction.
     shape split = make_cube();
     uint32_t *last = split.indices[split.triangle_count - 1];
     const float *from = split.positions[last[0]], *to = split.positions[last[1]];
@@ -289,6 +289,57 @@ static shape cylinder(uint32_t segments, double x, double radius, double bottom,
     return made;
 }
 
+// Each face is cut into its own number of strips, wound either way, and stops short of its edges.
+static shape cracked_cube(double crack) {
+    shape made = {0};
+    for (int face = 0; face < 6; face++)
+        for (int strip = 0, count = 1 << face % 4; strip < count; strip++) {
+            double corners[4][3];
+            for (int i = 0; i < 4; i++) {
+                corners[i][face % 3] = face >= 3;
+                corners[i][(face + 1) % 3] = crack + (1 - 2 * crack) * (strip + (i == 1 || i == 2)) / count;
+                corners[i][(face + 2) % 3] = i < 2 ? crack : 1 - crack;
+            }
+            shape_add_quad(&made, corners, NULL);
+        }
+    return made;
+}
+
+TEST(a_shell_with_hairline_cracks_is_a_solid_but_one_with_a_hole_is_not) {
+    for (int i = 0; i < 2; i++) {
+        double crack = i * 0x1p-9;
+        expect(cracked_cube(crack), box(AT(0.25, 0.25, 0.25), AT(0.5, 0.5, 0.5)), VCN_CLASH_CONTAINS);
+        expect(cracked_cube(crack), box(AT(0.25, 0.25, 1), AT(1.5, 0.5, 2)), VCN_CLASH_TOUCH);
+        expect(cracked_cube(crack), box(AT(0.25, 0.25, 0.5), AT(1.5, 0.5, 2)), VCN_CLASH_OVERLAP);
+        shape holed = cracked_cube(crack);
+        holed.triangle_count--;
+        expect(holed, box(AT(0.25, 0.25, 0.25), AT(0.5, 0.5, 0.5)), VCN_CLASH_NONE);
+    }
+}
+
+static vcn_shape stored(shape_store *store, shape made) {
+    vcn_shape placed = vcn_shape_mesh(store_mesh(store, &made), NULL);
+    shape_free(&made);
+    return placed;
+}
+
+TEST(a_repaired_mesh_can_come_with_its_report) {
+    shape_store store = {0};
+    vcn_shape dirty = stored(&store, two_shells()), pin = stored(&store, box(AT(1, 1, 1), AT(3, 3, 3)));
+    vcn_mesh *repaired;
+    vcn_repair_report report;
+    require_ok(vcn_mesh_repair(dirty.mesh, NULL, &repaired, NULL, &report, NULL));
+    const vcn_shape solid = vcn_shape_mesh(repaired, NULL);
+    const vcn_clash_options options = {.repairs = {NULL, &report}};
+    vcn_clash clash;
+    vcn_error error;
+    require_ok(vcn_shape_clash(&pin, &solid, &options, &clash, NULL));
+    require(clash.kind == VCN_CLASH_CONTAINS && clash.a_is_inner);
+    require_error(vcn_shape_clash(&solid, &pin, &options, &clash, &error), &error, VCN_ERROR_ARGUMENT, 1);
+    vcn_mesh_destroy(repaired);
+    shape_store_free(&store);
+}
+
 TEST(fans_and_long_strips_clash_as_any_triangles_do) {
     enum { SEGMENTS = 600 };
     rng random = {1};
@@ -329,12 +380,6 @@ TEST(the_tolerance_holds_up_to_itself_and_not_at_twice_that) {
     }
     expect_with(make_cube(), moved_cube(1e6), (vcn_clash_options){.tolerance = 3e38F}, VCN_CLASH_DUPLICATE);
     expect_with(make_cube(), moved_cube(1), (vcn_clash_options){.tolerance = 1e-44F}, VCN_CLASH_TOUCH);
-}
-
-static vcn_shape stored(shape_store *store, shape made) {
-    vcn_shape placed = vcn_shape_mesh(store_mesh(store, &made), NULL);
-    shape_free(&made);
-    return placed;
 }
 
 TEST(a_mirrored_copy_is_a_duplicate_and_given_measures_save_the_repair) {
@@ -398,6 +443,7 @@ TEST(each_refused_allocation_is_an_error_with_no_leak) {
                            TOLERANCE, VCN_CLASH_OVERLAP);
     refuse_each_allocation(stored(&store, cylinder(100, 0, 1, 0, 1)),
                            stored(&store, cylinder(100, 0.25, 1, 0.5, 2)), 0, VCN_CLASH_OVERLAP);
+    refuse_each_allocation(cube, stored(&store, cracked_cube(0)), 0, VCN_CLASH_DUPLICATE);
     refuse_each_allocation(cube, cube, 0, VCN_CLASH_DUPLICATE);
     // So many strips cut the cube's faces that the lists of cells must grow.
     refuse_each_allocation(cube, stored(&store, sheet(AT(-1, 0, 2, 0), 2, 150)), TOLERANCE, VCN_CLASH_TOUCH);
@@ -441,6 +487,8 @@ int main(void) {
         cmocka_unit_test(a_sheet_that_runs_along_another_overlaps_it_if_it_leaves_on_the_far_side),
         cmocka_unit_test(shells_that_overlap_are_one_solid_and_their_buried_faces_no_surface),
         cmocka_unit_test(a_piece_that_both_parts_have_is_an_overlap_from_little_over_two_tolerances),
+        cmocka_unit_test(a_shell_with_hairline_cracks_is_a_solid_but_one_with_a_hole_is_not),
+        cmocka_unit_test(a_repaired_mesh_can_come_with_its_report),
         cmocka_unit_test(fans_and_long_strips_clash_as_any_triangles_do),
         cmocka_unit_test(the_tolerance_holds_up_to_itself_and_not_at_twice_that),
         cmocka_unit_test(a_mirrored_copy_is_a_duplicate_and_given_measures_save_the_repair),

@@ -285,7 +285,7 @@ static void play_any(uint64_t seed) {
     vcn_mesh_measures measures;
     require_ok(vcn_mesh_create(&data, NULL, &solid, NULL));
     require_ok(vcn_mesh_measure(solid, &measures, NULL));
-    require(measures.open_edge_count == 0 && measures.is_consistently_wound);
+    require(report.has_cracks || (measures.open_edge_count == 0 && measures.is_consistently_wound));
     require(!shape_kind_is_closed(kind) || kind == SHAPE_FAR_SPHERE ||
             (report.solid_count == made.triangle_count && report.flipped_count == 0));
     vcn_mesh_destroy(solid);

@@ -227,6 +227,7 @@ void vcni_start_cutting(vcni_cutter *cutter, const vcni_triangle *triangle, vcni
     cutter->other = other;
     cutter->is_all_covered =
         hint < other->count && other->has_area[hint] && covers_all(cutter, &other->triangles[hint]);
+    cutter->was_alone = cutter->is_alone;
     cutter->is_alone = !cutter->is_all_covered;
     cutter->waiting.count = cutter->waiting_corners.count = 0;
     VCNI_APPEND(cutter->scratch, &cutter->waiting, 0);
@@ -250,7 +251,8 @@ bool vcni_next_cell(vcni_cutter *cutter) {
     if (!cutter->is_covered && !cutter->scratch->has_failed) {
         cutter->search = (vcni_obb_search){fit_cell(cutter), cutter->reach, meet_obstacle};
         // What covers its middle covers most, where others would only shave its edges.
-        uint32_t middle = cutter->reach > 0
+        bool may_be_covered = cutter->reach > 0 && !(cutter->is_alone && cutter->was_alone);
+        uint32_t middle = may_be_covered
                               ? vcni_part_find_near(cutter->other, vcni_cell_center(cutter), cutter->reach)
                               : VCNI_NONE;
         if (middle != VCNI_NONE)

@@ -29,6 +29,7 @@ typedef struct vcni_cutter {
     int axis; // That the triangle faces.
     vcni_part *other;
     bool is_all_covered;
+    bool was_alone; // The triangle before, and so most likely this one.
     vcni_corner_array spare;
 
     // A stack of the pieces that were cut off: where each starts among the corners.

@@ -33,7 +33,15 @@ static vcn_status check_shapes(const vcn_shape *const shapes[2], vcn_error *erro
     return VCN_OK;
 }
 
-static vcn_status check_options(const vcn_clash_options *options, vcn_error *error) {
+static vcn_status check_options(const vcn_clash_options *options, const vcn_shape *const shapes[2],
+                                vcn_error *error) {
+    for (size_t i = 0; i < 2; i++) {
+        const vcn_repair_report *report = options->repairs[i];
+        size_t count = shapes[i]->mesh->triangle_count;
+        if (report && (report->solid_count > count || report->open_count != count - report->solid_count))
+            return vcni_fail(error, VCN_ERROR_ARGUMENT, i, "The repair of `%c` is that of another mesh.",
+                             "ab"[i]);
+    }
     if (!(options->clearance >= 0))
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "The clearance is negative or NaN.");
     if (!(options->tolerance >= 0 && options->tolerance <= FLT_MAX))
@@ -56,8 +64,7 @@ static void measure_pair(pair *both) {
 
 static bool place_parts(pair *both) {
     for (int i = 0; i < 2 && !both->is_placed; i++)
-        vcni_part_place(&both->parts[i], both->shapes[i], both->options->measures[i], both->reach,
-                        both->extent);
+        vcni_part_place(&both->parts[i], both->shapes[i], both->options, i, both->reach, both->extent);
     both->is_placed = true;
     return !both->scratch.has_failed;
 }
@@ -91,7 +98,7 @@ vcn_status vcn_shape_clash(const vcn_shape *a, const vcn_shape *b, const vcn_cla
     pair both = {.shapes = {a, b}, .options = options};
     vcn_status status = clash ? check_shapes(both.shapes, error) : vcni_fail_null(error, "clash");
     if (status == VCN_OK)
-        status = check_options(options, error);
+        status = check_options(options, both.shapes, error);
     if (status == VCN_OK)
         status = vcni_memory_init(&both.scratch.memory, options->allocator, error);
     if (status != VCN_OK)

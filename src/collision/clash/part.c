@@ -45,6 +45,7 @@ static void add_repaired(vcni_part *part, const vcn_shape *shape) {
             if (repair.roles[i] == VCNI_ROLE_SOLID)
                 add_triangle(part, shape, vcni_repaired_triangle(&repair, i));
         part->solid_count = part->count;
+        part->has_cracks = repair.has_cracks;
         part->may_have_buried_faces = repair.may_overlap;
         for (uint32_t i = 0; i < repair.count; i++)
             if (repair.roles[i] == VCNI_ROLE_OPEN || repair.roles[i] == VCNI_ROLE_COLLAPSED)
@@ -62,8 +63,8 @@ bool vcni_part_find_edges(vcni_part *part) {
     return vcni_find_edges(part->scratch, vertices, part->count, corner_count, NULL, &part->edges);
 }
 
-void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_mesh_measures *measures, double reach,
-                     double extent) {
+void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_clash_options *options, int own,
+                     double reach, double extent) {
     const vcn_mesh *mesh = shape->mesh;
     part->extent = extent;
     part->bounds = vcni_shape_bounds(shape);
@@ -71,10 +72,13 @@ void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_mesh_mea
     part->has_area = vcni_scratch_take(part->scratch, mesh->triangle_count, sizeof *part->has_area);
     if (!part->has_area)
         return;
-    if (needs_no_repair(mesh, measures)) {
+    const vcn_repair_report *report = options->repairs[own];
+    if (report || needs_no_repair(mesh, options->measures[own])) {
         while (part->count < mesh->triangle_count)
             add_triangle(part, shape, vcni_mesh_triangle(mesh, part->count));
-        part->solid_count = part->count;
+        part->solid_count = report ? (uint32_t)report->solid_count : part->count;
+        part->may_have_buried_faces = report && report->may_overlap;
+        part->has_cracks = report && report->has_cracks;
     } else {
         add_repaired(part, shape);
     }
@@ -186,7 +190,7 @@ typedef struct ray_search {
     vcni_obb_search search;
     const vcni_part *part;
     const vcni_vertex *sample;
-    int axis;
+    int axis, direction;
     const vcni_triangle *support;
     int below, above; // The winding numbers on either side of the sample.
 } ray_search;
@@ -202,28 +206,50 @@ static void count_crossing(vcni_obb_search *search, uint32_t id) {
             return;
     vcni_plane face = vcni_face(triangle);
     bool is_level = ray->support && vcni_triangle_sides(&face, ray->support) == 0;
-    int height = is_level ? 0 : walls[0].turn * vcni_nudged_side(&face, ray->sample, 3);
+    int height = is_level ? 0 : ray->direction * walls[0].turn * vcni_nudged_side(&face, ray->sample, 3);
     ray->below += height <= 0 ? walls[0].turn : 0;
     ray->above += height < 0 ? walls[0].turn : 0;
 }
 
-unsigned vcni_part_holds_sides(vcni_part *part, const vcni_vertex sample[3], int axis,
-                               const vcni_triangle *support) {
+// The ray goes up the axis, or with `is_down` the other way, where the sides are not told apart.
+static unsigned cast_ray(vcni_part *part, const vcni_vertex sample[3], int axis, bool is_down,
+                         const vcni_triangle *support) {
     vcn_box start = vcni_vertex_box(&sample[0]);
     if (!vcni_part_is_solid(part) || !vcni_boxes_overlap(&start, &part->bounds))
         return 0;
     vcni_vec end = sample[0].at;
-    *(axis == 0 ? &end.x : axis == 1 ? &end.y : &end.z) = part->bounds.max[axis];
-    ray_search ray = {
-        {vcni_segment_obb(sample[0].at, end), 0, count_crossing}, part, sample, axis, support, 0, 0};
+    *(axis == 0   ? &end.x
+      : axis == 1 ? &end.y
+                  : &end.z) = (is_down ? part->bounds.min : part->bounds.max)[axis];
+    ray_search ray = {{vcni_segment_obb(sample[0].at, end), 0, count_crossing},
+                      part,
+                      sample,
+                      axis,
+                      is_down ? -1 : 1,
+                      support,
+                      0,
+                      0};
     vcni_search_obb_tree(&part->tree, &ray.search);
     return (ray.below ? VCNI_BELOW : 0U) | (ray.above ? VCNI_ABOVE : 0U);
 }
 
+unsigned vcni_part_holds_sides(vcni_part *part, const vcni_vertex sample[3], int axis,
+                               const vcni_triangle *support) {
+    return cast_ray(part, sample, axis, false, support);
+}
+
+// A ray may slip through a crack, so there all six must agree.
 bool vcni_part_holds(vcni_part *part, vcni_vec point) {
-    double step = vcni_size(point) + 1;
-    const vcni_vertex sample[3] = {vcni_vertex_at(point),
-                                   vcni_vertex_at(vcni_add(point, (vcni_vec){step, 0, 0})),
-                                   vcni_vertex_at(vcni_add(point, (vcni_vec){0, step, 0}))};
-    return vcni_part_holds_sides(part, sample, 2, NULL) != 0;
+    double size = vcni_size(point) + 1;
+    const vcni_vec steps[3] = {{size, 0, 0}, {0, size, 0}, {0, 0, size}};
+    int miss_count = 0;
+    for (int ray = 0; ray < (part->has_cracks ? 6 : 1) && miss_count < 2; ray++) {
+        int axis = 2 - ray % 3;
+        const vcni_vertex sample[3] = {vcni_vertex_at(point),
+                                       vcni_vertex_at(vcni_add(point, steps[(axis + 1) % 3])),
+                                       vcni_vertex_at(vcni_add(point, steps[(axis + 2) % 3]))};
+        miss_count += !cast_ray(part, sample, axis, ray >= 3, NULL);
+    }
+    part->is_unsure = part->has_cracks && miss_count == 1;
+    return miss_count == 0;
 }

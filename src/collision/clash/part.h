@@ -2,8 +2,8 @@
 #ifndef VICINAL_COLLISION_CLASH_PART_H
 #define VICINAL_COLLISION_CLASH_PART_H
 
+#include <vicinal/collision_clash.h>
 #include <vicinal/collision_query.h>
-#include <vicinal/mesh_tools.h>
 
 #include "collision/clash/obb_tree.h"
 #include "collision/clash/plane.h"
@@ -19,6 +19,8 @@ typedef struct vcni_part {
     uint32_t count, solid_count;
     bool *has_area;
     bool may_have_buried_faces; // As where shells overlap.
+    bool has_cracks;
+    bool is_unsure; // The last point that it did not hold may only have been in line with a crack.
     vcn_box bounds;
     double extent; // The largest coordinate of both parts.
     vcni_obb_tree tree;
@@ -29,9 +31,10 @@ typedef struct vcni_part {
 // How many times its own area the box of a triangle has, on average. Where that is high, many boxes overlap.
 double vcni_slenderness(const vcn_mesh *mesh);
 
-// `measures` may be NULL. Surfaces within `reach` coincide. Release the part whether or not memory ran out.
-void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_mesh_measures *measures, double reach,
-                     double extent);
+// `own` is its place in the options. Surfaces within `reach` coincide. Release the part whether or not memory
+// ran out.
+void vcni_part_place(vcni_part *part, const vcn_shape *shape, const vcn_clash_options *options, int own,
+                     double reach, double extent);
 void vcni_part_release(vcni_part *part);
 
 // Returns false if memory ran out.

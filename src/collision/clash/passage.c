@@ -353,12 +353,10 @@ static bool passes_at(passage_search *search, uint32_t own_id, uint32_t other_id
     return false;
 }
 
-static bool passes(passage_search *search) {
+static bool passes(passage_search *search, const vcni_u32_array *near) {
     const vcni_part *climber = search->climber;
-    for (uint32_t own = 0; own < climber->count && !search->scratch->has_failed; own++) {
-        vcn_box box = vcni_triangle_box(&climber->triangles[own]);
-        if (!climber->has_area[own] || !vcni_boxes_overlap(&box, &search->barrier->bounds))
-            continue;
+    for (size_t at = 0; at < near->count && !search->scratch->has_failed; at++) {
+        uint32_t own = near->items[at];
         vcni_part_gather(search->barrier, vcni_triangle_obb(&climber->triangles[own]), 0, &search->met);
         for (size_t i = 0; i < search->met.count; i++)
             if (passes_at(search, own, search->met.items[i]))
@@ -367,13 +365,13 @@ static bool passes(passage_search *search) {
     return false;
 }
 
-bool vcni_find_passage(vcni_part parts[2], double reach, vcni_vec *point) {
+bool vcni_find_passage(vcni_part parts[2], const vcni_u32_array near[2], double reach, vcni_vec *point) {
     vcni_memory *memory = &parts->scratch->memory;
     bool is_found = false;
     for (int own = 0; own < 2 && !is_found; own++) {
         passage_search search = {parts->scratch, &parts[own], &parts[1 - own],
                                  .reach = fmax(reach, LEAST_REACH * parts->extent)};
-        is_found = passes(&search);
+        is_found = passes(&search, &near[own]);
         *point = search.start;
         VCNI_FREE(memory, &search.starts.entries);
         VCNI_FREE(memory, &search.waypoints);

@@ -4,7 +4,8 @@
 
 #include "collision/clash/part.h"
 
-// It is never true of parts that moving their points by up to `reach` would part. Sets `point` if true.
-bool vcni_find_passage(vcni_part parts[2], double reach, vcni_vec *point);
+// It is never true of parts that moving their points by up to `reach` would part. `near` lists the triangles
+// with area of each part that may meet the other. Sets `point` if true.
+bool vcni_find_passage(vcni_part parts[2], const vcni_u32_array near[2], double reach, vcni_vec *point);
 
 #endif

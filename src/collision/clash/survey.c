@@ -15,18 +15,26 @@ static const double PROBE_DEPTHS[] = {1.0625, 3};
 // A face is buried if its own solid holds the points this many reaches before and behind it.
 static const double SKIN = 1.0 / 64;
 
+enum { KNOWN_CORNER_BITS = 8 };
+
+// A corner of a triangle that is far from the other part's surface.
+typedef struct known_corner {
+    const float *at;
+    bool is_inside;
+} known_corner;
+
 typedef struct survey {
     vcni_part *parts;
     vcni_cutter cutter;
     vcni_u32_array covered[2]; // The triangles with a covered cell.
+    vcni_u32_array near[2];    // Those that may meet the other part's surface.
 
     bool enters[2];     // Some of its surface is inside the other part.
     bool sticks_out[2]; // Some of its surface or volume is outside the other part.
     bool share_volume;
     vcni_vec point; // Where they were last seen to share space.
 
-    const vcni_triangle *last_alone; // The latest triangle that was far from the other part's surface.
-    bool is_last_alone_inside;
+    known_corner known[1 << KNOWN_CORNER_BITS]; // A cache, by a hash of the position.
 } survey;
 
 static bool may_be_inner(const survey *facts, int own) {
@@ -38,10 +46,8 @@ static bool share_space(const survey *facts) {
 }
 
 static bool is_settled(const survey *facts) {
-    bool has_solid = vcni_part_is_solid(&facts->parts[0]) || vcni_part_is_solid(&facts->parts[1]);
-    bool overlap = share_space(facts) && !may_be_inner(facts, 0) && !may_be_inner(facts, 1);
-    bool differ = facts->sticks_out[0] || facts->sticks_out[1];
-    return facts->cutter.scratch->has_failed || (has_solid ? overlap : differ);
+    return facts->cutter.scratch->has_failed ||
+           (share_space(facts) && !may_be_inner(facts, 0) && !may_be_inner(facts, 1));
 }
 
 // The sides of the current cell that a part holds. With a reach, they are `depth` reaches away from it.
@@ -59,27 +65,33 @@ static unsigned held_sides(const vcni_cutter *cutter, vcni_part *part, double de
            (vcni_part_holds(part, vcni_add(center, step)) ? VCNI_ABOVE : 0U);
 }
 
-static bool share_corner(const vcni_triangle *a, const vcni_triangle *b) {
-    bool is_shared = false;
-    for (int i = 0; i < 9; i++)
-        is_shared |= vcni_is_same_point(a->corners[i / 3], b->corners[i % 3]);
-    return is_shared;
+static known_corner *slot_of(survey *facts, const float at[3]) {
+    uint32_t bits[3];
+    memcpy(bits, at, sizeof bits);
+    return &facts->known[(bits[0] * 0x9E3779B1U + bits[1] * 0x85EBCA77U + bits[2] * 0xC2B2AE3DU) >>
+                         (32 - KNOWN_CORNER_BITS)];
 }
 
 // Neighbours that are both far from the other part's surface are on the same side of it.
 static bool is_cell_inside(survey *facts, vcni_part *other) {
     const vcni_cutter *cutter = &facts->cutter;
-    if (!cutter->is_alone)
-        return held_sides(cutter, other, 0);
-    if (!facts->last_alone || !share_corner(facts->last_alone, cutter->triangle))
-        facts->is_last_alone_inside = held_sides(cutter, other, 0);
-    facts->last_alone = cutter->triangle;
-    return facts->is_last_alone_inside;
+    const float(*corners)[3] = cutter->triangle->corners;
+    const known_corner *known = NULL;
+    for (int i = 0; i < 3 && cutter->is_alone && !known; i++) {
+        const known_corner *slot = slot_of(facts, corners[i]);
+        known = slot->at && vcni_is_same_point(slot->at, corners[i]) ? slot : NULL;
+    }
+    bool is_inside = known ? known->is_inside : held_sides(cutter, other, 0) != 0;
+    for (int i = 0; i < 3 && cutter->is_alone && !other->is_unsure; i++)
+        *slot_of(facts, corners[i]) = (known_corner){corners[i], is_inside};
+    return is_inside;
 }
 
 static void note_clear_cell(survey *facts, int own) {
-    if (!is_cell_inside(facts, &facts->parts[1 - own])) {
-        facts->sticks_out[own] = true;
+    vcni_part *other = &facts->parts[1 - own];
+    other->is_unsure = false;
+    if (!is_cell_inside(facts, other)) {
+        facts->sticks_out[own] |= !other->is_unsure;
         return;
     }
     facts->enters[own] = true;
@@ -98,7 +110,7 @@ static void survey_surface(survey *facts, int own) {
         room.min[axis] = nextafterf((float)(room.min[axis] - cutter->reach), -INFINITY);
         room.max[axis] = nextafterf((float)(room.max[axis] + cutter->reach), INFINITY);
     }
-    facts->last_alone = NULL;
+    memset(facts->known, 0, sizeof facts->known);
     for (uint32_t id = 0; id < part->count && !is_settled(facts); id++) {
         vcn_box box = vcni_triangle_box(&part->triangles[id]);
         bool is_far = !vcni_boxes_overlap(&box, &room), is_covered = false;
@@ -111,6 +123,8 @@ static void survey_surface(survey *facts, int own) {
             if (!cutter->is_covered)
                 note_clear_cell(facts, own);
         }
+        if (!cutter->is_alone)
+            VCNI_APPEND(cutter->scratch, &facts->near[own], id);
         if (is_covered)
             VCNI_APPEND(cutter->scratch, &facts->covered[own], id);
     }
@@ -146,7 +160,10 @@ static bool probe_space(survey *facts, vcni_vec point) {
     for (int own = 0; own < 2; own++)
         if (vcni_part_find_near(&parts[own], point, facts->cutter.reach) != VCNI_NONE)
             return false;
-    note_space(facts, vcni_part_holds(&parts[0], point), vcni_part_holds(&parts[1], point), point);
+    bool in_a = vcni_part_holds(&parts[0], point), in_b = vcni_part_holds(&parts[1], point);
+    if (parts[0].is_unsure || parts[1].is_unsure)
+        return false;
+    note_space(facts, in_a, in_b, point);
     return true;
 }
 
@@ -235,7 +252,7 @@ static bool surfaces_cross(survey *facts) {
         first_with_area(&parts[0], parts[0].solid_count) && first_with_area(&parts[1], parts[1].solid_count);
     if (facts->cutter.reach == 0 && (!are_open || vcni_surfaces_cross(parts)))
         return are_open;
-    return vcni_find_passage(parts, facts->cutter.reach, &facts->point);
+    return vcni_find_passage(parts, facts->near, facts->cutter.reach, &facts->point);
 }
 
 static vcn_clash judge(survey *facts) {
@@ -262,10 +279,15 @@ static vcn_clash judge(survey *facts) {
 vcn_clash vcni_survey_parts(vcni_part parts[2], double reach) {
     if (!first_with_area(&parts[0], 0) || !first_with_area(&parts[1], 0))
         return (vcn_clash){.kind = VCN_CLASH_NONE};
+    // With no reach, rays start on the surface, where nothing tells a crack from the outside.
+    if (parts[0].has_cracks || parts[1].has_cracks)
+        reach = fmax(reach, 0x1p-40 * parts->extent);
     survey facts = {.parts = parts, .cutter = {.scratch = parts->scratch, .reach = reach}};
     vcn_clash clash = judge(&facts);
     vcni_cutter_release(&facts.cutter);
-    for (int own = 0; own < 2; own++)
+    for (int own = 0; own < 2; own++) {
         VCNI_FREE(&parts->scratch->memory, &facts.covered[own]);
+        VCNI_FREE(&parts->scratch->memory, &facts.near[own]);
+    }
     return clash;
 }

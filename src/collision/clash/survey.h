@@ -7,7 +7,7 @@
 #include "collision/clash/part.h"
 
 // A duplicate, a containment or an overlap, or else VCN_CLASH_NONE. Surfaces within `reach` coincide. Open
-// surfaces that cross get no point.
+// surfaces that cross exactly get no point.
 vcn_clash vcni_survey_parts(vcni_part parts[2], double reach);
 
 #endif

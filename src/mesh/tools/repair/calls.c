@@ -20,6 +20,8 @@ static size_t list_kept(const vcni_repair *repair, uint32_t *kept, vcn_repair_re
     report->dropped_count = repair->count - count;
     report->shell_count = repair->shell_count;
     report->cavity_count = repair->cavity_count;
+    report->may_overlap = repair->may_overlap;
+    report->has_cracks = repair->has_cracks;
     return count;
 }
 

@@ -154,14 +154,11 @@ static void assign_roles(cell_search *search, uint32_t *shell_of) {
         vcni_patch *patch = &patches->items[number];
         bool is_back_filled = cell_at(search, 2 * number)->state != EMPTY;
         bool is_front_filled = cell_at(search, 2 * number + 1)->state != EMPTY;
-        if (is_front_filled)
-            vcni_flip_patch(repair, patches, patch);
-        uint32_t shell = patches->members[patches->items[vcni_find_set(shell_of, number)].first];
-        for (uint32_t at = patch->first; at < patch->end && (is_back_filled || is_front_filled); at++) {
-            repair->roles[patches->members[at]] =
-                is_back_filled && is_front_filled ? VCNI_ROLE_DROPPED : VCNI_ROLE_SOLID;
-            repair->facets[patches->members[at]].shell = shell;
-        }
+        if (is_back_filled != is_front_filled)
+            vcni_make_solid(repair, patches, patch, is_front_filled,
+                            &patches->items[vcni_find_set(shell_of, number)]);
+        for (uint32_t at = patch->first; at < patch->end && is_back_filled && is_front_filled; at++)
+            repair->roles[patches->members[at]] = VCNI_ROLE_DROPPED;
     }
 }
 

@@ -131,3 +131,13 @@ void vcni_flip_patch(vcni_repair *repair, const vcni_patches *patches, vcni_patc
     patch->sums.votes = -patch->sums.votes;
     patch->sums.normal = vcni_times(patch->sums.normal, -1);
 }
+
+void vcni_make_solid(vcni_repair *repair, const vcni_patches *patches, vcni_patch *patch, bool flips,
+                     const vcni_patch *first) {
+    if (flips)
+        vcni_flip_patch(repair, patches, patch);
+    for (uint32_t at = patch->first; at < patch->end; at++) {
+        repair->roles[patches->members[at]] = VCNI_ROLE_SOLID;
+        repair->facets[patches->members[at]].shell = patches->members[first->first];
+    }
+}

@@ -99,14 +99,8 @@ static void take_closed_patches(vcni_repair *repair) {
     int32_t *balances = vcni_scratch_take(repair->scratch, patches.edges.count, sizeof *balances);
     for (uint32_t number = 0; balances && number < patches.count; number++) {
         vcni_patch *patch = &patches.items[number];
-        if (fabs(patch->sums.volume) <= patch->sums.noise || !is_closed(repair, &patches, patch, balances))
-            continue;
-        if (patch->sums.volume < 0)
-            vcni_flip_patch(repair, &patches, patch);
-        for (uint32_t at = patch->first; at < patch->end; at++) {
-            repair->roles[patches.members[at]] = VCNI_ROLE_SOLID;
-            repair->facets[patches.members[at]].shell = patches.members[patch->first];
-        }
+        if (fabs(patch->sums.volume) > patch->sums.noise && is_closed(repair, &patches, patch, balances))
+            vcni_make_solid(repair, &patches, patch, patch->sums.volume < 0, patch);
     }
 }
 
@@ -223,6 +217,7 @@ bool vcni_repair_mesh(vcni_scratch *scratch, const vcn_mesh *mesh, const uint32_
         run_step(repair, vcni_find_enclosed_cells);
         run_step(repair, restore_closed_components);
     }
+    run_on_open(repair, vcni_find_cracked_shells);
     run_on_open(repair, wind_open_patches);
     run_step(repair, vcni_find_cavities);
     repair->may_overlap |= repair->shell_count > 1;

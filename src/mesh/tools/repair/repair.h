@@ -31,6 +31,7 @@ typedef struct vcni_repair {
     uint8_t *roles;
     vcni_facet *facets;
     size_t shell_count, cavity_count;
+    bool has_cracks;  // Some shell is not quite closed.
     bool may_overlap; // It has shells that may pass through each other.
 } vcni_repair;
 
@@ -86,6 +87,10 @@ double vcni_own_volume(const vcni_repair *repair, const vcni_patches *patches, c
 
 void vcni_flip_patch(vcni_repair *repair, const vcni_patches *patches, vcni_patch *patch);
 
+// Adds a patch to the shell that is named after `first`.
+void vcni_make_solid(vcni_repair *repair, const vcni_patches *patches, vcni_patch *patch, bool flips,
+                     const vcni_patch *first);
+
 static inline vcni_vec vcni_repair_point(const vcni_repair *repair, uint32_t half) {
     return vcni_vec_of(repair->mesh->positions[repair->vertices[half]]);
 }
@@ -93,6 +98,7 @@ static inline vcni_vec vcni_repair_point(const vcni_repair *repair, uint32_t hal
 void vcni_drop_doubles(vcni_repair *repair);
 void vcni_drop_double_polygons(vcni_repair *repair);
 void vcni_find_enclosed_cells(vcni_repair *repair);
+void vcni_find_cracked_shells(vcni_repair *repair);
 void vcni_find_cavities(vcni_repair *repair);
 
 #endif
