@@ -134,10 +134,10 @@ static bool add_with_new_ids(change_run *run) {
 static exit_status report_commit(vcn_status status, const vcn_error *error, const char *index_name) {
     if (check_status(status, error, index_name))
         return STATUS_DONE;
-    report_error_at((place){.file = index_name}, status == VCN_ERROR_UNSYNCED
-                                                     ? "the change is in, so do not repeat it"
-                                                     : "nothing was changed");
-    return status == VCN_ERROR_UNSYNCED ? STATUS_UNSYNCED : STATUS_FAILED;
+    if (status == VCN_ERROR_UNSYNCED) // Whose message says that the change is in.
+        return STATUS_UNSYNCED;
+    report_error_at((place){.file = index_name}, "nothing was changed");
+    return STATUS_FAILED;
 }
 
 // An index that exists is opened early, to fail early. A new one waits until the table has proved sound.
