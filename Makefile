@@ -8,7 +8,7 @@ DURATION ?= 300
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 
 TOOL_PACKAGES = cmake gcc g++ libc6-dev libassimp-dev libb64-dev libcsv-dev libdraco-dev libexpat1-dev libjansson-dev \
-    libmeshoptimizer-dev libspng-dev libzip-dev zlib1g-dev
+    libmeshoptimizer-dev libspng-dev libunistring-dev libzip-dev zlib1g-dev
 TEST_PACKAGES = $(TOOL_PACKAGES) pkg-config libcmocka-dev libbullet-dev
 DATA_PACKAGES = assimp-testmodels bedtools-test freedoom glmark2-data libcgal-demo libtimezonemap-data occt-misc
 

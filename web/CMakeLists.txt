@@ -38,8 +38,6 @@ vicinal_add_module(reader glue/reader.c ${cli}/bodies/float_space.c ${cli}/forma
     ${cli}/models/bounds.c ${cli}/models/placement.c
     ${cli}/models/mesh_draft.c ${cli}/models/model.c ${cli}/models/obj.c ${cli}/models/scanner.c ${cli}/models/stl.c
     ${cli}/shell/memory.c ${cli}/shell/messages.c ${cli}/shell/progress.c)
-# WebAssembly has no rounding modes. Only the printing of numbers names them, and the linker drops that.
-target_compile_definitions(reader PRIVATE FE_DOWNWARD=FE_TONEAREST FE_UPWARD=FE_TONEAREST)
 
 # Every public function and nothing else, to measure the library's size.
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int empty;\n")

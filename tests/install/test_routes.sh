@@ -113,7 +113,7 @@ test_deb() {
     deb=$build/vicinal_${version}_$(dpkg --print-architecture).deb
     dpkg-deb --extract "$deb" "$root"
     depends=$(dpkg-deb --field "$deb" Depends)
-    for library in libc6 libassimp libb64 libcsv libdraco libexpat libjansson libmeshoptimizer libspng libzip zlib1g; do
+    for library in libc6 libassimp libb64 libcsv libdraco libexpat libjansson libmeshoptimizer libspng libunistring libzip zlib1g; do
         [[ $depends == *$library* ]] || fail "The .deb does not depend on $library: $depends"
     done
     [[ $("$root/usr/bin/vicinal" solid cube | "$root/usr/bin/vicinal" info -) == *1,8,12,true,6,1,* ]] ||
