@@ -21,6 +21,7 @@ include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
 if(VICINAL_TOOL)
+    enable_language(CXX) # Here, so that all that links the tool's parts is linked as C++.
     add_subdirectory(cli)
 endif()
 if(VICINAL_EXAMPLES)

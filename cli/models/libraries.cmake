@@ -10,5 +10,4 @@ foreach(library assimp:assimp/cimport.h b64:b64/cdecode.h draco:draco/compressio
     target_link_libraries(vicinal_tool_parts PUBLIC ${${prefix}_LIBRARY})
 endforeach()
 
-enable_language(CXX)
 target_sources(vicinal_tool_parts PRIVATE ${CMAKE_CURRENT_LIST_DIR}/draco.cpp)
