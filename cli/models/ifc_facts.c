@@ -153,7 +153,9 @@ bool ifc_has_body(const step_file *file, const step_entity *entity) {
     text_span shapes = step_value(product, 2);
     for (text_span item; step_next(&shapes, &item);) {
         const step_entity *shape = step_follow(file, item);
-        if (step_equals(step_value(shape, 1), "'Body'") && is_surface(file, shape))
+        text_span use = step_value(shape, 1);
+        if ((step_equals(use, "'Body'") || step_equals(use, "'Facetation'") || step_equals(use, "$")) &&
+            is_surface(file, shape))
             return true;
     }
     return false;

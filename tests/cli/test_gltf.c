@@ -156,6 +156,28 @@ static void instances_are_scaled_turned_and_moved_within_their_node(void **state
     expect_parts("in.gltf", "m,1,,20,0,0,50,2,0\n");
 }
 
+// Eight cubes in a row, scaled and turned so that each is rounded differently. The rays go down their seams.
+static void a_ray_neither_slips_between_repeated_parts_nor_hits_both(void **state) {
+    (void)state;
+    char nodes[1024];
+    int size = snprintf(nodes, sizeof nodes,
+                        "{\"scale\":[0.37,0.37,1],\"rotation\":[0,0,1,2],\"children\":[1,2,3,4,5,6,7,8]}");
+    for (int i = 0; i < 8; i++)
+        size +=
+            snprintf(nodes + size, sizeof nodes - (size_t)size, ",{\"mesh\":0,\"translation\":[%d,0,0]}", i);
+    write_cube_gltf("in.gltf", nodes);
+    FILE *file = create_file("in.csv");
+    fputs("x,y,z,dx,dy,dz\n", file);
+    for (int i = 0; i < 700; i++) {
+        double x = 0.37 * (1 + i % 7), y = 0.37 * random_between(0.1, 0.9);
+        fprintf(file, "%.17g,%.17g,2,0,0,-1\n", 0.6 * x - 0.8 * y, 0.8 * x + 0.6 * y);
+    }
+    fclose(file);
+    expect_output("vicinal raycast in.gltf in.csv | cut -d, -f2 | grep -cx 1", "700\n");
+    expect_output("vicinal raycast in.gltf in.csv --all | cut -d, -f2,10 | grep -cx -e 1,1 -e 2,-1",
+                  "1400\n");
+}
+
 static void only_the_default_scene_is_read(void **state) {
     (void)state;
     write_cube_gltf("in.gltf", "{\"mesh\":0,\"name\":\"a\"},{\"mesh\":0,\"name\":\"b\",\"matrix\":[0,2,0,0,-"
@@ -226,6 +248,7 @@ int main(void) {
         CLI_TEST(a_nodes_morph_weights_go_before_those_of_its_mesh),
         CLI_TEST(joints_alone_place_a_skinned_mesh),
         CLI_TEST(instances_are_scaled_turned_and_moved_within_their_node),
+        CLI_TEST(a_ray_neither_slips_between_repeated_parts_nor_hits_both),
         CLI_TEST(only_the_default_scene_is_read),
         CLI_TEST(a_required_extension_that_is_not_read_is_refused_by_name),
         CLI_TEST(damage_is_named),

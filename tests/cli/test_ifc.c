@@ -102,8 +102,30 @@ static void an_opening_is_cut_out_and_is_no_part(void **state) {
 
 #define KINDS_OF(files) "vicinal clash " files KINDS
 
+static void a_model_that_states_no_frame_shares_that_of_the_building(void **state) {
+    (void)state;
+    need_ifc_convert();
+    expect_output(KINDS_OF("wall.ifc duct.obj"), "overlap\n");
+    expect_output(KINDS_OF("wall_mm.ifc duct.obj --model-unit duct.obj=m"), "overlap\n");
+    expect_output(KINDS_OF("wall.ifc wall_mm.ifc"), "duplicate\n");
+    edit("wall.ifc", IN_FEET);
+    expect_output(KINDS_OF("in.ifc duct.obj --model-unit duct.obj=ft"), "overlap\n");
+}
+
 #define ON_MAP(position)                                                                                     \
     "s/^DATA;/&#90=IFCPROJECTEDCRS('EPSG:25832',$,$,$,$,$,$);#91=IFCMAPCONVERSION(#8,#90," position ",$);/"
+
+// The second cube has its x to the north, so it reaches 1 to the west of its origin.
+static void buildings_meet_where_they_lie_on_the_map(void **state) {
+    (void)state;
+    need_ifc_convert();
+    edit("ifc4_tess.ifc", ON_MAP("500000.,5400000.,100.,1.,0."));
+    expect_output("mv in.ifc first.ifc; vicinal info first.ifc", CUBE_INFO);
+    edit("ifc4_tess.ifc", ON_MAP("500005.,5400000.,100.,0.,1."));
+    expect_output("vicinal clash first.ifc in.ifc --clearance 9 | cut -d, -f3,4; vicinal clash in.ifc "
+                  "first.ifc --clearance 9 | cut -d, -f3,4",
+                  "kind,distance\nnear,3\nkind,distance\nnear,3\n");
+}
 
 static void a_shape_that_ifc_convert_drops_is_an_error(void **state) {
     (void)state;
@@ -135,6 +157,8 @@ int main(void) {
         CLI_TEST(a_part_has_the_class_name_and_guid_of_its_element),
         CLI_TEST(it_may_be_piped_packed_or_have_any_name),
         CLI_TEST(an_opening_is_cut_out_and_is_no_part),
+        CLI_TEST(a_model_that_states_no_frame_shares_that_of_the_building),
+        CLI_TEST(buildings_meet_where_they_lie_on_the_map),
         CLI_TEST(a_shape_that_ifc_convert_drops_is_an_error),
         CLI_TEST(an_element_that_does_not_come_out_is_an_error),
     };

@@ -102,6 +102,37 @@ static void what_assimp_would_misplace_is_refused(void **state) {
     expect_failure("sed -i 's,</triangles>,<ph></ph>&,' in.dae; vicinal info in.dae", 1, "misreads its <ph>");
 }
 
+static void the_first_model_that_states_a_unit_gives_it_to_all(void **state) {
+    (void)state;
+    copy_sample_models();
+    expect_output("vicinal clash inch.3mf mm.3mf" KINDS "; vicinal clash mm.3mf inch.3mf" KINDS,
+                  "overlap\noverlap\n");
+    write_cube_obj("plain.obj", 2, false);
+    expect_output("vicinal clash plain.obj mm.3mf inch.3mf | cut -d, -f3", "kind\ncontains\noverlap\n");
+    expect_output("vicinal clash plain.obj inch.3mf mm.3mf | cut -d, -f3", "kind\noverlap\n");
+}
+
+// The cube of the glTF is a metre, and lies on the side of -y once z is up.
+static void a_model_with_another_up_axis_is_turned(void **state) {
+    (void)state;
+    copy_sample_models();
+    expect_output("vicinal clash mm.3mf quantized.gltf --clearance 9 | cut -d, -f3,4",
+                  "kind,distance\nnear,5\n");
+    expect_output("vicinal clash mm.3mf quantized.gltf --model-up quantized.gltf=z" KINDS, "contains\n");
+}
+
+static void flags_go_before_what_the_files_state(void **state) {
+    (void)state;
+    copy_sample_models();
+    expect_output("vicinal clash inch.3mf mm.3mf --model-unit mm" KINDS, "");
+    expect_output("vicinal clash inch.3mf mm.3mf --model-unit ./inch.3mf=0.1 --model-unit Millimetres" KINDS,
+                  "contains\n");
+    expect_failure("vicinal clash inch.3mf mm.3mf --model-unit duct.obj=mm", 1,
+                   "'duct.obj', which is none of the models");
+    expect_failure("vicinal clash inch.3mf --model-unit cubit", 2, "--model-unit takes");
+    expect_failure("vicinal clash inch.3mf --model-up w", 2, "--model-up takes");
+}
+
 static void a_picture_stands_on_the_models_own_up_axis(void **state) {
     (void)state;
     copy_sample_models();
@@ -118,6 +149,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(each_format_keeps_its_coordinates_and_tells_its_frame),
         CLI_TEST(what_assimp_would_misplace_is_refused),
+        CLI_TEST(the_first_model_that_states_a_unit_gives_it_to_all),
+        CLI_TEST(a_model_with_another_up_axis_is_turned),
+        CLI_TEST(flags_go_before_what_the_files_state),
         CLI_TEST(a_picture_stands_on_the_models_own_up_axis),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
