@@ -3,6 +3,7 @@
 #include "models/assimp_formats.h"
 
 #include "models/archive.h"
+#include "models/binary.h"
 #include "models/vector.h"
 #include "models/xml.h"
 
@@ -83,8 +84,25 @@ static int find_fbx_axis(const struct aiScene *source, const char *key, const ch
     return axis && sign && *axis >= 0 && *axis < 3 ? (*axis + 1) * (*sign < 0 ? -1 : 1) : 0;
 }
 
+// assimp gives 1 for a weight of 0, so the file is asked. In binary, a 'D' and a double follow the name.
+static bool has_fbx_morph(text_span bytes) {
+    static const char NAME[] = "DeformPercent";
+    for (size_t i = 0; i + sizeof NAME + sizeof(double) <= bytes.size; i++) {
+        if (memcmp(bytes.text + i, NAME, strlen(NAME)) != 0)
+            continue;
+        const char *value = bytes.text + i + sizeof NAME;
+        if ((value[-1] == ':' && strtod(value, NULL) != 0) ||
+            (value[-1] == 'D' &&
+             decode_number(value, (number_type){NUMBER_REAL, sizeof(double)}, false) != 0))
+            return true;
+    }
+    return false;
+}
+
 static bool find_fbx_frame(const struct aiScene *source, text_span bytes, place where, model_frame *frame) {
-    (void)bytes;
+    if (has_fbx_morph(bytes))
+        return report_error_at(where,
+                               "a blend shape has a weight, which assimp does not apply; " ASSIMP_WAY_OUT);
     const float *centimetres = find_fact(source, "UnitScaleFactor", AI_FLOAT);
     const double *exact = find_fact(source, "UnitScaleFactor", AI_DOUBLE);
     frame->unit = decimal_of((centimetres ? *centimetres : exact ? *exact : 0) * 10 * MILLIMETRE);
@@ -100,6 +118,8 @@ static bool has_one_frame(const char *text, const model_frame *frame) {
     for (const char *next = text; (next = strstr(next, "<unit ")); next++) {
         char *tag = copy_span((text_span){next, strcspn(next + 1, "<>") + 1});
         const char *key = strstr(tag, "meter=");
+        for (char *comma = tag; (comma = strchr(comma, ','));) // Some write 0,01.
+            *comma = '.';
         double unit = key && key[6] ? strtod(key + 7, NULL) * METRE : METRE;
         free(tag);
         if (fabs(unit / frame->unit - 1) > 1e-5)
@@ -113,13 +133,23 @@ static bool has_one_frame(const char *text, const model_frame *frame) {
     return true;
 }
 
+static size_t count_text(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
 // It is searched as text, since assimp takes XML that a strict parser does not.
 static bool check_collada_text(const char *text, place where, const model_frame *frame) {
-    static const char *const MISREAD[] = {"<ph>", "<trifans", "<skew", "<brep"};
+    static const char *const MISREAD[] = {"<ph>", "<trifans", "<skew", "<brep", "<morph"};
     for (size_t i = 0; i < sizeof MISREAD / sizeof *MISREAD; i++)
         if (strstr(text, MISREAD[i]))
             return report_error_at(where, "assimp leaves out or misreads its <%.*s>; " ASSIMP_WAY_OUT,
                                    (int)strcspn(MISREAD[i] + 1, ">"), MISREAD[i] + 1);
+    if (count_text(text, "<skin ") > count_text(text, "<bind_shape_matrix"))
+        return report_error_at(
+            where, "assimp flattens a <skin> that has no <bind_shape_matrix>; add one, or " ASSIMP_WAY_OUT);
     return has_one_frame(text, frame) ||
            report_error_at(where, "it has a unit or an up axis that assimp does not heed; " ASSIMP_WAY_OUT);
 }

@@ -147,9 +147,6 @@ static bool append_vertices(import *job, mesh_draft *draft, const struct aiMesh 
 
 static bool append_mesh(import *job, mesh_draft *draft, const struct aiMesh *mesh, const placement *unskinned,
                         place where) {
-    for (unsigned i = 0; i < mesh->mNumAnimMeshes; i++) // assimp gives 1 where the file has no weight.
-        if (mesh->mAnimMeshes[i]->mWeight != 0 && mesh->mAnimMeshes[i]->mWeight != 1)
-            return report_error_at(where, "it is morphed, which assimp does not apply; " ASSIMP_WAY_OUT);
     size_t first = draft->vertex_count;
     if (!append_vertices(job, draft, mesh, unskinned, where))
         return false;

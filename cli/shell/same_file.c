@@ -10,9 +10,7 @@
 enum { MAX_OUTPUTS = 8 };
 
 // Those that exist already.
-static struct {
-    const char *name, *path;
-} outputs[MAX_OUTPUTS];
+static struct { const char *name, *path; } outputs[MAX_OUTPUTS];
 static size_t output_count;
 
 bool is_same_node(const struct stat *a, const struct stat *b) {

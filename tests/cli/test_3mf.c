@@ -70,27 +70,27 @@ static void each_file_of_the_archive_has_its_own_ids(void **state) {
     "<config><object id='3'><part id='1' subtype='normal_part'><metadata key='name' "                        \
     "value='peg'/></part><part id='2' subtype='" kind "'/></object></config>"
 
+static void write_project(const char *model, const char *name, const char *settings) {
+    write_zip("in.3mf", (const char *[]){ROOT, model, name, settings, NULL});
+}
+
 static void a_slicers_modifiers_are_no_parts_and_its_negative_volumes_are_refused(void **state) {
     (void)state;
     const char *joined = MODEL(
         "", "<object id='1'><mesh>" VERTICES "<triangles>" TRIANGLES TRIANGLES "</triangles></mesh></object>",
         ITEM);
-    write_zip("in.3mf", (const char *[]){ROOT, joined, "Metadata/Slic3r_PE_model.config",
-                                         VOLUMES("SupportBlocker"), NULL});
+    write_project(joined, "Metadata/Slic3r_PE_model.config", VOLUMES("SupportBlocker"));
     expect_parts("in.3mf", "peg,4,1,0,0,0,1,1,6\n");
-    write_zip("in.3mf", (const char *[]){ROOT, joined, "Metadata/Slic3r_PE_model.config",
-                                         VOLUMES("NegativeVolume"), NULL});
+    write_project(joined, "Metadata/Slic3r_PE_model.config", VOLUMES("NegativeVolume"));
     expect_failure("vicinal info in.3mf", 1, "negative volume");
     const char *apart = MODEL(
         "",
         OBJECT("id='1'") OBJECT("id='2'") "<object id='3'><components><component objectid='1'/><component "
                                           "objectid='2'/></components></object>",
         "<item objectid='3'/>");
-    write_zip("in.3mf",
-              (const char *[]){ROOT, apart, "Metadata/model_settings.config", PARTS("modifier_part"), NULL});
+    write_project(apart, "Metadata/model_settings.config", PARTS("modifier_part"));
     expect_parts("in.3mf", "peg,4,1,0,0,0,1,1,6\n");
-    write_zip("in.3mf",
-              (const char *[]){ROOT, apart, "Metadata/model_settings.config", PARTS("negative_part"), NULL});
+    write_project(apart, "Metadata/model_settings.config", PARTS("negative_part"));
     expect_failure("vicinal info in.3mf", 1, "negative volume");
 }
 

@@ -96,7 +96,7 @@ static void what_is_no_model_is_named_as_such(void **state) {
     expect_failure("iconv -t UTF-16 in.obj >wide.obj; vicinal info wide.obj", 1, "UTF-16");
     expect_failure("vicinal info missing.obj", 1, "cannot open missing.obj");
     expect_failure("vicinal info in.obj --format cheese", 2, "'cheese' is unknown");
-    expect_failure("vicinal closest in.csv in.obj", 1, "in.obj: this looks like a model");
+    expect_failure("vicinal raycast in.csv in.obj", 1, "in.obj: this looks like a model");
     write_cube_gltf("in.gltf", "{\"mesh\":0}");
     expect_failure("rm cube.bin; vicinal info in.gltf", 1, "cube.bin");
 }

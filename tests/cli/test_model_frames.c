@@ -69,6 +69,8 @@ static void each_format_keeps_its_coordinates_and_tells_its_frame(void **state) 
     (void)state;
     write_collada("<unit meter='0.0254'/><up_axis>Z_UP</up_axis>", "");
     expect_frame("in.dae", "25.4 76.2 -50.8");
+    write_collada("<unit meter='0,01'/>", "");
+    expect_frame("in.dae", "10 20 30");
     write_collada("<up_axis>X_UP</up_axis>", "");
     expect_frame("in.dae", "-2000 1000 3000");
     write_fbx();
@@ -88,6 +90,45 @@ static void each_format_keeps_its_coordinates_and_tells_its_frame(void **state) 
                "vertex><vertex><coordinates><x>1</x><y>2</y><z>3</z></coordinates></vertex></vertices>"
                "<volume><triangle><v1>0</v1><v2>1</v2><v3>2</v3></triangle></volume></mesh></object></amf>");
     expect_frame("in.amf", "304.8 914.4 -609.6");
+}
+
+static void use_controller(const char *controller) {
+    char script[2048];
+    snprintf(script, sizeof script,
+             "s|<library_visual_scenes>|<library_controllers><controller "
+             "id='c'>%s</controller></library_controllers>&|\n"
+             "s|instance_geometry url='#g'|instance_controller url='#c'|\n"
+             "s|</visual_scene>|<node id='j' sid='j' name='j'><translate>0 0 10</translate></node>&|",
+             controller);
+    write_collada("", "");
+    write_file("script", script);
+    expect_output("sed -i -f script in.dae", "");
+}
+
+#define SOURCE(id, kind, count, values, type)                                                                \
+    "<source id='" id "'><" kind "_array id='" id "a' count='" #count "'>" values "</" kind "_array>"        \
+    "<technique_common><accessor source='#" id "a' count='1' stride='" #count "'><param type='" type         \
+    "'/></accessor></technique_common></source>"
+
+static void bones_place_a_skin_and_a_blend_shape_with_a_weight_is_refused(void **state) {
+    (void)state;
+    use_controller(
+        "<skin source='#g'><bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>" SOURCE(
+            "J", "Name", 1, "j", "name")
+            SOURCE("B", "float", 16, "2 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1", "float4x4")
+                SOURCE("W", "float", 1, "1",
+                       "float") "<joints><input semantic='JOINT' source='#J'/><input "
+                                "semantic='INV_BIND_MATRIX' source='#B'/></joints>"
+                                "<vertex_weights count='3'><input semantic='JOINT' source='#J' "
+                                "offset='0'/><input semantic='WEIGHT' source='#W' offset='1'/>"
+                                "<vcount>1 1 1</vcount><v>0 0 0 0 0 0</v></vertex_weights></skin>");
+    expect_parts("in.dae", "n,1,,0,0,10,2,2,13\n");
+    expect_failure("sed -i 's/<bind.*matrix>//' in.dae; vicinal info in.dae", 1, "no <bind_shape_matrix>");
+    use_controller("<morph source='#g'/>");
+    expect_failure("vicinal info in.dae", 1, "misreads its <morph>");
+    write_fbx();
+    expect_failure("sed -i 's/^Version: 232/&\\nDeformPercent: 100/' in.fbx; vicinal info in.fbx", 1,
+                   "a blend shape has a weight");
 }
 
 static void what_assimp_would_misplace_is_refused(void **state) {
@@ -148,6 +189,7 @@ static void a_picture_stands_on_the_models_own_up_axis(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(each_format_keeps_its_coordinates_and_tells_its_frame),
+        CLI_TEST(bones_place_a_skin_and_a_blend_shape_with_a_weight_is_refused),
         CLI_TEST(what_assimp_would_misplace_is_refused),
         CLI_TEST(the_first_model_that_states_a_unit_gives_it_to_all),
         CLI_TEST(a_model_with_another_up_axis_is_turned),
