@@ -18,7 +18,7 @@ FUZZ_FLAGS = -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recove
 WITH_IFC = PATH="$(abspath $(BUILD))/ifcopenshell/bin:$$PATH"
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo test-packages test test-long test-ports test-data fuzz bench clean
+.PHONY: all demo test-packages test test-long test-ports test-compiles test-data fuzz bench clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +57,9 @@ test-long: test-packages
 # Five builds, of which three run in emulators.
 test-ports:
 	JOBS=$(JOBS) scripts/test-ports.sh $(BUILD)/ports $(PLATFORMS)
+
+test-compiles:
+	JOBS=$(JOBS) scripts/check-compiles.sh $(BUILD)/compiles $(PLATFORMS)
 
 # Slower, and it downloads its models, so it is no part of `test`.
 test-data:
