@@ -16,6 +16,9 @@ static const double ROUNDING_STEPS = 3;
 // A part that is fewer blurs across could lie well within another, and seem only to touch it.
 static const double MIN_BLURS_ACROSS = 4;
 
+// The search for a gap in double tries this many pairs of triangles for each triangle, and that many more.
+enum { TRIES_PER_TRIANGLE = 32, SPARE_TRIES = 1 << 17 };
+
 typedef struct pair_view {
     const assembly_part *parts[2];
     float_space space;
@@ -66,24 +69,29 @@ typedef struct gap_search {
     const assembly_part *other;
     exact_triangle triangle;
     double least, enough;
+    uint64_t tries_left;
 } gap_search;
 
 static bool keep_least_gap(void *context, size_t query, uint32_t index) {
     (void)query;
     gap_search *search = context;
-    if (search->least > search->enough)
-        search->least =
-            fmin(search->least,
-                 distance_between(search->triangle, model_triangle(&search->other->source, 0, index)));
+    if (search->least <= search->enough)
+        return false;
+    exact_triangle other = model_triangle(&search->other->source, 0, index);
+    search->least =
+        search->tries_left-- > 0 ? fmin(search->least, distance_between(search->triangle, other)) : 0;
     return false;
 }
 
 // Tries all triangles that float cannot tell from the nearest, until two are near enough. For parts as read.
+// Where that would be each of one part's long triangles with each of the other's, float's touch stands.
 static double search_gap(const pair_view *view, double known, double enough) {
     bool is_a_smaller =
         model_triangle_count(&view->parts[0]->source) < model_triangle_count(&view->parts[1]->source);
     const model *walked = &view->parts[!is_a_smaller]->source;
     gap_search search = {view->parts[is_a_smaller], .least = known, .enough = enough};
+    search.tries_left = SPARE_TRIES + TRIES_PER_TRIANGLE * (model_triangle_count(walked) +
+                                                            model_triangle_count(&search.other->source));
     const float_mesh *mesh = &search.other->mesh->rounded;
     vcn_filter filter = {.accept = keep_least_gap, .context = &search};
     for (size_t i = 0, count = 0; i < model_triangle_count(walked) && search.least > enough; i++) {

@@ -159,8 +159,8 @@ static bool choose_triangles(render_run *run) {
     if (!shot_aim(&run->scene, &settings->camera, &run->picture, &run->aimed))
         return false;
     exact_box bounds = model_bounds(&run->scene);
-    warn_of_blurred_triangles(&run->scene, &bounds, &run->aimed.space);
-    if ((settings->reduces_detail && !reduce_detail(&run->scene, &run->aimed, settings->height)) ||
+    if (!require_sharp_parts(&run->scene, &bounds, &run->aimed.space) ||
+        (settings->reduces_detail && !reduce_detail(&run->scene, &run->aimed, settings->height)) ||
         !start_threads(settings->thread_count, &run->pool) ||
         !stage_create(&run->scene, &run->aimed.space, vcn_pool_tasks(run->pool), &run->staged))
         return false;

@@ -8,8 +8,12 @@
 #include <float.h>
 #include <stdlib.h>
 
-// A triangle that is fewer steps of float across than this has visibly lost its shape.
-static const double MIN_FLOAT_STEPS = 16;
+// A triangle that is fewer steps of float across than this has lost its shape.
+static const double MIN_FLOAT_STEPS = 4;
+
+// This many such triangles in a row may be a whole object. Fewer are specks in a larger surface, which they
+// move no more than the rounding of its other triangles does.
+enum { MIN_BLURRED_RUN = 4 };
 
 float_space float_space_around(const exact_box *bounds) {
     float_space space = {.scale = 1};
@@ -142,45 +146,33 @@ static double least_triangle_size(const model *scene, size_t mesh) {
     return least;
 }
 
-// The first part in which most triangles are blurred, or else the number of parts. `*count` is how many are.
-static size_t find_blurred_part(const model *scene, const exact_box *bounds, const float_space *space,
-                                size_t *count) {
-    double reach = farthest_offset(bounds, space->origin);
+static bool has_blurred_run(const model *scene, size_t part, const float_space *space) {
+    size_t count = model_part_mesh(scene, part)->triangle_count, run = 0;
+    for (size_t i = 0; i < count && run < MIN_BLURRED_RUN; i++) {
+        exact_triangle triangle = model_triangle(scene, part, i);
+        run = is_blurred(space, &triangle) ? run + 1 : 0;
+    }
+    return run == MIN_BLURRED_RUN || (run > 0 && run == count);
+}
+
+bool require_sharp_parts(const model *scene, const exact_box *bounds, const float_space *space) {
+    double sharp_size = MIN_FLOAT_STEPS * FLT_EPSILON * farthest_offset(bounds, space->origin);
     double *least_sizes = allocate(scene->mesh_count, sizeof *least_sizes);
     size_t part = 0;
     for (; part < scene->part_count; part++) {
         // Most uses of a repeated mesh are cleared without placing its triangles again.
         size_t mesh = scene->parts[part].mesh;
-        *count = 0;
         if (least_sizes[mesh] == 0)
             least_sizes[mesh] = least_triangle_size(scene, mesh);
-        if (least_sizes[mesh] * least_stretch(&scene->parts[part].where) / sqrt(3) >=
-            MIN_FLOAT_STEPS * FLT_EPSILON * reach)
-            continue;
-        for (size_t i = 0; i < scene->meshes[mesh].triangle_count; i++) {
-            exact_triangle triangle = model_triangle(scene, part, i);
-            *count += is_blurred(space, &triangle);
-        }
-        if (2 * *count > scene->meshes[mesh].triangle_count)
+        if (least_sizes[mesh] * least_stretch(&scene->parts[part].where) / sqrt(3) < sharp_size &&
+            has_blurred_run(scene, part, space))
             break;
     }
     free(least_sizes);
-    return part;
-}
-
-#define BLURRED_PART "float cannot hold the shape of %zu small triangle%s of part %zu in a model %.3g across"
-
-bool require_sharp_parts(const model *scene, const exact_box *bounds, const float_space *space) {
-    size_t count = 0, part = find_blurred_part(scene, bounds, space, &count);
     return part == scene->part_count ||
-           report_error_at((place){.file = scene->file},
-                           BLURRED_PART "; split the model into files of parts that lie near each other",
-                           count, plural(count), part, longest_side(bounds));
-}
-
-void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, const float_space *space) {
-    size_t count = 0, part = find_blurred_part(scene, bounds, space, &count);
-    if (part < scene->part_count)
-        report_warning_at((place){.file = scene->file}, "precision is lost: " BLURRED_PART, count,
-                          plural(count), part, longest_side(bounds));
+           report_error_at(
+               (place){.file = scene->file},
+               "float cannot hold the shape of the small triangles of part %zu in a model %.3g across; "
+               "split the model, or leave out the parts that lie far away",
+               part, longest_side(bounds));
 }

@@ -34,11 +34,8 @@ double float_mesh_magnitude(const float_mesh *source, const placement *where, co
 /// One closed shell that is wound one way, and has room inside. A repair could only turn it inside out.
 bool is_plain_solid(const vcn_mesh_measures *measures);
 
-/// Reports an error if float is too coarse for most triangles of some part, even in `space`. A few such
-/// triangles move a surface no more than the rounding of the others does. `bounds` are the model's.
+/// Reports an error if float is too coarse for some piece of the model, even in `space`. `bounds` are the
+/// model's.
 bool require_sharp_parts(const model *scene, const exact_box *bounds, const float_space *space);
-
-/// The same as a warning, for commands that only draw or describe a model.
-void warn_of_blurred_triangles(const model *scene, const exact_box *bounds, const float_space *space);
 
 #endif

@@ -92,6 +92,7 @@ static void a_part_that_float_blurs_gives_distances_but_no_signs_or_hits(void **
                   "distance\n1\n");
     expect_failure("vicinal closest in.obj in.csv --signed", 1, "split the model");
     expect_failure("vicinal raycast in.obj in.csv", 1, "float cannot hold the shape");
+    expect_failure("vicinal render in.obj -o out.png", 1, "float cannot hold the shape");
 }
 
 static void the_examples_in_the_help_run(void **state) {

@@ -232,6 +232,23 @@ TEST(a_two_sided_sheet_is_one_open_sheet_and_a_fin_leaves_its_solid_closed) {
     }
 }
 
+TEST(a_two_sided_sheet_of_warped_quadrangles_is_open) {
+    enum { SIDE = 4 };
+    rng random = {1};
+    shape made = {0};
+    for (uint32_t y = 0; y <= SIDE; y++)
+        for (uint32_t x = 0; x <= SIDE; x++) {
+            uint32_t id = shape_add_vertex(&made, x, y, (double)random_below(&random, 100) / 1000);
+            for (size_t side = 0; side < 2 && x > 0 && y > 0; side++)
+                add_face(&made, (const uint32_t[]){id, id - 1, id - SIDE - 2, id - SIDE - 1}, side, side,
+                         NULL);
+        }
+    vcn_repair_report report;
+    vcn_mesh_destroy(repair(&made, 0, &report));
+    require(report.solid_count == 0 && report.open_count == made.triangle_count / 2);
+    shape_free(&made);
+}
+
 TEST(a_seam_that_rounding_has_opened_is_closed) {
     enum { SEGMENTS = 12 };
     shape made = {0};
@@ -343,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_shell_within_another_is_a_cavity_unless_both_are_plainly_wound_alike),
         cmocka_unit_test(a_shell_with_a_hole_stays_open_and_keeps_its_cavity),
         cmocka_unit_test(a_two_sided_sheet_is_one_open_sheet_and_a_fin_leaves_its_solid_closed),
+        cmocka_unit_test(a_two_sided_sheet_of_warped_quadrangles_is_open),
         cmocka_unit_test(a_seam_that_rounding_has_opened_is_closed),
         cmocka_unit_test(triangles_keep_their_source_and_texture_under_either_winding),
         cmocka_unit_test(the_solid_of_any_mesh_is_closed_and_a_sound_one_stays_as_it_is),

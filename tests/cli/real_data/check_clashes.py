@@ -6,6 +6,7 @@ FCL knows only surfaces, so this checks which of them meet, and the distances of
 import json
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 # The engine is in millimetres and the house in metres.
 CLEARANCES = {"glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb": 2, "IFC/AC14-FZK-Haus.ifc": 0.05}
 
-# Both models have transforms in float, so a gap below this share of their coordinates may be meant as none.
+# Both models were rounded when they were saved, so a gap below this share of their coordinates may be meant as none.
 ROUNDING = 2e-6
 
 
@@ -42,7 +43,7 @@ def compare(kind, distance, meets, gap, clearance, rounding):
     if kind in ("duplicate", "overlap", "touch"):
         return "both meet" if meets else "meet, with a gap of rounding in FCL" if gap <= rounding else None
     if meets:
-        return None
+        return "a gap that FCL's floats have closed" if kind == "near" and distance <= rounding / 8 else None
     if kind == "near":
         return "the same distance" if abs(gap - distance) <= rounding / 8 else None
     return "both apart" if gap > clearance - rounding / 8 else None
@@ -70,9 +71,20 @@ def count_faults(tool, program, path, clearance):
     return fault_count
 
 
+def for_both_programs(path: Path, folder: str) -> Path:
+    """FCL's side reads with assimp, which gets IFC wrong, so both get that as OBJ."""
+    if path.suffix != ".ifc":
+        return path
+    converted = Path(folder) / path.with_suffix(".obj").name
+    output_lines("IfcConvert", "--use-element-guids", "--weld-vertices", "--no-normals", path, converted)
+    return converted
+
+
 def main(tool, program, data):
     models = Path(data) / "usr/share/assimp/models"
-    return 1 if sum(count_faults(tool, program, models / name, reach) for name, reach in CLEARANCES.items()) else 0
+    with tempfile.TemporaryDirectory() as folder:
+        paths = {for_both_programs(models / name, folder): reach for name, reach in CLEARANCES.items()}
+        return 1 if sum(count_faults(tool, program, path, reach) for path, reach in paths.items()) else 0
 
 
 if __name__ == "__main__":

@@ -4,6 +4,13 @@
 // The share of the area, less the rest, that must be wound one way for the winding to be taken as meant.
 static const double PLAIN_MAJORITY = 0.8;
 
+// Among other polygons, the two sides of a warped one may part by an angle with up to this sine.
+static const double WARPED_FOLD = 0.75;
+
+// A lone polygon could be a flat tetrahedron, so its sides may part only by this share of the mesh's size:
+// enough for the digits that a text file drops.
+static const double FLAT_FOLD = 0x1p-17;
+
 // What rounding a point to `float` can add to its product with the normal.
 static double noise_at(vcni_vec point, vcni_vec normal) {
     return 0x1p-24 * vcni_dot(vcni_abs(point), vcni_abs(normal));
@@ -33,8 +40,15 @@ int vcni_plain_vote(const vcni_surface_sums *sums) {
     return (sums->votes > PLAIN_MAJORITY * sums->area) - (sums->votes < -PLAIN_MAJORITY * sums->area);
 }
 
-// Whether the triangles of two half-edges lie on each other, to within the rounding of their corners.
-static bool is_fold(const vcni_repair *repair, uint32_t half, uint32_t twin) {
+static bool has_branching_edge(const vcni_edges *edges, uint32_t triangle) {
+    bool has_one = false;
+    for (uint32_t half = 3 * triangle; half < 3 * triangle + 3; half++)
+        has_one |= vcni_edge_degree(edges, edges->edge_of[half]) > 2;
+    return has_one;
+}
+
+// Whether the triangles of two half-edges lie on each other, as at the rim of a two-sided sheet.
+static bool is_fold(const vcni_repair *repair, const vcni_edges *edges, uint32_t half, uint32_t twin) {
     vcni_vec from = vcni_repair_point(repair, half), to = vcni_repair_point(repair, vcni_next_half(half));
     vcni_vec tips[2], normals[2];
     double noise = 0;
@@ -44,6 +58,12 @@ static bool is_fold(const vcni_repair *repair, uint32_t half, uint32_t twin) {
     }
     if (vcni_dot(normals[0], normals[1]) <= 0)
         return false;
+    double sine = vcni_length(vcni_cross(vcni_unit(normals[0]), vcni_unit(normals[1])));
+    if (sine < WARPED_FOLD && (has_branching_edge(edges, half / 3) || has_branching_edge(edges, twin / 3)))
+        return true;
+    if (edges->vertices[half] != edges->vertices[twin])
+        noise = FLAT_FOLD * vcni_box_longest_edge(&repair->mesh->tree.bounds) *
+                (vcni_length(normals[0]) + vcni_length(normals[1]));
     for (int i = 0; i < 2; i++)
         noise += noise_at(from, normals[i]) + noise_at(to, normals[i]) + 2 * noise_at(tips[i], normals[!i]);
     return fabs(vcni_dot(normals[0], vcni_sub(tips[1], from))) <= noise;
@@ -56,7 +76,7 @@ static void grow_patch(vcni_repair *repair, bool ends_at_folds, vcni_patches *pa
         vcni_add_to_sums(repair, triangle, &patch->sums);
         for (uint32_t half = 3 * triangle; half < 3 * triangle + 3; half++) {
             uint32_t twin = vcni_twin_half(edges, half);
-            if (twin == VCNI_NONE || (ends_at_folds && is_fold(repair, half, twin)))
+            if (twin == VCNI_NONE || (ends_at_folds && is_fold(repair, edges, half, twin)))
                 continue;
             bool is_alike = edges->vertices[half] != edges->vertices[twin];
             int8_t sign = (int8_t)(repair->facets[triangle].sign * (is_alike ? 1 : -1));
@@ -81,7 +101,7 @@ static uint32_t count_patches(const vcni_repair *repair, const vcni_edges *edges
         for (uint32_t half = 3 * triangle; half < 3 * triangle + 3; half++) {
             uint32_t twin = vcni_twin_half(edges, half);
             if (twin > half || vcni_find_set(parents, twin / 3) == vcni_find_set(parents, triangle) ||
-                (ends_at_folds && (is_fold(repair, half, twin) || is_fold(repair, twin, half))))
+                (ends_at_folds && (is_fold(repair, edges, half, twin) || is_fold(repair, edges, twin, half))))
                 continue;
             vcni_join_sets(parents, twin / 3, triangle);
             count--;

@@ -36,7 +36,8 @@ typedef struct seam_search {
 static vcni_vec edge_along(const vcni_repair *repair, uint32_t half) {
     vcni_vec along =
         vcni_sub(vcni_repair_point(repair, vcni_next_half(half)), vcni_repair_point(repair, half));
-    return vcni_times(along, repair->facets[half / 3].sign);
+    const vcni_facet *facet = &repair->facets[half / 3];
+    return vcni_times(along, facet->sign);
 }
 
 static vcni_vec edge_middle(const vcni_repair *repair, uint32_t half) {
