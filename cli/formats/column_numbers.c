@@ -19,7 +19,9 @@ void numbers_start_row(table_numbers *all, const csv_row *row) {
     const text_span *cell = row->cells, *end = cell + row->filled_count;
     while (cell < end && (*cell->text | ' ') < 'a')
         cell++;
-    for (size_t i = 0; cell < end && !all->keeps_totals && i < sizeof LABELS / sizeof *LABELS; i++)
+    if (cell == end || all->keeps_totals || !strchr("egst", *cell->text | ' ')) // No label starts otherwise.
+        return;
+    for (size_t i = 0; i < sizeof LABELS / sizeof *LABELS; i++)
         if ((*cell->text | ' ') == *LABELS[i] && strncasecmp(cell->text, LABELS[i], strlen(LABELS[i])) == 0 &&
             !isalpha((unsigned char)cell->text[strlen(LABELS[i])]))
             all->label = cell->text;
