@@ -135,6 +135,31 @@ Row file_build(const Choices &choices) {
     return race_builds(choices, workload, builders);
 }
 
+// Against the library's own building of the same file.
+Row file_remove(const Choices &choices) {
+    const Rects rects = uniform_rects(choices.item_count, 0).items;
+    using Folder = std::shared_ptr<ScratchFolder>;
+    const Folder emptied = std::make_shared<ScratchFolder>();
+    const Folder built = std::make_shared<ScratchFolder>();
+    const auto change = [&](const Folder &folder, bool removes) {
+        const Tree tree = open_tree(choices, folder, removes ? VCN_OPEN_WRITE : VCN_OPEN_CREATE);
+        const auto call = removes ? vcn_r_tree_remove : vcn_r_tree_add;
+        require_ok(call(tree.get(), nullptr, rects.data(), rects.size(), nullptr));
+        require_ok(vcn_r_tree_commit(tree.get(), nullptr));
+    };
+    const auto require_count = [&](const Folder &folder, size_t count) {
+        vcn_r_tree_stats stats;
+        const Reader reader = make_reader(open_tree(choices, folder, VCN_OPEN_READ));
+        require_ok(vcn_r_reader_get_stats(reader.get(), &stats, nullptr));
+        require(stats.entry_count == count, "The file holds a wrong number of entries");
+    };
+    const std::vector<Entrant> entrants = {
+        {"vicinal", [&] { change(emptied, true); }, [&] { require_count(emptied, 0); },
+         [&] { change(emptied, false); }},
+        {"building", [&] { change(built, false); }, [&] { require_count(built, rects.size()); }}};
+    return race(choices, entrants, rects.size(), "rect");
+}
+
 Row memory(const Choices &choices) {
     const Rects rects = uniform_rects(choices.item_count, 0).items;
     const auto fill = [&](const vcn_allocator &allocator, const std::vector<uint32_t> &ids,
@@ -160,6 +185,7 @@ std::vector<Case> r_tree_cases(const Choices &choices) {
         {"file-window", 5, [&] { return file_window(choices, &FileFinders::holding); }},
         {"file-window-locking", 0, [&] { return file_window(choices, &FileFinders::locking); }},
         {"file-build", 5, [&] { return file_build(choices); }},
+        {"file-remove", 0, [&] { return file_remove(choices); }},
     };
 }
 

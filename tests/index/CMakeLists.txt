@@ -1,7 +1,7 @@
 # The tests of the kd-tree, the interval tree and the R-tree.
 vicinal_add_tests()
 
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
     add_executable(test_index_r_file_owner r_file_owner.c)
     # With the locks that the BSDs get, in place of the library's own file system.
     add_executable(test_index_r_file_sharing_by_flock
