@@ -4,7 +4,8 @@ project(vicinal DESCRIPTION "Collision detection, spatial indexes and visibility
 include(cmake/version.cmake)
 
 # The library needs nothing but a C compiler, so everything else is asked for. The Makefile does that.
-option(VICINAL_TOOL "Build the vicinal command (needs the TOOL_PACKAGES of the Makefile)" OFF)
+option(VICINAL_TOOL "Build the vicinal command (needs a C++17 compiler, assimp, Draco, expat, Jansson, libb64, libcsv, \
+libspng, libunistring, libzip, meshoptimizer and zlib)" OFF)
 option(VICINAL_EXAMPLES "Build the examples" OFF)
 option(VICINAL_TESTS "Build the tests (needs cmocka)" OFF)
 option(VICINAL_FUZZ "Link the harnesses in tests/fuzz with libFuzzer (needs clang)" OFF)
