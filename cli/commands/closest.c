@@ -53,6 +53,8 @@ exit_status run_closest(int count, char **arguments) {
         return status;
     query_command command = {.schema = &SCHEMA,
                              .required_end = FIRST_OWN_COLUMN,
+                             .refused_names = "radius,r,diameter",
+                             .refusal = "gives a size, but each row is read as a point; delete it",
                              .columns = RESULT_COLUMNS,
                              .noun = "point",
                              .query_size = sizeof(vector),

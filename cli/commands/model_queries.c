@@ -43,7 +43,8 @@ static bool open_queries(query_run *run, const char *path, const table_options *
     if (!is_model(source, &(model_options){0}, options) ||
         (is_xyz && (has_header || !command->takes_scans))) {
         run->table = table_open(source, options, command->schema);
-        return run->table && table_require_all(run->table, QUERY_X, command->required_end);
+        return run->table && table_require_all(run->table, QUERY_X, command->required_end) &&
+               table_refuse(run->table, command->refused_names, command->refusal);
     }
     if (command->takes_scans) {
         run->scan = (point_file){.dimensions = 3, .axes = {0, 1, 2}};

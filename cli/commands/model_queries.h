@@ -23,7 +23,8 @@ typedef struct query_settings {
 
 typedef struct query_command {
     const table_schema *schema;
-    size_t required_end; ///< The columns from QUERY_X up to this one must be there.
+    size_t required_end;                 ///< The columns from QUERY_X up to this one must be there.
+    const char *refused_names, *refusal; ///< For `table_refuse`: columns that would change the answer.
     const char *const
         *columns;     ///< Of the results: the query, distance, part, triangle, and the command's own.
     const char *noun; ///< Such as "ray".

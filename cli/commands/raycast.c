@@ -79,6 +79,9 @@ exit_status run_raycast(int count, char **arguments) {
         return status;
     query_command command = {.schema = &SCHEMA,
                              .required_end = MAX_T,
+                             .refused_names = "radius,r,diameter,min_t,t_min,min_distance,min_range",
+                             .refusal = "would change the hits, but a ray has no width and starts at x,y,z; "
+                                        "move its start, use 'vicinal sweep'",
                              .columns = RESULT_COLUMNS,
                              .noun = "ray",
                              .query_size = sizeof(exact_ray),

@@ -99,15 +99,18 @@ exit_status run_sweep(int count, char **arguments) {
     exit_status status;
     if (!parse_model_queries(&line, count, arguments, &settings, &status))
         return status;
-    query_command command = {.schema = &SCHEMA,
-                             .required_end = AX,
-                             .columns = state.prints_depth ? DEPTH_COLUMNS : RESULT_COLUMNS,
-                             .noun = "move",
-                             .query_size = sizeof(exact_move),
-                             .context = &state,
-                             .read = read_move,
-                             .answer = sweep_moves,
-                             .write_own_cells = write_stop};
+    query_command command = {
+        .schema = &SCHEMA,
+        .required_end = AX,
+        .refused_names = "skin,max_t,t_max",
+        .refusal = "would change the moves, but is not read; give --skin, put the whole move in dx,dy,dz",
+        .columns = state.prints_depth ? DEPTH_COLUMNS : RESULT_COLUMNS,
+        .noun = "move",
+        .query_size = sizeof(exact_move),
+        .context = &state,
+        .read = read_move,
+        .answer = sweep_moves,
+        .write_own_cells = write_stop};
     status = run_model_queries(&command, &line, &settings);
     if (status == STATUS_DONE && state.inside_count > 0 && !state.prints_depth)
         report_warning_at(

@@ -72,7 +72,10 @@ static bool find_layout(const table_reader *table, const body_table_options *opt
                       "may stand for 'id', which tells the bodies apart from frame to frame; rename it"))
         return false;
     if (layout->kind == SHAPE_BALL)
-        return require_point_columns(table, &layout->has_z) && table_require(table, RADIUS);
+        return require_point_columns(table, &layout->has_z) && table_require(table, RADIUS) &&
+               (!layout->has_z ||
+                table_refuse(table, "height,half_height,length,half_length",
+                             "may make a capsule or a cylinder, but each row is read as a ball; delete it"));
     return require_box_columns(table, &layout->has_z);
 }
 

@@ -16,14 +16,16 @@ static const char UNITLESS_COLUMNS[] = "id,frame,static,group,layers,ignored_lay
 
 // Optional columns that change the answer, and what else a table may call them.
 static const char *const NEAR_MISSES[][2] = {
-    {"frame", "step,step_id,step_no,time,sim_time,time_index,t,tick,timestamp,snapshot,iteration,iter"},
+    {"frame",
+     "step,step_id,step_no,time,sim_time,time_index,t,tick,timestamp,date,datetime,snapshot,iteration,iter"},
     {"static", ""},
     {"group", "collision_group"},
     {"layers", "collision_layer,collision_layers"},
     {"ignored_layers", "collision_mask"},
     {"max_t", "max_distance,max_dist,max_length,max_range,length,range"},
     {"ax", "height,half_height,length,half_length"},
-    {"z", "zz,zc,zs,zu,zm,zmm,zlo,zhi,zval,zvalue,zmeters,zmetres,coord_z,point_z,loc_z,location_z"}};
+    {"z", "zz,zc,zs,zu,zm,zmm,zlo,zhi,zval,zvalue,zmeters,zmetres,coord_z,point_z,loc_z,location_z,"
+          "elevation,elev,altitude,alt"}};
 
 typedef enum likeness { UNLIKE, NEAR_MISS, OTHER_NAME, SAME_NAME } likeness;
 

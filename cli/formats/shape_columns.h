@@ -13,6 +13,9 @@ enum { MIN_X, MIN_Y, MIN_Z, MAX_X, MAX_Y, MAX_Z, X, Y, Z, ID, RADIUS, SHAPE_COLU
     [X] = {"x", {POINT_NAMES("x")}}, [Y] = {"y", {POINT_NAMES("y")}}, [Z] = {"z", {POINT_NAMES("z")}},       \
     [RADIUS] = {"radius", {"r"}}, [ID] = {"id", {NULL}}
 
+/// For `table_refuse`, where each row is read as a point.
+#define RADIUS_NAMES "radius,r,diameter"
+
 /// Of the four that a box in 2D needs.
 int count_box_columns(const table_reader *table);
 

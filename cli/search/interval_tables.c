@@ -147,10 +147,12 @@ static bool open_table(const char *path, const table_options *options, table_rea
     *table = table_open_path(path, options, &SCHEMA);
     return *table && table_require(*table, START) && table_require(*table, END) &&
            table_refuse(
-               *table, "chromosome,chrom,chr,chr_name,chromosome_name,seqname,seqnames,seqid,contig,scaffold",
+               *table,
+               "chromosome,chrom,chr,chr_name,chromosome_name,seqname,seqnames,seqid,contig,scaffold,"
+               "chrom_name,chrom_id,chr_id,chromosome_scaffold_name,sequence_name,geno_name,rname",
                "names a chromosome, but a table's intervals lie on one axis; save it as BED and give "
                "--bed") &&
-           table_refuse(*table, "start_time,start_date,end_time,end_date",
+           table_refuse(*table, "start_time,start_date,end_time,end_date,date,day",
                         "may hold a part of the start or the end; join the date and the time in one column");
 }
 

@@ -8,7 +8,9 @@
 #include <vicinal/query.h>
 
 /// For `table_refuse`, where the table's rows are searched all at once.
-#define FRAME_NAMES "frame,frame_id,frame_no,frame_number,frame_index,timestep,step"
+#define FRAME_NAMES                                                                                          \
+    "frame,frame_id,frame_no,frame_number,frame_index,frame_idx,timestep,step,step_id,step_no,time,sim_"     \
+    "time,time_index,t,tick,snapshot,iteration"
 #define FRAME_CAUSE "sets the rows apart in time, but all are searched together; give one frame at a time"
 
 typedef struct lookup_settings {

@@ -18,7 +18,8 @@ static bool open_xyz_table(point_file *file, byte_input *source, const table_opt
     file->schema = (table_schema){file->columns, ID_COLUMN + 1, "x,y[,z] or those named with --columns"};
     file->table = table_open(source, options, &file->schema);
     file->dimensions = file->table && table_has(file->table, 2) ? 3 : 2;
-    return file->table;
+    return file->table && table_refuse(file->table, RADIUS_NAMES,
+                                       "gives a size, but each row is read as a point; delete it");
 }
 
 static bool open_typed_table(point_file *file, byte_input *source, const typed_columns *columns,

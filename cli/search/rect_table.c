@@ -17,8 +17,8 @@ static const column_spec COLUMNS[] = {SHAPE_COLUMNS};
 static const table_schema SCHEMA = {COLUMNS, RADIUS, "min_x,min_y[,min_z],max_x,max_y[,max_z] or x,y[,z]"};
 static const table_schema POINT_SCHEMA = {COLUMNS, RADIUS, "x,y[,z]"};
 
-static const char SIZE_NAMES[] = "radius,r,diameter,width,bbox_width,box_width,w,size,size_x,x_size,extent,"
-                                 "extent_x,half_width,half_size,half_x,half_extent_x";
+static const char SIZE_NAMES[] = RADIUS_NAMES ",width,bbox_width,box_width,w,size,size_x,x_size,extent,"
+                                              "extent_x,half_width,half_size,half_x,half_extent_x";
 
 bool rect_table_open(rect_table *rects, const char *path, const table_options *options, bool wants_points) {
     table_reader *table = rects->table =

@@ -4,8 +4,11 @@
 static void a_time_step_is_a_frame_or_is_refused(void **state) {
     (void)state;
     expect_pairs("Time Step,x,y,radius\n0,0,0,1\n10,0,0,1\n", "--count", "frame,pairs\n0,0\n10,0\n");
-    expect_failure("vicinal nearest in.csv in.csv -k 1", 1, "column 'Time Step' sets the rows apart in time");
+    expect_failure("vicinal nearest in.csv in.csv -k 1 --ignore radius", 1,
+                   "column 'Time Step' sets the rows apart in time");
     expect_failure("vicinal rtree build in.idx in.csv --ignore radius", 1, "sets the rows apart in time");
+    expect_failure("echo x,y,time | vicinal rtree build in.idx -", 1, "column 'time' sets the rows apart");
+    expect_refusal("date,x,y,radius\n", "column 'date' may stand for 'frame'");
     expect_refusal("t (s),x,y,radius\n", "column 't (s)' may stand for 'frame'");
     expect_refusal("frame_id,x,y,radius\n", "or leave it out with --ignore 'frame_id'");
     expect_pairs("time,x,y,radius\n0,0,0,1\n1,0,0,1\n", "--ignore Time", "a,b\n0,1\n");
@@ -21,11 +24,12 @@ static void events_need_the_ids_of_a_recording(void **state) {
 static void a_third_axis_is_used_or_refused(void **state) {
     (void)state;
     expect_pairs("x,y,z_m,radius\n0,0,0,1\n0,0,3,1\n0,0,5,1\n", "", "a,b\n1,2\n");
-    expect_output("vicinal nearest in.csv in.csv -k 2 | sed -n 3p", "0,1,3\n");
+    expect_output("vicinal nearest in.csv in.csv -k 2 --ignore radius | sed -n 3p", "0,1,3\n");
     expect_refusal("x,y,zz,radius\n", "column 'zz' may stand for 'z'");
+    expect_refusal("x,y,Elevation (m),radius\n", "may stand for 'z'");
     expect_refusal("x,y,zPosition,radius\n", "may stand for 'z'");
     expect_refusal("x,y,Z_top,radius\n", "column 'Z_top' may stand for 'z'");
-    expect_failure("vicinal nearest in.csv in.csv -k 1", 1, "may stand for 'z'");
+    expect_failure("vicinal nearest in.csv in.csv -k 1 --ignore radius", 1, "may stand for 'z'");
     expect_output("vicinal nearest in.csv in.csv -k 1 --columns x,y", "query,id,distance\n");
     expect_refusal("min_x,min_y,max_x,max_y,min_z1,max_z1\n", "may stand for 'z'");
     expect_refusal("min_x,min_y,max_x,max_y,z\n", "column 'z': the shapes are read in 2D");
@@ -47,7 +51,7 @@ static void harmless_columns_are_passed_over(void **state) {
         "x,y,radius,vz,rot_z,z_order,zip,zone,idx,name,players,status,static_friction,frame_rate,mass (kg)\n",
         "", "a,b\n");
     expect_pairs("min_x,min_y,min_z,max_x,max_y,max_z,z_offset,width\n", "", "a,b\n");
-    expect_output("echo x,y,z,r,g,b,time | vicinal rtree build in.idx -", "");
+    expect_output("echo x,y,z,r,g,b,gps_time | vicinal rtree build in.idx -", "");
 }
 
 static void a_colour_is_no_radius(void **state) {
@@ -64,10 +68,27 @@ static void a_point_with_a_size_is_no_entry_and_no_window(void **state) {
     expect_failure("echo x,y,width,height | vicinal rtree window in.idx -", 1, "give boxes as min_x");
 }
 
+static void a_size_or_a_range_that_a_query_would_pass_over_is_refused(void **state) {
+    (void)state;
+    write_cube_obj("in.obj", 0, false);
+    write_file("in.csv", "x,y,z,dx,dy,dz,radius\n");
+    expect_failure("vicinal nearest in.obj in.csv -k 1", 1, "column 'radius' gives a size");
+    expect_failure("vicinal nearest in.csv in.obj -k 1", 1, "column 'radius' gives a size");
+    expect_output("vicinal nearest in.csv in.csv -k 1 --columns x,y,z", "query,id,distance\n");
+    expect_failure("vicinal closest in.obj in.csv", 1, "column 'radius' gives a size");
+    expect_failure("vicinal raycast in.obj in.csv", 1, "a ray has no width");
+    expect_output("vicinal raycast in.obj in.csv --ignore radius", HIT_HEADER);
+    expect_failure("echo x,y,z,dx,dy,dz,t_min | vicinal raycast in.obj -", 1, "column 't_min'");
+    expect_failure("echo x,y,z,dx,dy,dz,radius,skin | vicinal sweep in.obj -", 1, "give --skin");
+    expect_refusal("x,y,z,radius,height\n", "may make a capsule");
+}
+
 static void intervals_lie_on_one_axis(void **state) {
     (void)state;
     write_file("in.csv", "chrom,start,end\nchr1,1,2\nchr2,1,2\n");
     expect_failure("vicinal overlap in.csv in.csv", 1, "column 'chrom' names a chromosome");
+    expect_failure("echo Chromosome/scaffold name,start,end | vicinal overlap - in.csv", 1, "a chromosome");
+    expect_failure("echo date,start,end | vicinal overlap - in.csv", 1, "join the date and the time");
     expect_failure("echo start,start_time,end | vicinal overlap - in.csv", 1, "join the date and the time");
 }
 
@@ -113,6 +134,7 @@ int main(void) {
         CLI_TEST(harmless_columns_are_passed_over),
         CLI_TEST(a_colour_is_no_radius),
         CLI_TEST(a_point_with_a_size_is_no_entry_and_no_window),
+        CLI_TEST(a_size_or_a_range_that_a_query_would_pass_over_is_refused),
         CLI_TEST(intervals_lie_on_one_axis),
         CLI_TEST(mixed_units_are_refused),
         CLI_TEST(names_that_differ_only_in_case_or_form_are_refused),

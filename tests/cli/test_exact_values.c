@@ -39,7 +39,7 @@ static void a_condition_is_not_met_by_rounding(void **state) {
 static void a_large_coordinate_keeps_all_its_digits(void **state) {
     (void)state;
     expect_refusal("x,y,radius\n9007199254740993,0,0\n", TOO_FINE);
-    expect_failure("vicinal nearest in.csv in.csv -k 1", 1, TOO_FINE);
+    expect_failure("vicinal nearest in.csv in.csv -k 1 --ignore radius", 1, TOO_FINE);
     expect_failure("vicinal rtree build in.idx in.csv --ignore radius", 1, TOO_FINE);
     expect_refusal("frame,x,y,radius\n1700000000.000000001,0,0,0\n", TOO_FINE);
 }

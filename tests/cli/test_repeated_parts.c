@@ -86,9 +86,9 @@ static void shared_meshes_answer_as_copies_do(void **state) {
     for (int is_far = 0; is_far < 2; is_far++) {
         write_both_models(is_far * 5400000.5);
         write_rows(is_far * 5400000.5);
-        expect_same_answers("raycast");
-        expect_same_answers("raycast --all");
-        expect_same_answers("closest --signed");
+        expect_same_answers("raycast --ignore radius");
+        expect_same_answers("raycast --all --ignore radius");
+        expect_same_answers("closest --signed --ignore radius");
         expect_same_answers("sweep");
     }
 }

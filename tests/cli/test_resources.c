@@ -28,11 +28,11 @@ static const char *const COMMANDS[] = {
     "pairs in.csv",
     "info in.obj",
     "solid cube",
-    "raycast in.obj in.csv",
-    "closest in.obj in.csv",
+    "raycast in.obj in.csv --ignore radius",
+    "closest in.obj in.csv --ignore radius",
     "sweep in.obj in.csv",
     "clash in.obj in.obj",
-    "nearest in.csv in.csv -k 1",
+    "nearest points.csv points.csv -k 1",
     "range in.csv x=0",
     "overlap in.csv in.csv",
     "rtree window in.idx points.csv",
@@ -72,7 +72,7 @@ static void a_full_disk_is_reported_for_standard_output(void **state) {
     const char *out = "vicinal: cannot write standard output: No space left on device\n1\n";
     write_inputs();
     expect_of_command("solid cube", script, out);
-    expect_of_command("raycast in.obj in.csv", script, out);
+    expect_of_command("raycast in.obj in.csv --ignore radius", script, out);
     expect_of_command("render in.obj -o /dev/null --size 8x8", script, out);
     expect_of_command("pairs --help", script, out);
 }

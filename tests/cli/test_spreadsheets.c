@@ -31,7 +31,7 @@ static void a_total_is_no_ray_no_move_and_no_interval(void **state) {
     write_cube_obj("in.obj", 0, false);
     write_file("in.csv", "id,x,y,z,dx,dy,dz,radius,start,end\na,0.25,0.25,2,0,0,-3,0.1,1,2\n"
                          "b,0.25,0.25,2,0,0,-3,0.1,1,2\nTotal,0.5,0.5,4,0,0,-6,0.2,2,4\n");
-    expect_failure("vicinal raycast in.obj in.csv", 1, A_TOTAL);
+    expect_failure("vicinal raycast in.obj in.csv --ignore radius", 1, A_TOTAL);
     expect_failure("vicinal sweep in.obj in.csv", 1, A_TOTAL);
     expect_failure("vicinal overlap in.csv in.csv", 1, A_TOTAL);
 }
@@ -54,11 +54,11 @@ static void a_mark_that_may_set_off_thousands_needs_the_option(void **state) {
     expect_failure("vicinal range in.csv 'salary>0' --decimal comma", 1,
                    "'9.5' is not written with the decimal comma");
     expect_refusal("id;x;y;radius;start;end\na;1.000;0;5;1.000;1.500\nb;999;0;5;1;2\n", AMBIGUOUS);
-    expect_failure("echo x,y | vicinal nearest in.csv - -k 1", 1, AMBIGUOUS);
+    expect_failure("echo x,y | vicinal nearest in.csv - -k 1 --ignore radius", 1, AMBIGUOUS);
     expect_failure("vicinal rtree build in.idx in.csv --ignore id,radius", 1, AMBIGUOUS);
-    expect_output(
-        "printf 'x,y\\n1000.5,0\\n' | vicinal nearest in.csv - -k 1 --decimal comma --query-decimal point",
-        "query,id,distance\n0,a,0.5\n");
+    expect_output("printf 'x,y\\n1000.5,0\\n' | vicinal nearest in.csv - -k 1 --ignore radius --decimal "
+                  "comma --query-decimal point",
+                  "query,id,distance\n0,a,0.5\n");
 }
 
 static void three_decimals_are_read_where_the_table_leaves_no_doubt(void **state) {
