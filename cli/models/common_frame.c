@@ -3,6 +3,7 @@
 
 #include "formats/numbers.h"
 #include "models/load.h"
+#include "models/vector.h"
 #include "shell/memory.h"
 #include "shell/same_file.h"
 
@@ -87,8 +88,32 @@ static bool apply_overrides(model *const *scenes, size_t count) {
     return true;
 }
 
+// A micrometre, and as much at 1 km.
+static bool have_one_world_system(const model_frame *a, const model_frame *b) {
+    for (int row = 0; row < 3; row++)
+        if (length_of(difference(a->world_system[row], b->world_system[row]).at) > (row == 0 ? 1 : 1e-9))
+            return false;
+    return true;
+}
+
+static bool check_world_systems(model *const *scenes, size_t count) {
+    const model *first = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!scenes[i]->frame.has_world_system)
+            continue;
+        first = first ? first : scenes[i];
+        if (!have_one_world_system(&first->frame, &scenes[i]->frame))
+            return report_error_at((place){.file = scenes[i]->file},
+                                   "its WorldCoordinateSystem differs from that of %s, and programs disagree "
+                                   "on where that puts it; export both with one origin, or place it with "
+                                   "IfcConvert's --model-offset and give the OBJ",
+                                   first->file);
+    }
+    return true;
+}
+
 bool bring_into_one_frame(model *const *scenes, size_t count) {
-    if (!apply_overrides(scenes, count))
+    if (!apply_overrides(scenes, count) || !check_world_systems(scenes, count))
         return false;
     model_frame common = {0};
     for (size_t i = count; i-- > 0;) {

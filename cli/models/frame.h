@@ -31,6 +31,11 @@ typedef struct model_frame {
     double unit; ///< In micrometres. 0 is not stated.
     model_axes axes;
     map_position map;
+
+    /// IFC's WorldCoordinateSystem: its origin in micrometres, and how its z and x differ from the usual
+    /// ones. It is not applied, since programs disagree on what it means.
+    bool has_world_system;
+    double world_system[3][3];
 } model_frame;
 
 /// Of a unit's symbol or English name, such as "mm", "inch" or "Meters". 0 if it is unknown.

@@ -83,6 +83,31 @@ static map_position find_map_position(const step_file *file, double unit) {
     return position;
 }
 
+static vector read_point(const step_file *file, text_span reference) {
+    vector point;
+    text_span list = step_value(step_follow(file, reference), 0), item;
+    for (int axis = 0; axis < 3; axis++)
+        point.at[axis] = step_next(&list, &item) ? step_number(item, NAN) : NAN;
+    return point;
+}
+
+// That of the first context in 3D.
+static void find_world_system(const step_file *file, model_frame *frame) {
+    const step_entity *system = NULL;
+    for (const step_entity *at = file->entities; !system && at < file->entities + file->count; at++)
+        if (step_is(at, "IFCGEOMETRICREPRESENTATIONCONTEXT") && step_number(step_value(at, 2), 0) == 3)
+            system = step_follow(file, step_value(at, 4));
+    static const double USUAL[3][3] = {{0, 0, 0}, {0, 0, 1}, {1, 0, 0}};
+    frame->has_world_system = true;
+    for (size_t row = 0; row < 3; row++) {
+        vector given = read_point(file, step_value(system, row));
+        if (!isfinite(length_of(given.at)))
+            continue;
+        given = row == 0 ? advance(USUAL[0], frame->unit, given.at) : unit_vector(given.at);
+        memcpy(frame->world_system[row], difference(given.at, USUAL[row]).at, sizeof given.at);
+    }
+}
+
 bool ifc_find_frame(const step_file *file, const char *name, model_frame *frame) {
     *frame = (model_frame){.axes = Z_UP};
     text_span units =
@@ -94,6 +119,7 @@ bool ifc_find_frame(const step_file *file, const char *name, model_frame *frame)
         return report_error_at((place){.file = name},
                                "it has no IfcProject with a known unit of length; export it again");
     frame->map = find_map_position(file, frame->unit);
+    find_world_system(file, frame);
     return true;
 }
 
@@ -159,14 +185,6 @@ bool ifc_has_body(const step_file *file, const step_entity *entity) {
             return true;
     }
     return false;
-}
-
-static vector read_point(const step_file *file, text_span reference) {
-    vector point;
-    text_span list = step_value(step_follow(file, reference), 0), item;
-    for (int axis = 0; axis < 3; axis++)
-        point.at[axis] = step_next(&list, &item) ? step_number(item, NAN) : NAN;
-    return point;
 }
 
 static bool is_thin_loop(const step_file *file, const step_entity *loop, double unit) {

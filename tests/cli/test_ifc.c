@@ -127,6 +127,17 @@ static void buildings_meet_where_they_lie_on_the_map(void **state) {
                   "kind,distance\nnear,3\nkind,distance\nnear,3\n");
 }
 
+static void buildings_with_different_world_systems_are_not_compared(void **state) {
+    (void)state;
+    need_ifc_convert();
+    edit("wall.ifc", "/^#8=/s/#7,.*/#90,$);#90=IFCAXIS2PLACEMENT3D(#26,$,$);/");
+    expect_failure("vicinal clash wall.ifc in.ifc", 1,
+                   "its WorldCoordinateSystem differs from that of wall.ifc");
+    expect_output(KINDS_OF("in.ifc in.ifc"), "duplicate\n");
+    edit("wall.ifc", "/^#8=/s/#7,.*/#90,$);#90=IFCAXIS2PLACEMENT3D(#6,#22,$);/");
+    expect_output(KINDS_OF("wall.ifc in.ifc"), "duplicate\n");
+}
+
 static void a_shape_that_ifc_convert_drops_is_an_error(void **state) {
     (void)state;
     need_ifc_convert();
@@ -159,6 +170,7 @@ int main(void) {
         CLI_TEST(an_opening_is_cut_out_and_is_no_part),
         CLI_TEST(a_model_that_states_no_frame_shares_that_of_the_building),
         CLI_TEST(buildings_meet_where_they_lie_on_the_map),
+        CLI_TEST(buildings_with_different_world_systems_are_not_compared),
         CLI_TEST(a_shape_that_ifc_convert_drops_is_an_error),
         CLI_TEST(an_element_that_does_not_come_out_is_an_error),
     };
