@@ -6,7 +6,8 @@
 //
 // A path starts where two triangles meet, and climbs away from the other's plane on both sides. The sheet
 // grows from that triangle across each edge near the path. So it takes in the front of a thin board but not
-// its back, unless the path is near the board's edge or in a hole; and there the two crossings cancel.
+// its back, unless the path is near the board's edge or in a hole; and there the two crossings cancel. A
+// path that is too near the edge is tried again in the middle of its solid, where it may have more room.
 #include "collision/clash/passage.h"
 
 #include "base/heap.h"
@@ -51,7 +52,7 @@ typedef struct passage_search {
     VCNI_ARRAY(waypoint) waypoints;
     VCNI_ARRAY(waiting) queue;
     VCNI_ARRAY(vcni_vec) path;
-    vcni_u32_array sheet, met;
+    vcni_u32_array sheet, met, walls;
 } passage_search;
 
 static vcni_vec corner_at(const vcni_part *part, uint32_t half) {
@@ -283,6 +284,54 @@ static bool is_path_caught(passage_search *search, uint32_t first_triangle) {
     return is_odd;
 }
 
+// The share of the step at which it first meets the climber's surface, or 1.
+static double free_share(passage_search *search, vcni_vec from, vcni_vec step) {
+    vcni_part *part = search->climber;
+    vcni_part_gather(part, vcni_segment_obb(from, vcni_add(from, step)), 0, &search->walls);
+    double least = 1;
+    for (size_t i = 0; i < search->walls.count; i++) {
+        const vcni_triangle *wall = &part->triangles[search->walls.items[i]];
+        vcni_vec normal = vcni_triangle_normal(wall);
+        double gap = vcni_dot(normal, vcni_sub(vcni_vec_of(wall->corners[0]), from)),
+               rate = vcni_dot(normal, step);
+        if (vcni_sign(gap) * vcni_sign(rate) > 0 && fabs(gap) < least * fabs(rate) &&
+            vcni_triangle_is_near(wall, vcni_add(from, vcni_times(step, gap / rate)), part->tree.slack))
+            least = gap / rate;
+    }
+    return least;
+}
+
+// The middle of the climber's chord through a point within it, as far as two reaches each way.
+static vcni_vec chord_middle(passage_search *search, vcni_vec point, vcni_vec direction) {
+    vcni_vec step = vcni_times(direction, 2 * search->reach);
+    double lead = free_share(search, point, step) - free_share(search, point, vcni_times(step, -1));
+    return vcni_add(point, vcni_times(step, lead / 2));
+}
+
+// Moves the path along the barrier to the middle of the solid, and straightens its halves. Returns false
+// unless it then lies within the solid.
+static bool center_path(passage_search *search, uint32_t triangle, vcni_vec normal) {
+    vcni_part *part = search->climber;
+    vcni_vec across = vcni_across(vcni_triangle_unit_normal(&part->triangles[triangle]), normal);
+    if (triangle >= part->solid_count || vcni_length(across) <= SHALLOW)
+        return false;
+    across = vcni_unit(across);
+    vcni_vec nudge = vcni_times(across, SHALLOW * search->reach), middle = vcni_add(search->start, nudge);
+    if (!vcni_part_holds(part, middle))
+        middle = vcni_sub(search->start, nudge);
+    middle = chord_middle(search, chord_middle(search, middle, across), vcni_cross(normal, across));
+    const vcni_vec halves[2] = {vcni_sub(search->path.items[0], search->start),
+                                vcni_sub(search->path.items[search->path.count - 1], search->start)};
+    if (!vcni_part_holds(part, middle) || free_share(search, middle, halves[0]) < 1 ||
+        free_share(search, middle, halves[1]) < 1)
+        return false;
+    search->path.count = 0;
+    VCNI_APPEND(search->scratch, &search->path, vcni_add(middle, halves[0]));
+    VCNI_APPEND(search->scratch, &search->path, middle);
+    VCNI_APPEND(search->scratch, &search->path, vcni_add(middle, halves[1]));
+    return !search->scratch->has_failed;
+}
+
 // Sets the start to the middle of where the triangles meet. Returns false if they do not, or lie in one
 // plane.
 static bool find_start(passage_search *search, const vcni_triangle *own, const vcni_triangle *other) {
@@ -347,7 +396,8 @@ static bool passes_at(passage_search *search, uint32_t own_id, uint32_t other_id
     for (size_t i = 0; i < sizeof HEIGHTS / sizeof *HEIGHTS; i++) {
         if (!find_path(search, own_id, normal, HEIGHTS[i] * search->reach, is_steep ? FREE_EDGES : 0))
             return false;
-        if (is_path_caught(search, other_id))
+        if (is_path_caught(search, other_id) ||
+            (center_path(search, own_id, normal) && is_path_caught(search, other_id)))
             return true;
     }
     return false;
@@ -379,6 +429,7 @@ bool vcni_find_passage(vcni_part parts[2], const vcni_u32_array near[2], double 
         VCNI_FREE(memory, &search.path);
         VCNI_FREE(memory, &search.sheet);
         VCNI_FREE(memory, &search.met);
+        VCNI_FREE(memory, &search.walls);
     }
     return is_found;
 }
