@@ -2,8 +2,8 @@
 #ifndef CLI_CLASH_VERDICT_H
 #define CLI_CLASH_VERDICT_H
 
-#include "clash/assembly.h"
 #include "models/vector.h"
+#include "solids/assembly.h"
 
 #include <vicinal/collision_clash.h>
 

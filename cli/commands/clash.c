@@ -1,7 +1,6 @@
 // `vicinal clash`: the parts of models that overlap, touch or come too near.
 #include "commands/commands.h"
 
-#include "clash/groups.h"
 #include "clash/part_names.h"
 #include "clash/search.h"
 #include "formats/results.h"
@@ -11,6 +10,7 @@
 #include "render/picture.h"
 #include "shell/memory.h"
 #include "shell/progress.h"
+#include "solids/groups.h"
 
 #include <stdio.h>
 #include <stdlib.h>

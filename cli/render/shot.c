@@ -2,7 +2,7 @@
 #include "render/shot.h"
 
 #include "render/picture.h"
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 
 #include <string.h>
 

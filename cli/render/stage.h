@@ -2,7 +2,7 @@
 #ifndef CLI_RENDER_STAGE_H
 #define CLI_RENDER_STAGE_H
 
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 
 /// The arrays have an item for each triangle.
 typedef struct stage {

@@ -4,7 +4,7 @@
 #include "formats/name_set.h"
 #include "shell/memory.h"
 #include "shell/messages.h"
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 #include "surface/triangle.h"
 
 #include <float.h>

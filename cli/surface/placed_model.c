@@ -4,6 +4,7 @@
 #include "models/vector.h"
 #include "shell/memory.h"
 #include "shell/messages.h"
+#include "solids/sides.h"
 
 #include <stdlib.h>
 
@@ -29,21 +30,21 @@ static bool check(const placing *job, vcn_status status, const vcn_error *error)
     return check_status(status, error, job->placed->source->file);
 }
 
-// `objects` is as for `vcn_mesh_repair`.
-static bool find_sides(const placing *job, shared_mesh *mesh, const uint32_t *objects) {
+// `view` has the triangles of the mesh.
+static bool find_sides(const placing *job, shared_mesh *mesh, const model *view) {
     vcn_error error;
     vcn_mesh_measures measures;
     if (!check(job, vcn_mesh_measure(mesh->rounded.mesh, &measures, &error), &error))
         return false;
-    vcn_repair_options options = {objects, .tree = &(vcn_bvh_options){.tasks = job->tasks}};
-    vcn_repair_report report = {0};
+    vcn_repair_report report = {.solid_count = (size_t)model_triangle_count(view)};
     bool is_sound = is_plain_solid(&measures) && measures.volume > 0;
-    vcn_status status =
-        is_sound ? VCN_OK
-                 : vcn_mesh_repair(mesh->rounded.mesh, &options, &mesh->repaired, NULL, &report, &error);
+    if (!is_sound && !repair_parts(view, mesh->rounded.mesh, job->tasks, &mesh->repaired, &report))
+        return false;
     mesh->is_solid = report.open_count == 0;
+    mesh->solid_count = report.solid_count;
+    mesh->has_cracks = report.has_cracks;
     mesh->is_inside_out = measures.is_consistently_wound && measures.volume < 0;
-    return check(job, status, &error);
+    return true;
 }
 
 static bool share_meshes(const placing *job) {
@@ -51,9 +52,10 @@ static bool share_meshes(const placing *job) {
     bool succeeded = true;
     for (size_t i = 0; succeeded && i < source->mesh_count; i++) {
         shared_mesh *shared = &job->placed->shared[i];
+        model view = model_of_parts(source, &(model_part){.mesh = i}, 1);
         if (job->uses[i] > 1 && source->meshes[i].triangle_count >= MIN_SHARED_TRIANGLES)
             succeeded = float_mesh_share(source, i, job->tasks, &shared->rounded) &&
-                        (!job->has_sides || find_sides(job, shared, NULL));
+                        (!job->has_sides || find_sides(job, shared, &view));
     }
     return succeeded;
 }
@@ -86,13 +88,22 @@ static bool add_shape(const placing *job, size_t id, const float_mesh *mesh, con
 }
 
 static bool find_joined_sides(const placing *job, const model *view) {
-    uint32_t *parts = allocate((size_t)model_triangle_count(view), sizeof *parts);
-    for (size_t part = 0, at = 0; part < view->part_count; part++)
-        for (size_t i = 0; i < model_part_mesh(view, part)->triangle_count; i++)
-            parts[at++] = (uint32_t)part;
-    bool succeeded = find_sides(job, &job->placed->joined, parts);
-    free(parts);
-    return succeeded;
+    shared_mesh *joined = &job->placed->joined;
+    if (!find_sides(job, joined, view))
+        return false;
+    if ((joined->is_solid && !joined->has_cracks) || view->part_count == 1)
+        return true;
+    vcn_mesh *apart = NULL;
+    size_t solid_count = 0;
+    if (!repair_cracked_solids_apart(view, &job->placed->space, job->tasks, &apart, &solid_count))
+        return false;
+    if (apart) {
+        vcn_mesh_destroy(joined->repaired);
+        *joined = (shared_mesh){joined->rounded, apart, solid_count,
+                                .is_solid = solid_count == vcn_mesh_get_data(apart).triangle_count,
+                                .has_cracks = true};
+    }
+    return true;
 }
 
 static bool add_joined_parts(const placing *job) {
@@ -176,24 +187,77 @@ typedef struct winding_sum {
     const placed_model *placed;
     const double *point;
     double total;
+    bool is_in_solid;
 } winding_sum;
 
 static const vcn_mesh *sides_of(const shared_mesh *mesh) {
     return mesh->repaired ? mesh->repaired : mesh->rounded.mesh;
 }
 
-static float winding_number(const shared_mesh *mesh, const double point[3]) {
-    float mapped[3], turns = 0;
-    float_space_point(&mesh->rounded.space, point, mapped);
-    vcn_mesh_winding_number(sides_of(mesh), mapped, &turns);
+// Along no axis or diagonal.
+static const float RAY[3] = {0.3713F, 0.5417F, 0.7541F};
+
+// A hit with a weight below this may be on an edge, and settles nothing.
+static const float DOUBT = 1e-4F;
+
+typedef struct crossings {
+    size_t solid_count;
+    int balance;
+    bool is_in_doubt;
+} crossings;
+
+static bool count_crossing(void *context, size_t query, const vcn_surface_hit *hit) {
+    (void)query;
+    crossings *found = context;
+    const float *weights = hit->barycentric;
+    if (hit->triangle >= found->solid_count)
+        return false;
+    found->balance += hit->side == VCN_SIDE_BACK ? 1 : -1;
+    found->is_in_doubt |=
+        hit->distance == 0 || weights[0] < DOUBT || weights[1] < DOUBT || weights[0] + weights[1] > 1 - DOUBT;
+    return false;
+}
+
+static crossings cast_ray(const shared_mesh *mesh, const float point[3], float sense) {
+    vcn_ray ray = {
+        {point[0], point[1], point[2]}, {sense * RAY[0], sense * RAY[1], sense * RAY[2]}, .max_t = INFINITY};
+    crossings found = {.solid_count = mesh->solid_count};
+    if (mesh->solid_count > 0)
+        vcn_mesh_cast_ray(sides_of(mesh), &ray,
+                          &(vcn_filter){.accept_hit = count_crossing, .context = &found},
+                          &(vcn_surface_hit){0}, 1, &(size_t){0});
+    return found;
+}
+
+// A ray tells whether a solid holds the point far sooner than solid angles do, and no sheet nearby sways it.
+// It may slip through a crack, so there two must agree. Returns whether that settles the mesh's share.
+static bool settle_by_rays(winding_sum *sum, const shared_mesh *mesh, const float point[3]) {
+    crossings found = cast_ray(mesh, point, 1);
+    if (found.is_in_doubt || mesh->has_cracks) {
+        crossings back = cast_ray(mesh, point, -1);
+        if (back.is_in_doubt || (mesh->has_cracks && (found.is_in_doubt || back.balance != found.balance)))
+            return false;
+        found = back;
+    }
+    sum->is_in_solid |= found.balance > 0;
+    return found.balance > 0 || (found.balance == 0 && mesh->is_solid);
+}
+
+static float winding_number(const shared_mesh *mesh, const float point[3]) {
+    float turns = 0;
+    vcn_mesh_winding_number(sides_of(mesh), point, &turns);
     return turns;
 }
 
 static void add_part_winding(winding_sum *sum, size_t index) {
     const model_part *part = &sum->placed->source->parts[index];
+    const shared_mesh *mesh = &sum->placed->shared[part->mesh];
     double unplaced[3];
+    float mapped[3];
     unplace_point(&part->where, sum->point, unplaced);
-    sum->total += winding_number(&sum->placed->shared[part->mesh], unplaced);
+    float_space_point(&mesh->rounded.space, unplaced, mapped);
+    if (!sum->is_in_solid && !settle_by_rays(sum, mesh, mapped))
+        sum->total += winding_number(mesh, mapped);
 }
 
 static bool add_solid_winding(void *context, size_t query, uint32_t id) {
@@ -209,16 +273,16 @@ bool placed_model_contains(const placed_model *placed, const double point[3]) {
     vcn_ball spot = {0};
     float_space_point(&placed->space, point, spot.center);
     // A solid winds around no point outside its box.
-    winding_sum sum = {placed, point, 0};
+    winding_sum sum = {placed, point, .total = 0};
     size_t count = 0;
     vcn_world_overlap_ball(vcn_scene_world(placed->scene), &spot,
                            &(vcn_filter){.accept = add_solid_winding, .context = &sum}, NULL, 0, &count);
     for (size_t i = 0; i < placed->open_count; i++)
         add_part_winding(&sum, placed->open_parts[i]);
-    if (!placed->joined.rounded.mesh)
-        return fabs(sum.total) >= 0.5;
+    if (sum.is_in_solid || !placed->joined.rounded.mesh || settle_by_rays(&sum, &placed->joined, spot.center))
+        return sum.is_in_solid || fabs(sum.total) >= 0.5;
     if (fabs(sum.total) > WINDING_ERROR)
-        return fabs(sum.total + winding_number(&placed->joined, point)) >= 0.5;
+        return fabs(sum.total + winding_number(&placed->joined, spot.center)) >= 0.5;
     bool is_inside = false; // Several times faster to find than the number.
     vcn_mesh_contains(sides_of(&placed->joined), spot.center, &is_inside);
     return is_inside;

@@ -4,7 +4,7 @@
 #ifndef CLI_SURFACE_PLACED_MODEL_H
 #define CLI_SURFACE_PLACED_MODEL_H
 
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 
 #include <vicinal/collision_scene.h>
 
@@ -13,7 +13,9 @@ typedef struct shared_mesh {
 
     // Known only if the model has sides.
     vcn_mesh *repaired; ///< NULL if it needs no repair.
+    size_t solid_count; ///< The triangles that bound a solid, which come first.
     bool is_solid;      ///< It has no open triangles.
+    bool has_cracks;
     bool is_inside_out; ///< So it may be a cavity of another part.
 } shared_mesh;
 
@@ -44,8 +46,8 @@ void placed_model_release(placed_model *placed);
 /// From the `id` and `triangle` of a hit or contact.
 triangle_id placed_model_locate(const placed_model *placed, uint32_t id, uint32_t triangle);
 
-/// Whether all parts together, as repaired, wind around the point at least half a time. Threads may ask at
-/// once.
+/// Whether a solid holds the point, or all parts together, as repaired, wind around it at least half a time.
+/// Threads may ask at once.
 bool placed_model_contains(const placed_model *placed, const double point[3]);
 
 #endif

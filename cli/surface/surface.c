@@ -24,12 +24,15 @@ surface *surface_create(const model *scene, surface_use use, const vcn_tasks *ta
 }
 
 void surface_destroy(surface *target) {
-    if (!target)
-        return;
-    vcn_batch_destroy(target->batch);
-    placed_model_release(&target->placed);
-    free(target->found);
-    free(target);
+    while (target) {
+        surface *outer = target->outer;
+        vcn_batch_destroy(target->batch);
+        placed_model_release(&target->placed);
+        boundary_release(&target->boundary);
+        free(target->found);
+        free(target);
+        target = outer;
+    }
 }
 
 exact_triangle surface_triangle(const surface *target, uint32_t id, uint32_t triangle, surface_point *found) {

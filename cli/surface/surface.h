@@ -54,7 +54,8 @@ void surface_destroy(surface *target);
 bool surface_cast_rays(surface *target, const exact_ray *rays, size_t count, bool wants_all,
                        surface_points *hits);
 
-/// One for each point. If the surface is signed, the distance is negative inside the model.
+/// One for each point. If the surface is signed, the distance is negative inside the model, and is that to
+/// its boundary.
 bool surface_find_closest(surface *target, const vector *points, size_t count, surface_points *closest);
 
 /// One for each move that is stopped. It has no `point`.

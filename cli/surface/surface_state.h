@@ -2,7 +2,7 @@
 #ifndef CLI_SURFACE_SURFACE_STATE_H
 #define CLI_SURFACE_SURFACE_STATE_H
 
-#include "surface/placed_model.h"
+#include "surface/boundary.h"
 #include "surface/surface.h"
 
 #include <float.h>
@@ -22,6 +22,10 @@ struct surface {
     vcn_batch *batch;
     surface_point *found;
     size_t found_capacity;
+
+    // Made when the closest point of a signed surface is first found to be buried.
+    model_boundary boundary;
+    surface *outer; ///< On the boundary's pieces, if it has any.
 };
 
 /// The triangle of a hit or contact, in double. Its part and number go into `found`.

@@ -99,13 +99,13 @@ typedef struct vcn_repair_report {
 /// Makes a mesh of what `mesh` looks like, for `vcn_mesh_contains` and the signed distance: it drops doubled
 /// and two-sided triangles, closes cracks as thin as a rounding, winds neighbours alike, and turns the front
 /// of each closed shell away from its solid. Shells that overlap stay, and stand for their union. A shell
-/// within a solid is a cavity, unless both were plainly wound the same way. Holes are not filled,
-/// but a shell with only hairline cracks counts as closed.
+/// within a solid is a cavity, unless nine tenths of each were wound the same way. Holes are not filled, but
+/// a shell with only hairline cracks counts as closed.
 ///
 /// The vertices stay as they are, and the triangles keep their texture coordinates. `sources` has room for an
 /// index for each triangle of `mesh`, and gets the one that each new triangle came from. The solid triangles
-/// keep their order, and so do the open ones. Any of `options`, `repaired`, `sources` and `report` may be
-/// NULL.
+/// keep their order, and so do the open ones. Destroy the new mesh as any other; it does not refer to `mesh`.
+/// Any of `options`, `repaired`, `sources` and `report` may be NULL.
 VCN_API vcn_status vcn_mesh_repair(const vcn_mesh *mesh, const vcn_repair_options *options,
                                    vcn_mesh **repaired, uint32_t *sources, vcn_repair_report *report,
                                    vcn_error *error);

@@ -60,16 +60,134 @@ static void a_cube_is_solid_however_its_faces_are_doubled_wound_or_grouped(void 
     }
 }
 
+// The nearest way out leads to where the two cubes cut each other, at (4, 1, 2.25) and the like.
+#define TO_CREASE "contains -2.1505813167606567\n"
+
 static void shells_that_overlap_are_solid_where_they_do(void **state) {
     (void)state;
     WRITE_BOXES("in.obj", cube(0, 4, "", FRONT), cube(1, 5, "", FRONT));
-    expect_pin("contains -1.25\n");
+    expect_pin(TO_CREASE);
     WRITE_BOXES("in.obj", cube(0, 4, "", FRONT), cube(1, 5, "", BACK));
-    expect_pin("contains -1.25\n");
+    expect_pin(TO_CREASE);
     WRITE_BOXES("in.obj", cube(0, 4, "", FRONT), cube(1, 3, "", FRONT));
-    expect_pin("contains -0.75\n");
+    expect_pin("contains -1.75\n");
     WRITE_BOXES("in.obj", cube(0, 4, "o tank\n", FRONT BACK), cube(1, 3, "o block\n", FRONT BACK));
-    expect_pin("contains contains contains -0.75\n");
+    expect_pin("contains contains contains -1.75\n");
+}
+
+enum { GRID = 6, UNION_BOXES = 4, UNION_POINTS = 100 };
+
+static bool holds_voxel(const test_box *boxes, const int at[3]) {
+    for (const test_box *box = boxes; box->faces; box++) {
+        int axis = 0;
+        while (axis < 3 && at[axis] >= box->min[axis] && at[axis] < box->max[axis])
+            axis++;
+        if (axis == 3)
+            return true;
+    }
+    return false;
+}
+
+static double distance_by_voxels(const test_box *boxes, const double point[3]) {
+    double least[2] = {INFINITY, INFINITY};
+    for (int i = 0, side = GRID + 2; i < side * side * side; i++) {
+        const int at[3] = {i % side - 1, i / side % side - 1, i / side / side - 1};
+        double sum = 0;
+        for (int axis = 0; axis < 3; axis++)
+            sum += pow(fmax(0, fmax(at[axis] - point[axis], point[axis] - at[axis] - 1)), 2);
+        bool is_held = holds_voxel(boxes, at);
+        least[is_held] = fmin(least[is_held], sqrt(sum));
+    }
+    return least[1] - least[0];
+}
+
+static void a_signed_distance_ignores_buried_faces(void **state) {
+    (void)state;
+    for (int round = 0; round < 20; round++) {
+        test_box boxes[UNION_BOXES + 1] = {0};
+        for (test_box *box = boxes; box < boxes + UNION_BOXES; box++) {
+            *box = cube(0, 0, round % 2 ? "o box\n" : "", FRONT);
+            for (int axis = 0; axis < 3; axis++) {
+                box->min[axis] = random_below(GRID / 2 + 1);
+                box->max[axis] = GRID - random_below(GRID - (uint32_t)box->min[axis]);
+            }
+        }
+        write_boxes("in.obj", boxes);
+        double points[UNION_POINTS][3];
+        FILE *file = create_file("in.csv");
+        fputs("x,y,z\n", file);
+        for (int i = 0; i < 3 * UNION_POINTS; i++) {
+            points[i / 3][i % 3] = random_below(4) ? random_between(0, GRID) : random_below(GRID + 1);
+            fprintf(file, "%.17g%c", points[i / 3][i % 3], i % 3 == 2 ? '\n' : ',');
+        }
+        fclose(file);
+        const char *text = run("vicinal closest in.obj in.csv --signed | tail -n +2 | cut -d, -f2").out;
+        for (int i = 0; i < UNION_POINTS; i++) {
+            double distance = NAN;
+            read_numbers(&text, &distance, 1);
+            assert_true(fabs(distance - distance_by_voxels(boxes, points[i])) < 1e-12);
+        }
+    }
+}
+
+// One face of a cube of side 4.
+static void put_grid(FILE *file, int face, int cuts, double low_x, bool is_reversed) {
+    for (int i = 0, axis = face / 2; i < 4 * cuts * cuts; i++) {
+        int row = i / 4 / cuts + (i % 4 == 1 || i % 4 == 2), column = i / 4 % cuts + (i % 4 > 1);
+        double at[3];
+        at[axis] = 4 * (face % 2);
+        at[(axis + 1) % 3] = 4.0 * row / cuts;
+        at[(axis + 2) % 3] = 4.0 * column / cuts;
+        fprintf(file, "v %f %f %f\n", low_x + at[0], at[1], at[2]);
+        if (i % 4 == 3)
+            fputs(is_reversed ? "f -1 -2 -3 -4\n" : "f -4 -3 -2 -1\n", file);
+    }
+}
+
+// Each face is a group with a grid of its own, so no two share an edge. Half of them face inwards.
+static void put_faces_as_grids(FILE *file, const char *names, double low_x) {
+    for (int face = 0; face < 6; face++) {
+        fprintf(file, "g %c\n", names[face]);
+        put_grid(file, face, face + 1, low_x, false);
+    }
+}
+
+static void groups_are_joined_across_t_junctions_but_objects_are_not(void **state) {
+    (void)state;
+    for (int low_x = 3; low_x <= 4; low_x++) {
+        FILE *file = create_file("in.obj");
+        put_faces_as_grids(file, "abcdef", 0);
+        put_faces_as_grids(file, "uvwxyz", low_x);
+        fclose(file);
+        expect_pin(low_x == 3 ? "overlap contains -1.75\n" : "touch contains -1.75\n");
+    }
+}
+
+static void cracked_bodies_that_touch_within_one_part_stay_solid(void **state) {
+    (void)state;
+    for (int round = 0; round < 16; round++) {
+        FILE *file = create_file("in.obj");
+        for (int face = 0; face < 12; face++)
+            put_grid(file, face % 6, 1 + (int)random_below(6), face < 6 ? 0 : 4, face % 2 == 0);
+        fclose(file);
+        expect_output("printf 'x,y,z\\n2,2,1\\n6,2,1\\n' | vicinal closest in.obj - --signed | cut -d, -f2",
+                      "distance\n-1\n-1\n");
+    }
+}
+
+static void sheets_within_a_solid_leave_it_solid(void **state) {
+    (void)state;
+    WRITE_BOXES("in.obj", cube(0, 4, "o tank\n", FRONT),
+                (test_box){{-9, -9, 2.125}, {9, 9, 3}, "o a\n", BACK_LID},
+                (test_box){{-9, -9, 2}, {9, 9, 3}, "o b\n", BACK_LID});
+    outcome result = run("printf 'x,y,z\\n2.25,2.25,2.25\\n' | vicinal closest in.obj - --signed");
+    expect_contains(result.out, "\n0,-");
+}
+
+static void faces_whose_two_sides_are_a_group_each_are_joined(void **state) {
+    (void)state;
+    WRITE_BOXES("in.obj", cube(0, 4, "", "g a\n" LID "g b\n" BACK_LID "g c\n" SIDES "g d\n" BACK_SIDES));
+    expect_pin("duplicate contains contains -1.75\n");
 }
 
 static void a_cavity_stays_hollow(void **state) {
@@ -108,6 +226,17 @@ static void a_tolerance_does_not_forgive_going_right_through(void **state) {
     expect_output("vicinal clash in.obj --tolerance 10 2>err", "a,b,kind,distance\nbar,wall,overlap,0\n");
     WRITE_BOXES("in.obj", bar, (test_box){{-600, -600, 491}, {600, 600, 503.5}, "o board\n", FRONT});
     expect_output("vicinal clash in.obj --tolerance 10", "a,b,kind,distance\nbar,board,touch,0\n");
+}
+
+static void a_bar_through_a_small_plate_overlaps_it_unless_at_its_edge(void **state) {
+    (void)state;
+    const test_box bar = {{-6, -6, -500}, {6, 6, 500}, "o bar\n", FRONT};
+    for (int half = 11; half < 20; half += 2) {
+        WRITE_BOXES("in.obj", bar, (test_box){{-half, -half, 0}, {half, half, 2}, "o plate\n", FRONT});
+        expect_output("vicinal clash in.obj --tolerance 10", "a,b,kind,distance\nbar,plate,overlap,0\n");
+        WRITE_BOXES("in.obj", bar, (test_box){{-3, -half, 0}, {99, half, 2}, "o plate\n", FRONT});
+        expect_output("vicinal clash in.obj --tolerance 10", "a,b,kind,distance\nbar,plate,touch,0\n");
+    }
 }
 
 static void models_are_compared_in_one_frame(void **state) {
@@ -149,9 +278,15 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_cube_is_solid_however_its_faces_are_doubled_wound_or_grouped),
         CLI_TEST(shells_that_overlap_are_solid_where_they_do),
+        CLI_TEST(a_signed_distance_ignores_buried_faces),
+        CLI_TEST(groups_are_joined_across_t_junctions_but_objects_are_not),
+        CLI_TEST(cracked_bodies_that_touch_within_one_part_stay_solid),
+        CLI_TEST(sheets_within_a_solid_leave_it_solid),
+        CLI_TEST(faces_whose_two_sides_are_a_group_each_are_joined),
         CLI_TEST(a_cavity_stays_hollow),
         CLI_TEST(joined_groups_stay_apart_from_what_they_touch),
         CLI_TEST(a_tolerance_does_not_forgive_going_right_through),
+        CLI_TEST(a_bar_through_a_small_plate_overlaps_it_unless_at_its_edge),
         CLI_TEST(models_are_compared_in_one_frame),
         CLI_TEST(a_turned_shaft_touches_its_bushing),
     };

@@ -217,8 +217,11 @@ bool vcni_repair_mesh(vcni_scratch *scratch, const vcn_mesh *mesh, const uint32_
         run_step(repair, vcni_find_enclosed_cells);
         run_step(repair, restore_closed_components);
     }
-    run_on_open(repair, vcni_find_cracked_shells);
-    run_on_open(repair, wind_open_patches);
+    if (count_open(repair) > 0) {
+        run_step(repair, vcni_find_cracked_shells);
+        run_on_open(repair, wind_open_patches);
+        run_step(repair, vcni_undo_false_seams);
+    }
     run_step(repair, vcni_find_cavities);
     repair->may_overlap |= repair->shell_count > 1;
     return !scratch->has_failed;

@@ -99,6 +99,7 @@ void vcni_drop_doubles(vcni_repair *repair);
 void vcni_drop_double_polygons(vcni_repair *repair);
 void vcni_find_enclosed_cells(vcni_repair *repair);
 void vcni_find_cracked_shells(vcni_repair *repair);
+void vcni_undo_false_seams(vcni_repair *repair);
 void vcni_find_cavities(vcni_repair *repair);
 
 #endif

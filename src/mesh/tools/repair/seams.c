@@ -163,3 +163,51 @@ void vcni_find_cracked_shells(vcni_repair *repair) {
         vcni_make_solid(repair, patches, &patches->items[number], sums->volume < 0, &patches->items[first]);
     }
 }
+
+// By the divergence theorem, a closed surface has normals that cancel, and gives the same volume along each
+// axis. Returns that volume, as in `vcni_surface_sums`, for the mesh as it was wound; or 0 if it is not
+// closed.
+static double closed_volume(const vcni_repair *repair) {
+    vcni_vec origin = vcni_repair_point(repair, 0), leak = {0}, moments[3] = {{0}};
+    double area = 0;
+    for (uint32_t half = 0; half < 3 * repair->count; half += 3) {
+        vcni_vec corners[3];
+        for (uint32_t i = 0; i < 3; i++)
+            corners[i] = vcni_sub(vcni_repair_point(repair, half + i), origin);
+        vcni_vec normal = vcni_cross(vcni_sub(corners[1], corners[0]), vcni_sub(corners[2], corners[0]));
+        vcni_vec sum = vcni_add(corners[0], vcni_add(corners[1], corners[2]));
+        moments[0] = vcni_add(moments[0], vcni_times(normal, sum.x));
+        moments[1] = vcni_add(moments[1], vcni_times(normal, sum.y));
+        moments[2] = vcni_add(moments[2], vcni_times(normal, sum.z));
+        leak = vcni_add(leak, normal);
+        area += vcni_length(normal);
+    }
+    double volume = (moments[0].x + moments[1].y + moments[2].z) / 3, error = 0;
+    for (int i = 0; i < 3; i++)
+        error += vcni_length(vcni_sub(moments[i], vcni_times((vcni_vec){i == 0, i == 1, i == 2}, volume)));
+    return vcni_length(leak) <= LEAK * area && error <= LEAK * fabs(volume) ? volume : 0;
+}
+
+// Where cracked bodies touch, a face of one may have been sewn to the other, and turned to suit it. That
+// loses volume, so a mesh that was closed as it was wound is then taken as it came.
+void vcni_undo_false_seams(vcni_repair *repair) {
+    double given = closed_volume(repair), area = 0, turned_area = 0, found = 0;
+    int8_t sign = given > 0 ? 1 : -1;
+    for (uint32_t triangle = 0; given != 0 && triangle < repair->count; triangle++) {
+        vcni_surface_sums sums = {0};
+        vcni_add_to_sums(repair, triangle, &sums);
+        area += sums.area;
+        bool is_kept = repair->roles[triangle] <= VCNI_ROLE_SOLID;
+        turned_area += is_kept && repair->facets[triangle].sign != sign ? sums.area : 0;
+        found += repair->roles[triangle] == VCNI_ROLE_SOLID ? sums.volume : 0;
+    }
+    if (turned_area <= LEAK * area || found >= (1 - LEAK) * fabs(given))
+        return;
+    repair->has_cracks = repair->may_overlap = true;
+    for (uint32_t triangle = 0, first = VCNI_NONE; triangle < repair->count; triangle++)
+        if (repair->roles[triangle] != VCNI_ROLE_COLLAPSED) {
+            first = first == VCNI_NONE ? triangle : first;
+            repair->roles[triangle] = VCNI_ROLE_SOLID;
+            repair->facets[triangle] = (vcni_facet){.shell = first, .sign = sign, .vote = 1};
+        }
+}

@@ -1,5 +1,5 @@
 // Places vertices in double and rounds them once, so that those which coincide in the file still do.
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 
 #include "models/vector.h"
 #include "shell/memory.h"

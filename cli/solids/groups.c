@@ -1,8 +1,9 @@
-// Parts whose rims share edges are candidates, and a repair of them all shows which close a solid.
-#include "clash/groups.h"
+// Parts whose rims meet are candidates, and a repair of them all shows which close a solid.
+#include "solids/groups.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"
+#include "solids/seams.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,14 +60,17 @@ static void link_sets(const grouping *job) {
     }
 }
 
+static void round_vertex(const grouping *job, size_t part, uint32_t vertex, float rounded[3]) {
+    double placed[3];
+    place_point(&job->scene->parts[part].where, model_part_mesh(job->scene, part)->positions[vertex], placed);
+    float_space_point(&job->whole->space, placed, rounded);
+}
+
 static void add_edge(const grouping *job, size_t part, const uint32_t ends[2], edge_list *edges) {
     edge_use use = {0, part, {ends[0], ends[1]}};
     for (int end = 0; end < 2; end++) {
-        double placed[3];
         float rounded[3];
-        place_point(&job->scene->parts[part].where, model_part_mesh(job->scene, part)->positions[ends[end]],
-                    placed);
-        float_space_point(&job->whole->space, placed, rounded);
+        round_vertex(job, part, ends[end], rounded);
         uint64_t hash = 1;
         for (int axis = 0; axis < 3; axis++) {
             uint32_t bits;
@@ -136,13 +140,47 @@ static edge_list list_rims(const grouping *job) {
 }
 
 // The groups of an object follow each other in a file. So where four rims meet, two objects touch.
-static void unite_along_rims(const grouping *job, const edge_list *rims) {
+static bool unite_in_pairs(const grouping *job, const edge_list *rims) {
     separate_all(job);
     for (size_t first = 0, end = 0; first < rims->count; first = end) {
         end = end_of_run(rims, first);
         for (size_t i = first + 1; i < end; i += (end - first) % 2 ? 1 : 2)
             unite(job, rims->items[i - 1].part, rims->items[i].part);
     }
+    return true;
+}
+
+// For where pairs fail, as when the front and the back of each face are a group each.
+static bool unite_all_that_meet(const grouping *job, const edge_list *rims) {
+    separate_all(job);
+    for (size_t i = 1; i < rims->count; i++)
+        if (rims->items[i - 1].hash == rims->items[i].hash)
+            unite(job, rims->items[i - 1].part, rims->items[i].part);
+    return true;
+}
+
+static int compare_parts(const void *left, const void *right) {
+    const edge_use *a = left, *b = right;
+    return a->part != b->part ? (a->part < b->part ? -1 : 1) : compare_uses(a, b);
+}
+
+// Sorts the rims into the file's order, so that an object is whole before the next begins.
+static bool unite_across_cracks(const grouping *job, const edge_list *rims) {
+    if (rims->count > 0)
+        qsort(rims->items, rims->count, sizeof *rims->items, compare_parts);
+    seam_edge *edges = allocate(rims->count, sizeof *edges);
+    for (size_t i = 0; i < rims->count; i++) {
+        edges[i].part = rims->items[i].part;
+        for (int end = 0; end < 2; end++)
+            round_vertex(job, edges[i].part, rims->items[i].ends[end], edges[i].ends[end]);
+    }
+    separate_all(job);
+    bool succeeded = match_seams(edges, rims->count, job->scene->file);
+    for (const seam_edge *edge = edges; succeeded && edge < edges + rims->count; edge++)
+        if (edge->before == edge->part || leader_of(job, edge->before) != leader_of(job, edge->part))
+            unite(job, edge->part, edge->after != edge->part ? edge->after : edge->before);
+    free(edges);
+    return succeeded;
 }
 
 // `sources` may be NULL.
@@ -181,13 +219,15 @@ static bool mark_closing_parts(const grouping *job, size_t leader, model_part *m
     return succeeded;
 }
 
-static bool find_split_solids(const grouping *job) {
+typedef bool rim_rule(const grouping *job, const edge_list *rims);
+
+static bool find_solids_by(const grouping *job, rim_rule *propose, rim_rule *settle) {
     size_t part_count = job->scene->part_count, kept = 0;
     edge_list rims = list_rims(job);
-    unite_along_rims(job, &rims);
+    bool succeeded = propose(job, &rims);
     link_sets(job);
     model_part *members = allocate(part_count, sizeof *members);
-    bool *closes = allocate(part_count, sizeof *closes), succeeded = true;
+    bool *closes = allocate(part_count, sizeof *closes);
     for (size_t part = 0; succeeded && part < part_count; part++)
         if (job->leaders[part] == part && job->next[part])
             succeeded = mark_closing_parts(job, part, members, closes);
@@ -196,11 +236,23 @@ static bool find_split_solids(const grouping *job) {
         if (closes[rims.items[i].part])
             rims.items[kept++] = rims.items[i];
     rims.count = kept;
-    unite_along_rims(job, &rims);
+    succeeded = succeeded && settle(job, &rims);
     free(rims.items);
     free(members);
     free(closes);
     return succeeded;
+}
+
+static bool find_split_solids(const grouping *job) {
+    return find_solids_by(job, unite_in_pairs, unite_in_pairs);
+}
+
+static bool find_doubled_solids(const grouping *job) {
+    return find_solids_by(job, unite_all_that_meet, unite_in_pairs);
+}
+
+static bool find_cracked_solids(const grouping *job) {
+    return find_solids_by(job, unite_across_cracks, unite_across_cracks);
 }
 
 // 1 or -1 for a solid that is wound all outwards or all inwards, else 0.
@@ -333,10 +385,12 @@ bool assemble_solids(model *models, size_t count, const vcn_tasks *tasks, assemb
                      size_t *emptied_count) {
     *emptied_count = 0;
     bool succeeded = assembly_create(models, count, tasks, whole);
+    bool (*const finders[])(const grouping *) = {find_split_solids, find_cracked_solids, find_doubled_solids};
     // A repair drops the copies of an object, so they may get their turn only once it has been joined.
-    for (size_t before = SIZE_MAX; succeeded && *emptied_count != before;) {
-        before = *emptied_count;
-        succeeded = join_all(models, count, tasks, whole, find_split_solids, emptied_count);
+    for (size_t i = 0; succeeded && i < sizeof finders / sizeof *finders;) {
+        size_t before = *emptied_count;
+        succeeded = join_all(models, count, tasks, whole, finders[i], emptied_count);
+        i = *emptied_count == before ? i + 1 : 0;
     }
     return succeeded && join_all(models, count, tasks, whole, find_cavities, emptied_count);
 }

@@ -1,8 +1,8 @@
 // The parts of several models, each with a measured mesh of the library. Repeated parts share theirs.
-#ifndef CLI_CLASH_ASSEMBLY_H
-#define CLI_CLASH_ASSEMBLY_H
+#ifndef CLI_SOLIDS_ASSEMBLY_H
+#define CLI_SOLIDS_ASSEMBLY_H
 
-#include "surface/float_mesh.h"
+#include "solids/float_mesh.h"
 
 #include <vicinal/mesh_tools.h>
 

@@ -1,8 +1,8 @@
 // Finds the parts of a model that are pieces of one solid, and makes each such set one part.
-#ifndef CLI_CLASH_GROUPS_H
-#define CLI_CLASH_GROUPS_H
+#ifndef CLI_SOLIDS_GROUPS_H
+#define CLI_SOLIDS_GROUPS_H
 
-#include "clash/assembly.h"
+#include "solids/assembly.h"
 
 /// As `assembly_create`, but first joins open parts that are closed together, such as an object's groups or
 /// materials, and gives the cavities among an object's groups to their solid. The first part of each set gets

@@ -1,5 +1,5 @@
 // Most parts are rounded in the one space of the assembly, where equal coordinates stay equal.
-#include "clash/assembly.h"
+#include "solids/assembly.h"
 
 #include "models/vector.h"
 #include "shell/memory.h"

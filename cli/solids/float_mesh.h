@@ -1,6 +1,6 @@
 // Triangles of a model as a mesh of the library: in float, around an origin near them.
-#ifndef CLI_SURFACE_FLOAT_MESH_H
-#define CLI_SURFACE_FLOAT_MESH_H
+#ifndef CLI_SOLIDS_FLOAT_MESH_H
+#define CLI_SOLIDS_FLOAT_MESH_H
 
 #include "bodies/float_space.h"
 #include "models/model.h"
