@@ -23,16 +23,20 @@ surface *surface_create(const model *scene, surface_use use, const vcn_tasks *ta
     return target;
 }
 
+static void free_surface(surface *target) {
+    if (!target)
+        return;
+    vcn_batch_destroy(target->batch);
+    placed_model_release(&target->placed);
+    boundary_release(&target->boundary);
+    free(target->found);
+    free(target);
+}
+
+// The outer surface borrows the boundary's pieces, so it goes first. It has no outer one of its own.
 void surface_destroy(surface *target) {
-    while (target) {
-        surface *outer = target->outer;
-        vcn_batch_destroy(target->batch);
-        placed_model_release(&target->placed);
-        boundary_release(&target->boundary);
-        free(target->found);
-        free(target);
-        target = outer;
-    }
+    free_surface(target ? target->outer : NULL);
+    free_surface(target);
 }
 
 exact_triangle surface_triangle(const surface *target, uint32_t id, uint32_t triangle, surface_point *found) {
