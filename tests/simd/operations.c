@@ -170,6 +170,24 @@ static void apply_transpose(const operands *given, outcome_list *list) {
         note_f8(list, "f8_load_columns", columns[i]);
 }
 
+// Random bounds seldom overlap on all three axes, so most are opened wide.
+static void apply_to_boxes(const operands *given, outcome_list *list) {
+    float boxes[2][8][7] = {{{0}}};
+    uint32_t numbers[2][8];
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < 8; i++) {
+            for (size_t bound = 0; bound < 6; bound++) {
+                bool is_open = (given->words[side][i] >> 2 * bound & 3) != 0;
+                boxes[side][i][bound] = !is_open    ? given->floats[side][(i + bound) % 8]
+                                        : bound < 3 ? -INFINITY
+                                                    : INFINITY;
+            }
+            numbers[side][7 - i] = (uint32_t)(8 * side + i);
+        }
+    }
+    NOTE(word, overlapping_boxes((const float *)boxes, 7, numbers[0], numbers[1], 1));
+}
+
 static void apply_to_doubles(const operands *given, outcome_list *list) {
     d4 a = d4_load(given->doubles[0]);
     d4 b = d4_load(given->doubles[1]);
@@ -192,6 +210,7 @@ static void apply(const operands *given, outcome_list *list) {
     apply_to_masks(given, list);
     apply_sort(given, list);
     apply_transpose(given, list);
+    apply_to_boxes(given, list);
     apply_to_doubles(given, list);
 }
 

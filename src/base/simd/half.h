@@ -8,6 +8,8 @@
 #ifndef VICINAL_BASE_SIMD_HALF_H
 #define VICINAL_BASE_SIMD_HALF_H
 
+#include "base/simd/lanes.h"
+
 #if defined(VCNI_SIMD_NEON)
 #include "base/simd/neon.h"
 #elif defined(VCNI_SIMD_SIMD128)
@@ -39,6 +41,29 @@ static inline i4 i4_running_sum(i4 a) {
 static inline bool both_at_most_xyz(const float *a, const float *b, const float *c, const float *d) {
     return first_three_are_true(
         i4_and(f4_at_most(f4_load(a), f4_load(b)), f4_at_most(f4_load(c), f4_load(d))));
+}
+
+// Four of the eight, from number `from` on. The masks of each axis are gathered into a vector of their own.
+static inline i4 i4_overlapping_boxes(const float *boxes, size_t stride, const void *first,
+                                      const void *second, size_t step, size_t from) {
+    f4 masks[4];
+    for (size_t i = 0; i < 4; i++) {
+        const float *a = boxes + stride * number_at(first, (from + i) * step);
+        const float *b = boxes + stride * number_at(second, (from + i) * step);
+        masks[i] = f4_from_bits(
+            i4_and(f4_at_most(f4_load(a), f4_load(b + 3)), f4_at_most(f4_load(b), f4_load(a + 3))));
+    }
+    f4 front = f4_zip_low(masks[0], masks[1]);
+    f4 back = f4_zip_low(masks[2], masks[3]);
+    f4 on_z = f4_low_pairs(f4_zip_high(masks[0], masks[1]), f4_zip_high(masks[2], masks[3]));
+    return i4_and(i4_and(i4_bits(f4_low_pairs(front, back)), i4_bits(f4_high_pairs(front, back))),
+                  i4_bits(on_z));
+}
+
+static inline unsigned overlapping_boxes(const float *boxes, size_t stride, const void *first,
+                                         const void *second, size_t step) {
+    i4 low = i4_overlapping_boxes(boxes, stride, first, second, step, 0);
+    return bits_of_two_masks(low, i4_overlapping_boxes(boxes, stride, first, second, step, 4));
 }
 
 #endif

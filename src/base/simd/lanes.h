@@ -9,6 +9,13 @@
 extern const uint64_t vcni_set_lanes[256];
 extern const uint8_t vcni_set_lane_counts[256];
 
+// Item `index` of an array of 32-bit numbers, whatever type it was written as.
+static inline size_t number_at(const void *numbers, size_t index) {
+    uint32_t number;
+    memcpy(&number, (const char *)numbers + index * sizeof number, sizeof number);
+    return number;
+}
+
 // `copy_set_lanes` for the sets that cannot permute by a variable.
 static inline void copy_lanes_singly(void *to, const void *from, unsigned bits) {
     uint32_t lanes[8];

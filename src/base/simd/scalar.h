@@ -341,4 +341,17 @@ static inline bool both_at_most_xyz(const float *a, const float *b, const float 
             (c[2] <= d[2])) != 0;
 }
 
+// Bit i is set if two boxes overlap, each three lower and three upper bounds: those whose numbers are at
+// `first` and `second`, each plus i times `step`. A box is `stride` floats, and a seventh must be readable.
+static inline unsigned overlapping_boxes(const float *boxes, size_t stride, const void *first,
+                                         const void *second, size_t step) {
+    unsigned bits = 0;
+    for (size_t i = 0; i < 8; i++) {
+        const float *a = boxes + stride * number_at(first, i * step);
+        const float *b = boxes + stride * number_at(second, i * step);
+        bits |= (unsigned)both_at_most_xyz(a, b + 3, b, a + 3) << i;
+    }
+    return bits;
+}
+
 #endif
