@@ -35,6 +35,10 @@ VCN_API void vcn_scene_destroy(vcn_scene *scene);
 VCN_API vcn_status vcn_scene_add(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes, size_t count,
                                  const vcn_body_options *options, vcn_error *error);
 
+/// `vcn_scene_add` with an array of `count` options, one for each shape. NULL gives all the defaults.
+VCN_API vcn_status vcn_scene_add_each(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes,
+                                      size_t count, const vcn_body_options *options, vcn_error *error);
+
 /// Gives shapes new transforms; an id that comes twice takes the last. Allocates nothing.
 /// The centre of a ball or capsule is its transform's position, so it is replaced too.
 VCN_API vcn_status vcn_scene_move(vcn_scene *scene, const uint32_t *ids, const vcn_transform *transforms,

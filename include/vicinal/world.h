@@ -82,6 +82,10 @@ VCN_API void vcn_world_destroy(vcn_world *world);
 VCN_API vcn_status vcn_world_add(vcn_world *world, const uint32_t *ids, const vcn_box *boxes, size_t count,
                                  const vcn_body_options *options, vcn_error *error);
 
+/// `vcn_world_add` with an array of `count` options, one for each body. NULL gives all the defaults.
+VCN_API vcn_status vcn_world_add_each(vcn_world *world, const uint32_t *ids, const vcn_box *boxes,
+                                      size_t count, const vcn_body_options *options, vcn_error *error);
+
 /// Gives bodies new boxes; an id that comes twice takes the last. Allocates nothing.
 /// A body counts as moved even if its box is the same, which is how to have the narrow phase asked again.
 /// Leave out the bodies that stand still: they then cost next to nothing.

@@ -2,6 +2,8 @@
 #ifndef VICINAL_BASE_ATOMIC_H
 #define VICINAL_BASE_ATOMIC_H
 
+#include <stdbool.h>
+
 #include "base/compiler.h"
 
 typedef struct vcni_atomic {
@@ -21,6 +23,16 @@ static inline void vcni_atomic_store(vcni_atomic *atomic, long value) {
     _InterlockedExchange(&atomic->value, value);
 #else
     __atomic_store_n(&atomic->value, value, __ATOMIC_RELEASE);
+#endif
+}
+
+// Stores `value` if the counter is `expected`, and says whether it was.
+static inline bool vcni_atomic_replace(vcni_atomic *atomic, long expected, long value) {
+#if defined(_MSC_VER)
+    return _InterlockedCompareExchange(&atomic->value, value, expected) == expected;
+#else
+    return __atomic_compare_exchange_n(&atomic->value, &expected, value, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE);
 #endif
 }
 

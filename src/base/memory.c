@@ -9,7 +9,7 @@
 enum { CACHE_LINE = 64 };
 
 // An array grows to an eighth more than is needed. Small counts waver by more than that, so the first
-// SMALL_ARRAY_BYTES get a second eighth, and every array gets HEADROOM_BYTES on top.
+// SMALL_ARRAY_BYTES get a second eighth, and an array doubles until that adds HEADROOM_BYTES.
 enum { SMALL_ARRAY_BYTES = 1 << 20, HEADROOM_BYTES = 768 };
 
 // Arrays of every item type share this layout, and are read and written through memcpy.
@@ -63,9 +63,9 @@ bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t 
     if (read_array(array).count == 0)
         vcni_array_free(memory, array, item_size);
     any_array old = read_array(array);
-    size_t headroom =
-        (needed + vcni_min_size(needed, SMALL_ARRAY_BYTES / item_size)) / 8 + HEADROOM_BYTES / item_size;
-    any_array grown = {NULL, old.count, needed + headroom};
+    size_t headroom = (needed + vcni_min_size(needed, SMALL_ARRAY_BYTES / item_size)) / 8 +
+                      vcni_min_size(needed, HEADROOM_BYTES / item_size);
+    any_array grown = {NULL, old.count, whole_lines((needed + headroom) * item_size) / item_size};
     grown.items = vcni_allocate(memory, grown.capacity * item_size);
     if (!grown.items)
         return false;
@@ -74,6 +74,15 @@ bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t 
     vcni_release(memory, old.items, old.capacity * item_size);
     memcpy(array, &grown, sizeof grown);
     return true;
+}
+
+void vcni_array_trim(vcni_memory *memory, void *array, size_t item_size) {
+    any_array old = read_array(array);
+    size_t needed = old.count;
+    if (needed == 0)
+        vcni_array_free(memory, array, item_size);
+    else if (old.capacity > needed + needed / 4 + 2 * (HEADROOM_BYTES + CACHE_LINE) / item_size)
+        (void)vcni_array_grow(memory, array, item_size, needed);
 }
 
 bool vcni_array_resize(vcni_memory *memory, void *array, size_t item_size, size_t count) {

@@ -52,9 +52,13 @@ bool vcni_allocate_items(vcni_memory *memory, void *items, size_t item_size, siz
 // Makes `array` equal to `source`, for whose items it must have room.
 #define VCNI_ASSIGN(array, source) vcni_array_assign(array, source, sizeof *(array)->items)
 
+// Gives back what is far beyond the room for `count` items, if a smaller block can be had.
+#define VCNI_TRIM(memory, array) vcni_array_trim(memory, array, sizeof *(array)->items)
+
 #define VCNI_FREE(memory, array) vcni_array_free(memory, array, sizeof *(array)->items)
 
 bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t needed);
+void vcni_array_trim(vcni_memory *memory, void *array, size_t item_size);
 bool vcni_array_resize(vcni_memory *memory, void *array, size_t item_size, size_t count);
 void vcni_array_assign(void *array, const void *source, size_t item_size);
 void vcni_array_free(vcni_memory *memory, void *array, size_t item_size);

@@ -66,8 +66,8 @@ static size_t count_nodes_below(const vcni_build *build, vcni_build_range range)
     return count_nodes_below(build, range) + count_nodes_below(build, back);
 }
 
-bool vcni_build_reserve(vcni_build *build, vcni_tree *tree, vcni_memory *memory) {
-    return vcni_tree_reserve_nodes(tree, memory, 1 + count_nodes_below(build, root_range(build)));
+size_t vcni_build_node_count(const vcni_build *build) {
+    return 1 + count_nodes_below(build, root_range(build));
 }
 
 void vcni_build_start(vcni_build *build, const vcni_tree_editor *editor) {
@@ -153,9 +153,7 @@ static void split_to_the_end_job(void *argument, size_t job) {
     split_to_the_end(round->build, round->ranges[job]);
 }
 
-bool vcni_build_all(vcni_build *build, const vcni_tree_editor *editor, const vcn_tasks *tasks) {
-    if (!vcni_build_reserve(build, editor->tree, editor->memory))
-        return false;
+void vcni_build_reserved(vcni_build *build, const vcni_tree_editor *editor, const vcn_tasks *tasks) {
     vcni_build_start(build, editor);
     size_t jobs = vcni_job_count(tasks, build->count, POINTS_PER_JOB);
     if (jobs > 1) {
@@ -165,5 +163,12 @@ bool vcni_build_all(vcni_build *build, const vcni_tree_editor *editor, const vcn
         vcni_run_jobs(tasks, split_to_the_end_job, &round, round.count);
         build->is_split = true;
     }
-    return vcni_build_continue(build, editor, SIZE_MAX);
+    vcni_build_continue(build, editor, SIZE_MAX);
+}
+
+bool vcni_build_all(vcni_build *build, const vcni_tree_editor *editor, const vcn_tasks *tasks) {
+    if (!vcni_tree_reserve_nodes(editor->tree, editor->memory, vcni_build_node_count(build)))
+        return false;
+    vcni_build_reserved(build, editor, tasks);
+    return true;
 }

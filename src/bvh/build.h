@@ -31,8 +31,8 @@ typedef struct vcni_build {
     vcni_build_range stack[4 * VCNI_MAX_HEIGHT];
 } vcni_build;
 
-// Reserves the nodes that `build` will take.
-bool vcni_build_reserve(vcni_build *build, vcni_tree *tree, vcni_memory *memory);
+// How many nodes `build` will take.
+size_t vcni_build_node_count(const vcni_build *build);
 
 // Makes the root, in a tree with room for the nodes. The caller links it when the build is done.
 void vcni_build_start(vcni_build *build, const vcni_tree_editor *editor);
@@ -41,7 +41,10 @@ void vcni_build_start(vcni_build *build, const vcni_tree_editor *editor);
 // Allocates nothing.
 bool vcni_build_continue(vcni_build *build, const vcni_tree_editor *editor, size_t budget);
 
-// All three steps, with the splitting shared among `tasks`. Returns false if memory ran out.
+// The whole build, in a tree with room for it, with the splitting shared among `tasks`.
+void vcni_build_reserved(vcni_build *build, const vcni_tree_editor *editor, const vcn_tasks *tasks);
+
+// The same in any tree. Returns false if memory ran out.
 bool vcni_build_all(vcni_build *build, const vcni_tree_editor *editor, const vcn_tasks *tasks);
 
 #endif

@@ -1,7 +1,9 @@
-// Changes to a tree, one item at a time. Bounds stay tight throughout.
-// A call that returns false ran out of memory and changed nothing.
+// Changes to a tree. Bounds stay tight throughout.
+// A call that returns false ran out of memory and changed nothing, unless it says otherwise.
 #ifndef VICINAL_BVH_EDIT_H
 #define VICINAL_BVH_EDIT_H
+
+#include <vicinal/tasks.h>
 
 #include "bvh/tree.h"
 
@@ -16,6 +18,19 @@ void vcni_tree_remove(const vcni_tree_editor *editor, uint32_t item);
 // A box that stays inside its leaf's bounds keeps its place, as do most that only grew a little; any other is
 // taken out and inserted anew.
 bool vcni_tree_move(const vcni_tree_editor *editor, uint32_t item, const vcn_box *box);
+
+typedef struct vcni_item_move {
+    vcn_box box;
+    uint32_t item;
+} vcni_item_move;
+
+// Whether the tree is tall enough, and there are enough moves and threads, for the call below.
+bool vcni_tree_can_share(const vcni_tree *tree, const vcn_tasks *tasks, size_t count);
+
+// Does those of the marked moves that stay within their part of the tree, on several threads, and leaves just
+// those marked. `marks` has room for twice the count. If memory runs out, the tree is unusable.
+bool vcni_tree_move_many(const vcni_tree_editor *editor, const vcn_tasks *tasks, const vcni_item_move *moves,
+                         size_t count, uint8_t *marks);
 
 // Hangs `node`, which lies in the tree's pool and is lower than its root, into the tree with all below it.
 // The caller adds to the tree's count of items.

@@ -7,9 +7,17 @@
 #include "bvh/build_point.h"
 #include "bvh/tree.h"
 
-// A search for the items of `target` that overlap items of `source`.
+// An item that is in no tree, or stands for itself outside of one. The last three fields are its summary.
+typedef struct vcni_probe_box {
+    vcn_box box;
+    uint32_t item, group;
+    uint64_t layers, ignored_layers;
+} vcni_probe_box;
+
+// A search for the items of `target` that overlap items of `source`, or `boxes`.
 typedef struct vcni_probe {
     const vcni_tree *source, *target;
+    const vcni_probe_box *boxes;
     bool use_summaries; // Skips nodes whose items cannot pair. Both trees must have their summaries.
 
     // Gets overlapping items in batches, and returns false to stop the search.
@@ -49,8 +57,8 @@ typedef struct vcni_bvh_kernels {
     size_t (*split_by_area)(vcni_build_box *boxes, size_t count, const vcni_build_box *bounds,
                             vcni_build_box halves[2]);
 
-    // Searches for the items at `places`. Within one tree, each finds itself too. False if `emit` stopped it.
-    bool (*probe_items)(const vcni_probe *probe, const uint32_t *places, size_t count);
+    // Searches for the first `count` of the probe's boxes. False if `emit` stopped it.
+    bool (*probe_boxes)(const vcni_probe *probe, size_t count);
 
     // Searches for the items of all leaves among nodes `begin` to `end`. One tree gives each pair once.
     bool (*probe_leaves)(const vcni_probe *probe, uint32_t begin, uint32_t end);

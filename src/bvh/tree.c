@@ -17,7 +17,7 @@ bool vcni_tree_reserve_nodes(vcni_tree *tree, vcni_memory *memory, size_t count)
     return needed < VCNI_NONE / VCNI_LANES && VCNI_RESERVE(memory, &tree->nodes, needed);
 }
 
-uint32_t vcni_tree_new_node(vcni_tree *tree, unsigned height) {
+uint32_t vcni_tree_take_node(vcni_tree *tree) {
     uint32_t index = tree->first_free;
     if (tree->free_count) {
         tree->first_free = tree->nodes.items[index].parent;
@@ -25,6 +25,11 @@ uint32_t vcni_tree_new_node(vcni_tree *tree, unsigned height) {
     } else {
         index = (uint32_t)tree->nodes.count++;
     }
+    return index;
+}
+
+uint32_t vcni_tree_new_node(vcni_tree *tree, unsigned height) {
+    uint32_t index = vcni_tree_take_node(tree);
     vcni_node_clear_lanes(&tree->nodes.items[index]);
     vcni_node_init_header(&tree->nodes.items[index], height, 0, VCNI_NONE);
     return index;

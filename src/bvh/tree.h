@@ -16,7 +16,7 @@ enum { VCNI_LANES = 8 };
 enum { VCNI_MAX_HEIGHT = 48 };
 
 // The most subtrees that can wait to be repacked.
-enum { VCNI_MAX_WORN = 64 };
+enum { VCNI_MAX_WORN = 40 };
 
 typedef struct vcni_node {
     float min[3][VCNI_LANES], max[3][VCNI_LANES]; // Lanes from `count` on hold VCNI_EMPTY_BOX.
@@ -94,6 +94,13 @@ static inline void vcni_node_clear_lanes(vcni_node *node) {
     node->count = 0;
 }
 
+// By the node's summary: whether any item below it can pair with something of this summary.
+static inline bool vcni_node_may_pair(const vcni_node *node, uint64_t layers, uint64_t ignored_layers,
+                                      uint32_t group) {
+    return ((node->layers & ~ignored_layers) != 0) & ((layers & ~node->ignored_layers) != 0) &
+           ((node->group != group) | (group == 0));
+}
+
 static inline void vcni_node_prefetch(const vcni_node *node) {
     for (size_t offset = 0; offset < sizeof *node; offset += 64)
         vcni_prefetch((const char *)node + offset);
@@ -112,6 +119,7 @@ void vcni_tree_clear(vcni_tree *tree);
 
 // After this, `count` calls of `vcni_tree_new_node` need no memory.
 bool vcni_tree_reserve_nodes(vcni_tree *tree, vcni_memory *memory, size_t count);
+uint32_t vcni_tree_take_node(vcni_tree *tree); // As it is, for the caller to fill.
 uint32_t vcni_tree_new_node(vcni_tree *tree, unsigned height);
 void vcni_tree_free_node(vcni_tree *tree, uint32_t node);
 

@@ -2,10 +2,13 @@
 #include "world/world.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 #include "bvh/kernels.h"
 #include "world/kernels.h"
 
 enum { DEFAULT_MAX_PAIRS = 100000000, HIGHEST_MAX_PAIRS = 2000000000 };
+
+enum { SMALL_SLOT_STEP = 16 };
 
 static vcn_status check_length(float length, const char *name, vcn_error *error) {
     if (length >= 0 && length <= FLT_MAX)
@@ -56,11 +59,13 @@ static vcn_world *create_with(const vcni_settings *settings) {
     memset(world, 0, sizeof *world);
     world->settings = *settings;
     world->settings.memory = memory;
-    vcni_index_init(&world->index, &world->settings, &world->bodies);
+    // The kernels of the broad phase take whole words of bodies.
+    world->bodies.slot_step = settings->method == VCN_METHOD_AUTO ? SMALL_SLOT_STEP : 64;
     return world;
 }
 
 vcn_status vcn_world_create(const vcn_world_options *options, vcn_world **world, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_world_create(options, world, error));
     if (!world)
         return vcni_fail_null(error, "world");
     *world = NULL;
@@ -76,11 +81,9 @@ void vcn_world_destroy(vcn_world *world) {
     if (!world)
         return;
     vcni_memory *memory = &world->settings.memory;
-    vcni_index_free(&world->index);
+    vcni_broad_phase_destroy(world->broad);
+    VCNI_FREE(memory, &world->small_tree.nodes);
     vcni_lists_free(&world->lists, memory);
-    vcni_cache_free(&world->cache, memory);
-    vcni_search_free(&world->search, memory);
     vcni_bodies_free(&world->bodies, memory);
-    VCNI_FREE(memory, &world->touching);
     vcni_release(memory, world, sizeof *world);
 }

@@ -1,39 +1,51 @@
 // Statistics, and the walk over cells and nodes for debug drawing.
 #include <vicinal/world_inspect.h>
 
+#include "base/float_guard.h"
 #include "bvh/kernels.h"
 #include "world/world.h"
+
+static void describe_broad_phase(const vcni_broad_phase *broad, vcn_world_stats *stats) {
+    const vcni_forest *forest = &broad->forest;
+    stats->padded_count = broad->proxies.fat_count;
+    stats->searched_count = broad->strategy.searched_count;
+    stats->cached_pairs = broad->store.counts[VCNI_LINKED];
+    stats->subtree_rebuilds += forest->repack_count;
+    stats->tree_swaps += forest->swap_count;
+    stats->method = broad->strategy.method;
+    stats->cell_size = broad->strategy.cell_size;
+    stats->is_rebuilding = forest->rebuild.is_active;
+    // Asking for figures is no reason to pack the first tree.
+    for (size_t tree = vcni_lazy_is_done(&forest->packing) ? 0 : 1; tree < forest->trees.count; tree++)
+        stats->node_count += forest->trees.items[tree].nodes.count - forest->trees.items[tree].free_count;
+}
 
 vcn_world_stats vcn_world_get_stats(const vcn_world *world) {
     if (!world)
         return (vcn_world_stats){0};
-    const vcni_index *index = &world->index;
     vcn_world_stats stats = {.static_count = world->bodies.static_count,
-                             .padded_count = index->state.padded_count,
-                             .changed_count = world->strategy.changed_count,
-                             .searched_count = world->strategy.searched_count,
-                             .cached_pairs = world->cache.pairs.count,
-                             .subtree_rebuilds = index->repack_count,
-                             .tree_swaps = index->swap_count,
+                             .changed_count = world->changed_count,
+                             .node_count = world->small_tree.nodes.count,
+                             .subtree_rebuilds = world->past_repack_count,
+                             .tree_swaps = world->past_swap_count,
                              .memory_bytes = world->settings.memory.bytes,
-                             .method = world->strategy.method,
-                             .simd = world->settings.simd,
-                             .cell_size = world->strategy.cell_size,
-                             .is_rebuilding = index->rebuild.is_active};
+                             .method = world->has_updated ? VCN_METHOD_TREE : VCN_METHOD_AUTO,
+                             .simd = world->settings.simd};
     for (size_t word = 0; word < world->bodies.word_count; word++)
-        stats.body_count += vcni_count_bits(world->bodies.flags[VCNI_VISIBLE][word]);
-    for (unsigned tree = 0; tree < VCNI_TREE_COUNT; tree++)
-        stats.node_count += index->trees[tree].nodes.count - index->trees[tree].free_count;
+        stats.body_count += vcni_count_bits(world->bodies.flags[word][VCNI_VISIBLE]);
+    stats.searched_count = world->changed_count ? stats.body_count : 0;
+    if (world->broad)
+        describe_broad_phase(world->broad, &stats);
     return stats;
 }
 
 // Only for a cell with bodies of its own, any of which says where it lies.
-static vcn_region region_of_cell(const vcni_index *index, uint32_t cell) {
-    const vcni_grid *grid = &index->hash.grid;
-    vcni_entries own = vcni_hash_bins(&index->hash, cell, VCNI_BIN_INSIDE, VCNI_BIN_CROSSES_V);
+static vcn_region region_of_cell(const vcni_forest *forest, uint32_t cell) {
+    const vcni_grid *grid = &forest->hash.grid;
+    vcni_entries own = vcni_hash_bins(&forest->hash, cell, VCNI_BIN_INSIDE, VCNI_BIN_CROSSES_V);
     vcn_region region = {VCN_REGION_CELL, VCNI_EMPTY_BOX, 0, (uint32_t)own.count, true};
     for (size_t i = 0; i < own.count; i++)
-        vcni_box_include(&region.box, vcni_indexed_box(index->bodies, own.items[i]));
+        vcni_box_include(&region.box, &own.items[i].box);
     for (int i = 0; i < 2; i++) {
         int axis = grid->axes[i];
         int32_t number = vcni_grid_cell(grid, i, region.box.min[axis]);
@@ -62,20 +74,22 @@ static void walk_node(const tree_walk *walk, uint32_t index, vcn_box box, uint32
 }
 
 void vcn_world_walk(const vcn_world *world, vcn_region_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_world_walk(world, visit, context));
     if (!world || !visit)
         return;
-    const vcni_index *index = &world->index;
-    for (uint32_t cell = 0; index->is_hash_current && cell < index->hash.cells.count; cell++) {
-        if (index->hash.cells.items[cell].own_count) {
-            vcn_region region = region_of_cell(index, cell);
+    vcni_world_view view = vcni_world_view_of(world);
+    const vcni_forest *forest = world->broad ? &world->broad->forest : NULL;
+    for (uint32_t cell = 0; forest && forest->is_hash_current && cell < forest->hash.cells.count; cell++) {
+        if (forest->hash.cells.items[cell].own_count) {
+            vcn_region region = region_of_cell(forest, cell);
             visit(context, &region);
         }
     }
-    for (unsigned number = 0; number < VCNI_TREE_COUNT; number++) {
-        const vcni_tree *tree = &index->trees[number];
+    for (size_t number = 0; number < view.tree_count; number++) {
+        const vcni_tree *tree = &view.trees[number];
         tree_walk walk = {tree->nodes.items,
-                          number < VCNI_STATIC_TREE ? VCN_REGION_DYNAMIC_NODE : VCN_REGION_STATIC_NODE, visit,
-                          context};
+                          vcni_tree_is_static(number) ? VCN_REGION_STATIC_NODE : VCN_REGION_DYNAMIC_NODE,
+                          visit, context};
         if (tree->item_count)
             walk_node(&walk, tree->root, world->settings.bvh->bounds(&walk.nodes[tree->root]), 0);
     }

@@ -6,6 +6,12 @@
 
 #include "base/memory.h"
 
+// A world of up to this many slots tests all its pairs, unless it is told a method.
+enum { VCNI_SMALL_WORLD = 256 };
+
+// About as many boxes as stay in the second-level cache. Beyond that, they are fetched ahead.
+enum { VCNI_CACHED_BOXES = 16384 };
+
 typedef struct vcni_settings {
     vcn_method method;
     vcn_simd simd;

@@ -1,241 +1,303 @@
 // The cost model behind the world's choices.
 #include "world/strategy.h"
 
-// Rough nanoseconds on one core, for scenes of about 100,000 bodies. Only their ratios matter.
-static const float HASH_BODY = 25;     // Filing, sweeping and packing a body.
-static const float PACK_BODY = 16;     // The same without the sweep.
-static const float BUILD_BODY = 70;    // Building a tree from the top down.
-static const float WALK_BODY = 30;     // Searching tree against tree.
-static const float SORT_PAIR = 12;     // Finding and sorting a pair in a search of everything.
-static const float EDIT_BODY = 130;    // Moving a body in its tree.
-static const float PROBE_BODY = 140;   // Searching for one body's neighbours,
-static const float PROBE_PAIR = 20;    // and for each one found.
-static const float CHECK_BODY = 3;     // Checking that a body is inside its padding.
-static const float CACHED_PAIR = 4.5F; // Keeping a cached pair and testing it again.
-static const float LOOKUP_PAIR = 20;   // What that costs more if ids are not slots.
+// Rough nanoseconds on one core. Only their ratios matter.
+static const float HASH_BODY = 20;       // Filing and sweeping a body.
+static const float PACK_BODY = 16;       // Filing it and packing its tree.
+static const float BUILD_BODY = 70;      // Building a tree from the top down.
+static const float WALK_BODY = 30;       // Searching tree against tree.
+static const float FIND_PAIR = 6;        // Finding a pair in a search of everything,
+static const float SORT_PAIR = 12;       // sorting and comparing it,
+static const float RETEST_PAIR = 3;      // or testing it against two sets of boxes,
+static const float RETEST_BODY = 3;      // which are fetched from the cache,
+static const float RETEST_FAR_BODY = 20; // or from memory if there are more than so many.
+static const float CACHED_BODIES = 2 * VCNI_CACHED_BOXES;
+static const float FILL_FACTOR = 2.5F;   // Filling the store, over a search of everything.
+static const float EDIT_BODY = 110;      // Moving a proxy in its tree.
+static const float PROBE_BODY = 120;     // Searching for a proxy's candidates,
+static const float PROBE_CANDIDATE = 30; // and for each that it has or gets.
+static const float CHECK_BODY = 2.5F;    // Checking a body against its slack or its fat box.
+static const float TEST_WATCHED = 2;     // Testing a candidate in its page,
+static const float TEST_OF_CHANGED = 16; // and through its body's list.
+static const float STEP_EVENT = 20;      // Collecting and sorting an event.
 
-// What each further thread adds to the speed of the steps that share their work.
-static const float THREAD_GAIN = 0.7F;
+// The trees and the store of so many bodies fit the caches.
+static const float CACHED_TREE_BODIES = 12000;
+static const float MAX_LATENCY_FACTOR = 3;
 
-// Padding starts only if it promises to cost this share or less, so that a close call does not flicker.
-static const float PADDING_ADVANTAGE = 0.8F;
+// The store is filled if it promises to cost this share or less, and left if it costs that many times more,
+// so that a close call does not flicker.
+static const float STORE_ADVANTAGE = 0.8F;
+static const float DISADVANTAGE = 1.15F;
 
-// The cache must fit the memory that the world allows itself.
-static const float CACHED_PER_PAIR = 2.2F;
-static const float CACHED_PER_BODY = 0.8F;
+// A store that is left within so many updates did not pay for being filled.
+enum { SHORT_STAY = 48 };
 
-// Its size is estimated for an even crowd. Padding is given up if it is really this many times the room.
-static const float CACHE_OVERRUN = 2;
+// The candidates that fit the memory which the world allows itself. The store is given up at several times
+// that.
+static const float CANDIDATES_PER_PAIR = 1.4F;
+static const float CANDIDATES_PER_BODY = 1.4F;
+static const float OVERFLOW = 2;
+enum { SPARE_CANDIDATES = 1024, UNKNOWN_PAIRS_PER_BODY = 8 };
 
-// Padding reaches ahead by this share of a typical body, or of the spacing if bodies are tiny.
+// The caller's margin may multiply the pairs by this much before it is given up as a mistake.
+static const float MAX_FIXED_GROWTH = 16;
+
+// Fat boxes reach ahead by this share of a typical body, or of the spacing if bodies are tiny.
 static const float REACH_IN_BODIES = 0.9F;
 static const float REACH_IN_CELLS = 0.08F;
+static const float LEAST_REACH = 1.0F / 64;
 
-static const float BASE_WANDER = 0.25F;
-static const float MAX_WANDER = 1.5F;
-
-// The weight of the latest frame in running means, and how fast a surprise fades while nothing is padded.
+// The weight of the latest frame in a running mean, and the steps by which the reach follows the memory.
 static const float LEARNING_RATE = 0.125F;
-static const float FORGETTING = 0.998F;
+static const float REACH_CUT = 0.96F;
+static const float REACH_RECOVERY = 1.02F;
 
-enum { MAX_MOTION_SAMPLES = 48, PADDING_PAUSE = 256, HASH_PAUSE = 16 };
+// The overlaps that filters may reject for each body. At so many, they cost as much as another tree would.
+enum { REJECTIONS_PER_BODY = 4, REJECTIONS_PER_PROBE = 32 };
 
-// A failed attempt costs several frames' time, so the pause doubles while attempts keep failing.
+enum { MAX_MOTION_SAMPLES = 32 };
+
+// A failed attempt costs several frames' time, so its pause doubles while attempts keep failing.
+static const unsigned SHORTEST_PAUSES[VCNI_PAUSE_KIND_COUNT] = {4, 32, 16, 2, 64};
 enum { MAX_DOUBLINGS = 4 };
 
-// A cache this small is never worth a pause.
-enum { SPARE_CACHED_PAIRS = 4096 };
-
-typedef struct motion_estimate {
-    size_t moved_count;
-    float escape_rate; // The share of the moved bodies that would leave their padding in a frame.
-    float growth;      // The factor by which padding would multiply their pairs.
-} motion_estimate;
-
-static uint64_t moved_in_word(const vcni_bodies *bodies, size_t word) {
-    return bodies->flags[VCNI_MOVED][word] & ~bodies->flags[VCNI_RETAGGED][word] &
-           ~bodies->flags[VCNI_STATIC][word];
+void vcni_strategy_pause(vcni_strategy *strategy, vcni_pause_kind kind) {
+    vcni_pause *pause = &strategy->pauses[kind];
+    pause->left = SHORTEST_PAUSES[kind] << pause->doublings;
+    pause->doublings += pause->doublings < MAX_DOUBLINGS;
+    pause->calm = 0;
+    if (kind == VCNI_PAUSE_STORE)
+        strategy->thrift = vcni_min(1 - (1 - strategy->thrift) / 4, 1 - LEAST_REACH);
 }
 
-static void add_sample(motion_estimate *motion, const vcni_padding_rule *rule, const vcni_bodies *bodies,
+// Failures are forgotten once as long as the longest pause has passed without one.
+static void count_down(vcni_strategy *strategy) {
+    for (int kind = 0; kind < VCNI_PAUSE_KIND_COUNT; kind++) {
+        vcni_pause *pause = &strategy->pauses[kind];
+        if (pause->left > 0)
+            pause->left--;
+        else if (pause->doublings > 0 && ++pause->calm == SHORTEST_PAUSES[kind] << MAX_DOUBLINGS)
+            pause->doublings = 0;
+    }
+}
+
+bool vcni_strategy_may_hash(const vcni_strategy *strategy, const vcni_settings *settings) {
+    return settings->method != VCN_METHOD_TREE && !vcni_is_paused(strategy, VCNI_PAUSE_HASH);
+}
+
+size_t vcni_strategy_most_rejected(const vcni_strategy *strategy, size_t count, bool one_by_one) {
+    return vcni_is_paused(strategy, VCNI_PAUSE_PARTITIONS)
+               ? SIZE_MAX
+               : vcni_min_size(count, SIZE_MAX / 64) *
+                     (one_by_one ? REJECTIONS_PER_PROBE : REJECTIONS_PER_BODY);
+}
+
+static float dynamic_count(const vcni_situation *now) {
+    return (float)vcni_member_count(now->forest->bodies, false);
+}
+
+static float affordable_candidates(const vcni_situation *now, size_t pair_count) {
+    return CANDIDATES_PER_PAIR * (float)pair_count +
+           CANDIDATES_PER_BODY * (float)now->forest->bodies->live_count;
+}
+
+// A narrow phase may drop most of the pairs whose boxes overlap.
+static size_t overlap_count(const vcni_situation *now) {
+    return vcni_max_size(now->pair_count, now->store->counts[VCNI_OVERLAPPING]);
+}
+
+size_t vcni_strategy_store_limit(const vcni_situation *now) {
+    const vcni_settings *settings = now->forest->settings;
+    float likely =
+        affordable_candidates(now, overlap_count(now) + UNKNOWN_PAIRS_PER_BODY * now->census->renewed) *
+        (settings->padding > 0 ? MAX_FIXED_GROWTH : OVERFLOW);
+    float most = vcni_min(1.5F * (float)settings->max_pairs, (float)VCNI_MAX_CANDIDATES);
+    return (size_t)vcni_min(likely, most) + SPARE_CANDIDATES;
+}
+
+static float sorting_cost(const vcni_situation *now) {
+    return SORT_PAIR * (float)overlap_count(now);
+}
+
+static float retesting_cost(const vcni_situation *now) {
+    float fetched = vcni_min(dynamic_count(now), 2 * (float)now->pair_count);
+    return RETEST_PAIR * (float)now->pair_count + SORT_PAIR * (float)now->event_count +
+           (dynamic_count(now) > CACHED_BODIES ? RETEST_FAR_BODY : RETEST_BODY) * fetched;
+}
+
+static vcni_approach way_to_search_all(const vcni_situation *now) {
+    float advantage = now->has_retested ? DISADVANTAGE : 1;
+    return now->pair_count && retesting_cost(now) < sorting_cost(now) * advantage ? VCNI_RETEST_ALL
+                                                                                  : VCNI_SORT_ALL;
+}
+
+static float search_all_cost(const vcni_strategy *strategy, const vcni_situation *now) {
+    float per_body =
+        vcni_strategy_may_hash(strategy, now->forest->settings) ? HASH_BODY : BUILD_BODY + WALK_BODY;
+    float statics = vcni_min((float)now->forest->bodies->static_count, dynamic_count(now));
+    return per_body * dynamic_count(now) + FIND_PAIR * (float)overlap_count(now) +
+           (now->forest->settings->narrow_phase ? sorting_cost(now)
+                                                : vcni_min(sorting_cost(now), retesting_cost(now))) +
+           2 * WALK_BODY * statics + (float)now->forest->bodies->word_count * CHECK_BODY;
+}
+
+// How many of `candidates` a body has.
+static float degree_of(const vcni_situation *now, float candidates) {
+    return 2 * candidates / vcni_max(dynamic_count(now), 1);
+}
+
+// A step reads at random, so each read costs more the less of the world fits the caches.
+static float latency_factor(const vcni_situation *now) {
+    float size = (float)now->forest->bodies->live_count / CACHED_TREE_BODIES;
+    return vcni_min(sqrtf(vcni_max(size, 1)), MAX_LATENCY_FACTOR);
+}
+
+static float step_cost(const vcni_situation *now, float moved_proxies, float candidates, float watched,
+                       float events) {
+    float changed = (float)now->census->changed;
+    float degree = degree_of(now, candidates);
+    float probing = moved_proxies * (EDIT_BODY + PROBE_BODY + PROBE_CANDIDATE * degree) +
+                    (float)now->census->moved_proxies[1] * PROBE_BODY;
+    float testing =
+        vcni_min(watched * TEST_WATCHED, changed * degree * TEST_OF_CHANGED * latency_factor(now));
+    return probing * latency_factor(now) + testing + changed * CHECK_BODY + events * STEP_EVENT;
+}
+
+bool vcni_strategy_tests_changed(const vcni_situation *now) {
+    const vcni_store *store = now->store;
+    return (float)now->census->changed * (1 + degree_of(now, (float)store->counts[VCNI_LINKED])) *
+               TEST_OF_CHANGED <
+           (float)(store->counts[VCNI_WATCHED] + store->pages.count * VCNI_PAGE_WORDS) * TEST_WATCHED;
+}
+
+bool vcni_strategy_flush_builds(const vcni_strategy *strategy, const vcni_situation *now) {
+    float per_body = vcni_strategy_may_hash(strategy, now->forest->settings) ? PACK_BODY : BUILD_BODY;
+    // Building costs an active store too.
+    float building =
+        per_body * dynamic_count(now) + (now->store->is_active ? search_all_cost(strategy, now) : 0);
+    return (float)now->census->escaped[0] * EDIT_BODY > building;
+}
+
+typedef struct motion_estimate {
+    float moved_count;
+    float escape_rate; // The share of the moved bodies that would leave their fat boxes in a frame.
+    float growth;      // The factor by which those boxes would multiply their pairs.
+    float turnover;    // The share of their pairs that begin or end in a frame.
+} motion_estimate;
+
+static uint64_t moved_in_word(const vcni_forest *forest, size_t word) {
+    const uint64_t *flags = forest->bodies->flags[word];
+    return flags[VCNI_CHANGED] & ~forest->proxies->flags[word][VCNI_RENEWED] & ~flags[VCNI_STATIC];
+}
+
+static void add_sample(motion_estimate *motion, const vcni_fat_rule *rule, const vcni_bodies *bodies,
                        uint32_t slot, float weight) {
     float speed = vcni_box_speed(&bodies->boxes[slot], &bodies->queued_boxes[slot]);
-    float frames = vcni_padding_frames(rule, speed);
-    if (frames == 1) {
-        motion->escape_rate += weight;
-        motion->growth += weight;
-        return;
-    }
-    // A body gets three quarters of its frames on average, and goes on through its margin.
-    frames *= 0.75F;
-    float margin = sqrtf(frames) * rule->wander;
-    float stretch = 1 + speed * (frames / 2 + 2 * margin) * REACH_IN_BODIES / rule->reach;
-    motion->escape_rate += weight / (frames + margin);
-    motion->growth += weight * stretch * stretch * stretch;
+    float size = vcni_max(vcni_box_longest_edge(&bodies->boxes[slot]), rule->reach);
+    // A body gets only a share of its frames, and may turn before they are over.
+    motion->escape_rate += weight * vcni_min(1.5F / vcni_fat_frames(rule, speed, size), 1);
+    motion->growth += weight * vcni_fat_growth(rule, speed, size);
+    motion->turnover += weight * vcni_min(2 * speed / size, 1);
+    motion->moved_count += weight;
 }
 
 // Takes a body from some of the words, and weighs it by how many moved in that word.
-static motion_estimate sample_motion(const vcni_padding_rule *rule, const vcni_bodies *bodies) {
+static motion_estimate sample_motion(const vcni_fat_rule *rule, const vcni_situation *now) {
+    const vcni_bodies *bodies = now->forest->bodies;
     motion_estimate motion = {0};
     size_t word_count = 0;
-    VCNI_FOR_QUEUED (word, bodies) {
-        uint64_t moved = moved_in_word(bodies, word);
-        motion.moved_count += moved == UINT64_MAX ? 64 : vcni_count_bits(moved);
-        word_count += moved != 0;
-    }
+    for (size_t at = 0; at * 64 < bodies->word_count; at++)
+        word_count += vcni_count_bits(bodies->dirty_words[at]);
     size_t step = word_count / MAX_MOTION_SAMPLES + 1;
     size_t skip = (rule->seed >> 8) % step;
     unsigned turn = rule->seed >> 26;
-    size_t sample_count = 0;
-    VCNI_FOR_QUEUED (word, bodies) {
-        uint64_t moved = moved_in_word(bodies, word);
-        if (!moved || skip-- > 0)
+    VCNI_FOR_DIRTY (word, bodies) {
+        if (skip > 0) {
+            skip--;
+            continue;
+        }
+        uint64_t moved = moved_in_word(now->forest, word);
+        if (!moved)
             continue;
         skip = step - 1;
         turn = (turn + 37) % 64;
         uint64_t from_turn = moved >> turn ? moved >> turn << turn : moved;
         add_sample(&motion, rule, bodies, vcni_bit_take(&from_turn, word), (float)vcni_count_bits(moved));
-        sample_count += vcni_count_bits(moved);
     }
-    motion.escape_rate /= (float)vcni_max_size(sample_count, 1);
-    motion.growth /= (float)vcni_max_size(sample_count, 1);
-    return motion;
+    float weight = vcni_max(motion.moved_count, 1);
+    float renewed = (float)vcni_min_size(now->census->renewed, now->census->changed_dynamic);
+    return (motion_estimate){(float)now->census->changed_dynamic - renewed, motion.escape_rate / weight,
+                             vcni_max(motion.growth / weight, 1), motion.turnover / weight};
 }
 
-static float dynamic_count(const vcni_index *index) {
-    return (float)vcni_member_count(index->bodies, false);
+static bool store_would_pay(const vcni_strategy *strategy, const vcni_situation *now) {
+    const vcni_settings *settings = now->forest->settings;
+    // A world that was just loaded most often goes on calmly.
+    if (settings->padding > 0 ||
+        (2 * now->census->renewed > now->forest->bodies->live_count && strategy->tick == 1))
+        return true;
+    motion_estimate motion = sample_motion(&strategy->rule, now);
+    if (vcni_is_paused(strategy, VCNI_PAUSE_FAT_BOXES))
+        motion.escape_rate = 1;
+    float pairs = (float)overlap_count(now);
+    float moved_share = vcni_min(motion.moved_count / vcni_max(dynamic_count(now), 1), 1);
+    float candidates = pairs * (1 + (motion.growth - 1) * moved_share);
+    float renewed = (float)now->census->changed_dynamic - motion.moved_count;
+    float cost = step_cost(now, motion.moved_count * motion.escape_rate + renewed, candidates, candidates,
+                           pairs * moved_share * motion.turnover);
+    return cost < search_all_cost(strategy, now) * STORE_ADVANTAGE;
 }
 
-static float partners_per_body(const vcni_index *index, size_t pair_count) {
-    return 2 * (float)pair_count / vcni_max(dynamic_count(index), 1);
+static void set_rule(vcni_strategy *strategy, const vcni_situation *now) {
+    float share = 1 - strategy->thrift;
+    float room = affordable_candidates(now, overlap_count(now)) + SPARE_CANDIDATES;
+    float candidates = (float)now->store->counts[VCNI_LINKED];
+    if (candidates > room)
+        share *= REACH_CUT;
+    else if (candidates < room * STORE_ADVANTAGE && now->store->is_active)
+        share *= REACH_RECOVERY;
+    share = vcni_min(vcni_max(share, LEAST_REACH), 1);
+    strategy->thrift = 1 - share;
+    const vcni_scale *scale = &now->forest->state.scales[0];
+    float reach = vcni_max(scale->typical_size * REACH_IN_BODIES, scale->cell_size * REACH_IN_CELLS);
+    strategy->rule = (vcni_fat_rule){now->forest->settings->padding, vcni_min(reach, 1e36F) * share, 0.6F,
+                                     strategy->rule.seed * 1664525U + 1013904223U};
 }
 
-static float shared(const vcni_index *index, float cost, size_t body_count) {
-    size_t threads = vcni_min_size(index->settings->tasks.thread_count, vcni_max_size(body_count / 4096, 1));
-    return cost / (1 + THREAD_GAIN * (float)(threads - 1));
+static vcni_approach choose_with_store(vcni_strategy *strategy, const vcni_situation *now) {
+    const vcni_store *store = now->store;
+    float cost = step_cost(now, (float)now->census->moved_proxies[0], (float)store->counts[VCNI_LINKED],
+                           (float)store->counts[VCNI_WATCHED], (float)now->event_count) /
+                 vcni_max(search_all_cost(strategy, now), 1);
+    strategy->step_cost += (vcni_min(cost, FILL_FACTOR) - strategy->step_cost) * LEARNING_RATE;
+    bool keeps_paying = strategy->step_cost < DISADVANTAGE || cost < 1 || now->forest->settings->padding > 0;
+    if (cost <= FILL_FACTOR && keeps_paying)
+        return VCNI_STEP_STORE;
+    // Many bodies that set off together, or are put elsewhere, leave their fat boxes in one frame.
+    if (keeps_paying && store_would_pay(strategy, now))
+        return VCNI_FILL_STORE;
+    if (!keeps_paying && strategy->store_age < SHORT_STAY)
+        vcni_strategy_pause(strategy, VCNI_PAUSE_FAT_BOXES);
+    return way_to_search_all(now);
 }
 
-static bool may_hash(const vcni_strategy *strategy, const vcni_index *index) {
-    return index->settings->method != VCN_METHOD_TREE && strategy->hash_pause.left == 0;
-}
-
-static float rebuild_cost(const vcni_strategy *strategy, const vcni_index *index, size_t pair_count,
-                          bool with_search) {
-    float per_body = with_search ? BUILD_BODY + WALK_BODY : BUILD_BODY;
-    if (may_hash(strategy, index))
-        per_body = with_search ? HASH_BODY : PACK_BODY;
-    float statics = vcni_min((float)vcni_member_count(index->bodies, true), dynamic_count(index));
-    float search = with_search ? SORT_PAIR * (float)pair_count + WALK_BODY * statics : 0;
-    return shared(index, per_body * dynamic_count(index) + search, vcni_member_count(index->bodies, false));
-}
-
-static float probe_cost(const vcni_index *index, float count, float partners) {
-    return shared(index, count * (PROBE_BODY + PROBE_PAIR * partners), (size_t)count * 16);
-}
-
-static float affordable_cache(const vcni_index *index, size_t pair_count) {
-    return CACHED_PER_PAIR * (float)pair_count + CACHED_PER_BODY * (float)index->bodies->live_count;
-}
-
-static bool padding_pays(const vcni_strategy *strategy, const vcni_index *index, size_t pair_count,
-                         motion_estimate motion) {
-    float moved = (float)motion.moved_count;
-    float partners = partners_per_body(index, pair_count);
-    float bare = vcni_min(moved * EDIT_BODY + probe_cost(index, moved, partners),
-                          rebuild_cost(strategy, index, pair_count, true));
-    float escapes = moved * vcni_min(motion.escape_rate * strategy->surprise, 1);
-    // A pair of two moving bodies is cached once for both.
-    float cached = moved * partners * motion.growth * (1 - moved / dynamic_count(index) / 2);
-    float cached_pair = CACHED_PAIR + (vcni_slots_are_ids(index->bodies) ? 0 : LOOKUP_PAIR);
-    float padded = escapes * EDIT_BODY + probe_cost(index, escapes, partners * motion.growth) +
-                   moved * CHECK_BODY + cached * cached_pair;
-    float advantage = strategy->is_padding ? 1 : PADDING_ADVANTAGE;
-    return padded < bare * advantage && cached < affordable_cache(index, pair_count) * advantage;
-}
-
-static void begin_pause(vcni_pause *pause, unsigned shortest) {
-    pause->left = shortest << pause->doublings;
-    pause->doublings += pause->doublings < MAX_DOUBLINGS;
-    pause->calm = 0;
-}
-
-// Failures are forgotten once as long as the longest pause has passed without one.
-static void count_down(vcni_pause *pause, unsigned shortest) {
-    if (pause->left > 0)
-        pause->left--;
-    else if (pause->doublings > 0 && ++pause->calm == shortest << MAX_DOUBLINGS)
-        pause->doublings = 0;
-}
-
-const vcni_padding_rule *vcni_strategy_padding(vcni_strategy *strategy, const vcni_index *index,
-                                               size_t pair_count) {
-    const vcni_settings *settings = index->settings;
-    const vcni_scale *scale = &index->state.scales[0];
-    strategy->surprise = vcni_max(strategy->surprise * (strategy->is_padding ? 1 : FORGETTING), 1);
-    strategy->rule = (vcni_padding_rule){
-        .fixed = settings->padding,
-        .reach = vcni_min(vcni_max(scale->typical_size * REACH_IN_BODIES, scale->cell_size * REACH_IN_CELLS),
-                          1e36F),
-        .wander = vcni_min(BASE_WANDER * strategy->surprise, MAX_WANDER),
-        .seed = strategy->rule.seed * 1664525U + 1013904223U};
-
-    bool is_allowed = settings->method != VCN_METHOD_HASH && strategy->padding_pause.left == 0;
-    count_down(&strategy->padding_pause, PADDING_PAUSE);
-    count_down(&strategy->hash_pause, HASH_PAUSE);
-    if (!is_allowed || settings->padding > 0 || strategy->rule.reach == 0) {
-        strategy->is_padding = is_allowed && settings->padding > 0;
-    } else {
-        motion_estimate motion = sample_motion(&strategy->rule, index->bodies);
-        if (motion.moved_count) {
-            float expected =
-                motion.escape_rate * (float)vcni_min_size(motion.moved_count, index->state.padded_count);
-            strategy->expected_escapes += (expected - strategy->expected_escapes) * LEARNING_RATE;
-            strategy->is_padding = padding_pays(strategy, index, pair_count, motion);
-        }
+vcni_approach vcni_strategy_choose(vcni_strategy *strategy, const vcni_situation *now) {
+    strategy->tick++;
+    strategy->store_age++;
+    count_down(strategy);
+    set_rule(strategy, now);
+    if (now->forest->settings->method == VCN_METHOD_HASH || vcni_is_paused(strategy, VCNI_PAUSE_STORE))
+        return way_to_search_all(now);
+    vcni_approach approach = way_to_search_all(now);
+    if (now->store->is_active) {
+        approach = choose_with_store(strategy, now);
+    } else if (store_would_pay(strategy, now)) {
+        approach = VCNI_FILL_STORE;
+        strategy->store_age = 0;
+        strategy->step_cost = STORE_ADVANTAGE / 2;
     }
-    return strategy->is_padding ? &strategy->rule : NULL;
-}
-
-void vcni_strategy_observe(vcni_strategy *strategy, size_t escaped_count) {
-    strategy->seen_escapes += ((float)escaped_count - strategy->seen_escapes) * LEARNING_RATE;
-    if (strategy->is_padding && strategy->expected_escapes >= 1)
-        strategy->surprise +=
-            (strategy->seen_escapes / strategy->expected_escapes - strategy->surprise) * LEARNING_RATE;
-}
-
-size_t vcni_strategy_cache_limit(const vcni_index *index, size_t pair_count) {
-    return (size_t)(CACHE_OVERRUN * affordable_cache(index, pair_count)) + SPARE_CACHED_PAIRS;
-}
-
-void vcni_strategy_observe_cache(vcni_strategy *strategy, const vcni_index *index, size_t pair_count,
-                                 size_t cached_count) {
-    if (strategy->is_padding && index->settings->padding == 0 &&
-        cached_count > vcni_strategy_cache_limit(index, pair_count))
-        vcni_strategy_pause_padding(strategy);
-}
-
-vcni_approach vcni_strategy_approach(vcni_strategy *strategy, const vcni_index *index, size_t pair_count,
-                                     size_t stray_count, size_t search_count) {
-    vcni_approach anew = may_hash(strategy, index) ? VCNI_FILL_HASH : VCNI_BUILD_TREES;
-    if (index->state.is_lost ||
-        (index->settings->method == VCN_METHOD_HASH && anew == VCNI_FILL_HASH && search_count))
-        return anew;
-    float editing =
-        (float)stray_count * EDIT_BODY +
-        vcni_min(probe_cost(index, (float)search_count, partners_per_body(index, pair_count)),
-                 search_count ? WALK_BODY * dynamic_count(index) + SORT_PAIR * (float)pair_count : 0);
-    return editing > rebuild_cost(strategy, index, pair_count, search_count > 0) ? anew : VCNI_EDIT_TREES;
-}
-
-bool vcni_strategy_searches_all(const vcni_index *index, size_t search_count) {
-    return (float)search_count * PROBE_BODY > dynamic_count(index) * WALK_BODY;
-}
-
-void vcni_strategy_pause_padding(vcni_strategy *strategy) {
-    begin_pause(&strategy->padding_pause, PADDING_PAUSE);
-    strategy->is_padding = false;
-}
-
-void vcni_strategy_pause_hash(vcni_strategy *strategy) {
-    begin_pause(&strategy->hash_pause, HASH_PAUSE);
+    if (approach == VCNI_FILL_STORE)
+        strategy->rule.least_share = 0.1F;
+    return approach;
 }

@@ -2,26 +2,41 @@
 #ifndef VICINAL_WORLD_WORLD_H
 #define VICINAL_WORLD_WORLD_H
 
+#include "world/access.h"
 #include "world/bodies/queue.h"
-#include "world/index/index.h"
-#include "world/pairs/cache.h"
-#include "world/pairs/lists.h"
-#include "world/settings.h"
-#include "world/strategy.h"
+#include "world/broad_phase.h"
+
+// How much the world has lately had to hold, in bytes of its budget.
+typedef struct vcni_demand {
+    size_t peak, recent_peak; // Since memory was last given back; in this window.
+    unsigned age, doublings;  // Of the window.
+} vcni_demand;
 
 struct vcn_world {
     vcni_settings settings;
     vcni_bodies bodies;
-    vcni_search search;
-    vcni_pair_cache cache;
     vcni_lists lists;
-    vcni_index index;
-    vcni_strategy strategy;
-    vcni_pair_array touching; // Scratch: the overlapping pairs in which a body changed.
+    vcni_demand demand;
+    size_t changed_count;                      // In the last update.
+    size_t past_repack_count, past_swap_count; // Of the broad phases that it no longer has.
+    bool has_updated;
+
+    // A small world has no broad phase, and its bodies lie in one tree by id.
+    bool is_small_tree_lost;
+    vcni_broad_phase *broad;
+    vcni_tree small_tree;
 };
 
-// As `vcn_world_add`, for a caller that then queues the boxes itself.
-vcn_status vcni_world_add_unplaced(vcn_world *world, const uint32_t *ids, size_t count,
-                                   const vcn_body_options *options, vcn_error *error);
+// Whether queries must go through all the bodies.
+static inline bool vcni_world_lacks_trees(const vcn_world *world) {
+    return world->broad ? world->broad->forest.state.is_lost : world->is_small_tree_lost;
+}
+
+// With the queue committed, makes the visible bodies those of the last update.
+void vcni_world_settle(vcn_world *world);
+
+// small.c: these two take an exchanged queue, and commit it if they succeed.
+vcn_status vcni_small_update(vcn_world *world);
+vcn_status vcni_small_flush(vcn_world *world);
 
 #endif

@@ -145,8 +145,8 @@ TEST(what_keeps_failing_is_tried_ever_less_often) {
     const unsigned pauses[] = {16, 32, 64, 128, 256, 256};
     vcni_strategy strategy = {0};
     for (size_t i = 0; i < COUNT_OF(pauses); i++) {
-        vcni_strategy_pause_hash(&strategy);
-        assert_int_equal(strategy.hash_pause.left, pauses[i]);
+        vcni_strategy_pause(&strategy, VCNI_PAUSE_HASH);
+        assert_int_equal(strategy.pauses[VCNI_PAUSE_HASH].left, pauses[i]);
     }
 }
 

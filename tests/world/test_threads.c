@@ -1,6 +1,7 @@
 // Many threads read one world at once, and worlds on different threads share one pool.
 #include <stdlib.h>
 
+#include "base/float_guard.h"
 #include "support/threads.h"
 #include "support/world/actions.h"
 #include "support/world/random_query.h"
@@ -78,6 +79,7 @@ typedef struct game {
 } game;
 
 static void play_alone(void *argument, size_t player) {
+    VCNI_GUARD_FLOATS_VOID(play_alone(argument, player));
     game *shared = argument;
     scene stage = {.body_count = 16000};
     uint32_t *ids = scene_new_ids(&stage, &(body_set){0}, stage.body_count);

@@ -2,7 +2,7 @@
 //
 // The work is a list of tests, each a box against a node. A test appends one new test for each child that it
 // overlaps, without a branch, and a list that fills up goes down a level. So nodes can be fetched ahead, and
-// the processor has no outcome to guess. A box is named by its place in the source tree.
+// the processor has no outcome to guess. A box is named by its place in the source tree, or in the array.
 #include "bvh/kernels/entries.h"
 #include "bvh/kernels/node.h"
 
@@ -16,6 +16,7 @@ typedef struct test_list {
 
 // What the boxes of a list are, and what becomes of the tests that reach the leaves.
 typedef enum probe_stage {
+    BOXES,          // The probe's own, tested against items.
     ITEMS,          // Items, tested against items.
     ITEMS_IN_ORDER, // The same, but within a leaf only against later lanes.
     LEAF_BOUNDS     // The bounds of leaves, which stand for their items until they meet a leaf.
@@ -23,15 +24,12 @@ typedef enum probe_stage {
 
 static bool descend(const vcni_probe *probe, test_list *tests, unsigned height, probe_stage stage);
 
-static inline bool may_pair(const vcni_node *a, const vcni_node *b) {
-    return ((a->layers & ~b->ignored_layers) != 0) & ((b->layers & ~a->ignored_layers) != 0) &
-           ((a->group != b->group) | (a->group == 0));
-}
-
-static bool emit_items(const vcni_probe *probe, test_list *found) {
-    const vcni_node *nodes = probe->source->nodes.items;
-    for (size_t i = 0; i < found->count; i++)
-        found->places[i] = nodes[vcni_place_node(found->places[i])].refs[vcni_place_lane(found->places[i])];
+static bool emit_items(const vcni_probe *probe, test_list *found, probe_stage stage) {
+    for (size_t i = 0; stage == BOXES && i < found->count; i++)
+        found->places[i] = probe->boxes[found->places[i]].item;
+    for (size_t i = 0; stage != BOXES && i < found->count; i++)
+        found->places[i] = probe->source->nodes.items[vcni_place_node(found->places[i])]
+                               .refs[vcni_place_lane(found->places[i])];
     return probe->emit(probe->context, found->places, found->refs, found->count);
 }
 
@@ -75,23 +73,33 @@ static bool open_leaves(const vcni_probe *probe, const test_list *leaf_pairs) {
 
 // Runs tests from number `i` on until they end or `next` is full. Returns the first that is left.
 VCNI_ALWAYS_INLINE size_t run_tests(const vcni_probe *probe, const test_list *tests, size_t i,
-                                    test_list *next, bool in_order, bool use_summaries) {
-    const vcni_node *source = probe->source->nodes.items;
+                                    test_list *next, probe_stage stage, bool use_summaries) {
+    const vcni_node *source = stage == BOXES ? NULL : probe->source->nodes.items;
     const vcni_node *target = probe->target->nodes.items;
+    const vcni_probe_box *boxes = probe->boxes;
     size_t test_count = tests->count;
     size_t count = 0;
     for (; i < test_count && count <= LIST_SIZE; i++) {
-        if (!in_order && i + FETCH_AHEAD < test_count)
+        if (stage != ITEMS_IN_ORDER && i + FETCH_AHEAD < test_count)
             vcni_node_prefetch(&target[tests->refs[i + FETCH_AHEAD]]);
         uint32_t place = tests->places[i];
         const vcni_node *node = &target[tests->refs[i]];
-        vcn_box box = vcni_place_box(source, place);
-        unsigned lanes = overlapping_lanes(node, &box);
-        if (in_order)
+        unsigned lanes;
+        if (stage == BOXES) {
+            const vcni_probe_box *own = &boxes[place];
+            lanes = overlapping_lanes(node, &own->box);
+            if (use_summaries)
+                lanes &= 0U - vcni_node_may_pair(node, own->layers, own->ignored_layers, own->group);
+        } else {
+            const vcni_node *own = &source[vcni_place_node(place)];
+            vcn_box box = vcni_lane_box(own, vcni_place_lane(place));
+            lanes = overlapping_lanes(node, &box);
+            if (use_summaries)
+                lanes &= 0U - vcni_node_may_pair(node, own->layers, own->ignored_layers, own->group);
+        }
+        if (stage == ITEMS_IN_ORDER)
             lanes &= ~((0U - (vcni_place_node(place) == tests->refs[i])) &
                        first_lanes(vcni_place_lane(place) + 1));
-        if (use_summaries)
-            lanes &= 0U - may_pair(&source[vcni_place_node(place)], node);
         i8_store(next->places + count, i8_set(place));
         copy_set_lanes(next->refs + count, node->refs, lanes);
         count += lane_count(lanes);
@@ -107,12 +115,16 @@ static bool descend(const vcni_probe *probe, test_list *tests, unsigned height, 
     test_list next;
     for (size_t i = 0; i < tests->count;) {
         if (probe->use_summaries)
-            i = run_tests(probe, tests, i, &next, stage == ITEMS_IN_ORDER, true);
+            i = stage == BOXES ? run_tests(probe, tests, i, &next, BOXES, true)
+                               : run_tests(probe, tests, i, &next, stage, true);
+        else if (stage == BOXES)
+            i = run_tests(probe, tests, i, &next, BOXES, false);
         else if (stage == ITEMS_IN_ORDER)
-            i = run_tests(probe, tests, i, &next, true, false);
+            i = run_tests(probe, tests, i, &next, ITEMS_IN_ORDER, false);
         else
-            i = run_tests(probe, tests, i, &next, false, false);
-        if (next.count && !(height ? descend(probe, &next, height - 1, stage) : emit_items(probe, &next)))
+            i = run_tests(probe, tests, i, &next, ITEMS, false);
+        if (next.count &&
+            !(height ? descend(probe, &next, height - 1, stage) : emit_items(probe, &next, stage)))
             return false;
     }
     return true;
@@ -125,15 +137,13 @@ static bool descend_from_root(const vcni_probe *probe, test_list *tests, probe_s
     return descend(probe, tests, target->nodes.items[target->root].height, stage);
 }
 
-bool VCNI_KERNEL(probe_items)(const vcni_probe *probe, const uint32_t *places, size_t count) {
+bool VCNI_KERNEL(probe_boxes)(const vcni_probe *probe, size_t count) {
     test_list tests;
     for (size_t done = 0; done < count; done += tests.count) {
         tests.count = vcni_min_size(count - done, LIST_SIZE / 4);
-        for (size_t i = 0; i < tests.count; i++) {
-            tests.places[i] = places[done + i];
-            vcni_node_prefetch(&probe->source->nodes.items[vcni_place_node(tests.places[i])]);
-        }
-        if (!descend_from_root(probe, &tests, ITEMS))
+        for (size_t i = 0; i < tests.count; i++)
+            tests.places[i] = (uint32_t)(done + i);
+        if (!descend_from_root(probe, &tests, BOXES))
             return false;
     }
     return true;

@@ -5,10 +5,9 @@
 #include "collision/convex/ray.h"
 #include "collision/scene/kernels.h"
 
-static void place_hit(const vcn_scene *scene, uint32_t slot, vcn_surface_hit *hit) {
-    const vcni_bodies *bodies = &scene->world->bodies;
-    const vcn_transform *transform = &vcni_visible_shape(bodies, slot)->transform;
-    hit->id = vcni_id_of(bodies, slot);
+static void place_hit(const vcni_world_view *view, uint32_t slot, vcn_surface_hit *hit) {
+    const vcn_transform *transform = &vcni_visible_shape(view, slot)->transform;
+    hit->id = vcni_view_id(view, slot);
     vcni_vec_store(hit->point, vcni_transform_point(transform, vcni_vec_of(hit->point)));
     vcni_place_normal(transform, hit->normal);
 }
@@ -17,6 +16,7 @@ static void place_hit(const vcn_scene *scene, uint32_t slot, vcn_surface_hit *hi
 static void begin_cast(vcni_cast *cast, vcni_scene_query query, const vcn_ray *ray, vcn_surface_hit *hits,
                        size_t max_hits) {
     cast->query = query;
+    cast->view = vcni_world_view_of(query.scene->world);
     cast->ray = ray;
     cast->nearest = vcni_nearest_hits_in(hits, max_hits, ray->max_t);
     cast->max_t = vcni_rank_distance(cast->nearest.limit);
@@ -32,13 +32,12 @@ static size_t end_cast(vcni_cast *cast) {
         return cast->nearest.count;
     if (first->slot == VCNI_NONE)
         return vcni_nearest_hits_sort(&cast->nearest);
-    const vcn_scene *scene = cast->query.scene;
     vcni_ray_target target;
     target.id = first->leaf->triangles[first->lane];
     target.triangle = vcni_leaf_triangle(first->leaf, first->lane);
-    vcni_describe_crossing(vcni_visible_shape(&scene->world->bodies, first->slot)->mesh, &target, NULL,
+    vcni_describe_crossing(vcni_visible_shape(&cast->view, first->slot)->mesh, &target, NULL,
                            &first->crossing, cast->nearest.hits);
-    place_hit(scene, first->slot, cast->nearest.hits);
+    place_hit(&cast->view, first->slot, cast->nearest.hits);
     return 1;
 }
 
@@ -78,7 +77,7 @@ static bool place_and_filter(const vcni_cast *cast, vcn_surface_hit *hit) {
     hit->distance = vcni_cast_scene_t(cast, hit->distance);
     if (hit->distance > cast->max_t)
         return false;
-    place_hit(cast->query.scene, cast->slot, hit);
+    place_hit(&cast->view, cast->slot, hit);
     return vcni_scene_accepts_hit(cast->query, hit);
 }
 

@@ -19,6 +19,7 @@ typedef struct vcni_first_crossing {
 
 typedef struct vcni_cast {
     vcni_scene_query query;
+    vcni_world_view view;
     const vcn_ray *ray;
     float max_t;               // Finite; -1 ends the cast.
     vcni_nearest_hits nearest; // Without `hits`, any hit will do.
@@ -42,7 +43,7 @@ vcni_ray_test_fn vcni_cast_collect;
 // Where the ray enters the box of the shape that it is at, or infinity if it misses it within its range. Errs
 // towards the hit by more than its own roundings, and by less than the tests of the trees.
 VCNI_ALWAYS_INLINE float vcni_cast_box_entry(const vcni_cast *cast) {
-    const vcn_box *box = &cast->query.scene->world->bodies.boxes[cast->slot];
+    const vcn_box *box = &cast->view.boxes[cast->slot];
     const vcn_ray *ray = cast->ray;
     double enter = 0;
     double leave = INFINITY;

@@ -6,7 +6,6 @@
 #include "collision/targets.h"
 #include "mesh/query/hits.h"
 #include "mesh/query/nearest_hits.h"
-#include "world/query/query.h"
 
 typedef struct vcni_scene_query {
     const vcn_scene *scene;

@@ -12,7 +12,7 @@
 // Fewer pairs of convex shapes take less time than waking a thread.
 enum { PAIRS_PER_JOB = 32 };
 
-_Static_assert(sizeof(vcni_packed_shape) <= VCNI_MAX_CARGO_SIZE, "A body must be able to carry a shape.");
+_Static_assert(sizeof(vcni_packed_shape) % 8 == 0, "A body must be able to carry a shape.");
 
 typedef struct pair_tests {
     const vcn_scene *scene;
@@ -23,18 +23,18 @@ typedef struct pair_tests {
 
 static void test_pairs_job(void *argument, size_t job) {
     const pair_tests *tests = argument;
-    const vcni_bodies *bodies = &tests->scene->world->bodies;
+    const vcn_world *world = tests->scene->world;
     size_t end = vcni_job_start(tests->count, job + 1, tests->job_count);
     for (size_t i = vcni_job_start(tests->count, job, tests->job_count); i < end; i++) {
-        vcn_shape a = vcni_latest_shape(bodies, vcni_slot_of(bodies, tests->pairs[i].a));
-        vcn_shape b = vcni_latest_shape(bodies, vcni_slot_of(bodies, tests->pairs[i].b));
+        vcn_shape a = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].a));
+        vcn_shape b = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].b));
         tests->keep[i] = vcni_shapes_within(&a, &b, tests->scene->margin);
     }
 }
 
 static void test_pairs(void *context, const vcn_pair *pairs, size_t count, bool *keep) {
     const vcn_scene *scene = context;
-    const vcn_tasks *tasks = &scene->world->settings.tasks;
+    const vcn_tasks *tasks = &vcni_world_settings(scene->world)->tasks;
     pair_tests tests = {scene, pairs, NULL, count, vcni_job_count(tasks, count, PAIRS_PER_JOB)};
     tests.keep = keep;
     vcni_run_jobs(tasks, test_pairs_job, &tests, tests.job_count);
@@ -61,14 +61,15 @@ vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene,
     vcn_status status = vcn_world_create(&world_options, &world, error);
     if (status != VCN_OK)
         return status;
-    *scene = vcni_allocate(&world->settings.memory, sizeof **scene);
+    vcni_settings *settings = vcni_world_settings(world);
+    *scene = vcni_allocate(&settings->memory, sizeof **scene);
     if (!*scene) {
         vcn_world_destroy(world);
         return vcni_fail_memory(error);
     }
-    **scene = (vcn_scene){world, VCNI_KERNELS(scene_kernels, world->settings.simd), given.margin, 0};
-    world->settings.narrow_phase_context = *scene;
-    world->bodies.cargo_size = sizeof(vcni_packed_shape);
+    **scene = (vcn_scene){world, VCNI_KERNELS(scene_kernels, settings->simd), given.margin, 0};
+    settings->narrow_phase_context = *scene;
+    vcni_world_set_payload_size(world, sizeof(vcni_packed_shape));
     return VCN_OK;
 }
 
@@ -76,16 +77,17 @@ void vcn_scene_destroy(vcn_scene *scene) {
     if (!scene)
         return;
     vcn_world *world = scene->world;
-    vcni_release(&world->settings.memory, scene, sizeof *scene);
+    vcni_release(&vcni_world_settings(world)->memory, scene, sizeof *scene);
     vcn_world_destroy(world);
 }
 
 static float measure_extent(const vcn_world *world) {
     float extent = 0;
-    for (const vcni_tree *tree = world->index.trees; tree < world->index.trees + VCNI_TREE_COUNT; tree++) {
+    vcni_world_view view = vcni_world_view_of(world);
+    for (const vcni_tree *tree = view.trees; tree < view.trees + view.tree_count; tree++) {
         if (!tree->item_count)
             continue;
-        vcn_box bounds = world->settings.bvh->bounds(&tree->nodes.items[tree->root]);
+        vcn_box bounds = vcni_world_settings(world)->bvh->bounds(&tree->nodes.items[tree->root]);
         for (int axis = 0; axis < 3; axis++)
             extent = vcni_max(extent, vcni_max(-bounds.min[axis], bounds.max[axis]));
     }
@@ -97,7 +99,7 @@ static vcn_status apply_queue(vcn_scene *scene, vcn_status (*apply)(vcn_world *w
     if (!scene)
         return vcni_fail_null(error, "scene");
     // A flush with nothing to do may run beside queries, so it must not write.
-    bool changes_boxes = scene->world->bodies.has_queue || scene->world->index.state.is_lost;
+    bool changes_boxes = vcni_world_needs_flush(scene->world);
     vcn_status status = apply(scene->world, error);
     if (status == VCN_OK && changes_boxes)
         scene->extent = measure_extent(scene->world);

@@ -1,12 +1,12 @@
-// A scene is a world whose bodies carry their shapes as cargo, so the world's queue, rollback and copy serve
-// the shapes too.
+// A scene is a world whose bodies carry their shapes as payloads, so the world's queue, rollback and copy
+// serve the shapes too.
 #ifndef VICINAL_COLLISION_SCENE_SCENE_H
 #define VICINAL_COLLISION_SCENE_SCENE_H
 
 #include <vicinal/collision_scene_query.h>
 
 #include "collision/shape/shape.h"
-#include "world/world.h"
+#include "world/access.h"
 
 struct vcn_scene {
     vcn_world *world; // Its memory holds this struct too.
@@ -39,14 +39,8 @@ static inline vcn_shape vcni_unpack_shape(const vcni_packed_shape *packed) {
 }
 
 // The shape that queries see in a slot.
-static inline const vcni_packed_shape *vcni_visible_shape(const vcni_bodies *bodies, uint32_t slot) {
-    return (const vcni_packed_shape *)bodies->cargo + slot;
-}
-
-// The shape that a live body was last given.
-static inline vcn_shape vcni_latest_shape(const vcni_bodies *bodies, uint32_t slot) {
-    const char *column = vcni_is(bodies, VCNI_MOVED, slot) ? bodies->queued_cargo : bodies->cargo;
-    return vcni_unpack_shape((const vcni_packed_shape *)column + slot);
+static inline const vcni_packed_shape *vcni_visible_shape(const vcni_world_view *view, uint32_t slot) {
+    return (const vcni_packed_shape *)view->payloads + slot;
 }
 
 #endif

@@ -6,8 +6,7 @@
 static void meet_box(vcni_item_visit *boxes, vcn_hit box) {
     vcni_shape_visit *visit = (vcni_shape_visit *)boxes;
     const vcn_world *world = boxes->query->target.owner;
-    vcn_shape shape =
-        vcni_unpack_shape(vcni_visible_shape(&world->bodies, vcni_slot_of(&world->bodies, box.id)));
+    vcn_shape shape = vcni_unpack_shape(vcni_world_visible_payload(world, box.id));
     boxes->nodes.farthest = vcni_min(visit->meet(visit, box, &shape), boxes->nodes.farthest);
 }
 

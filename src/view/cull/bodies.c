@@ -2,11 +2,10 @@
 #include "collision/scene/scene.h"
 #include "collision/shape/hull.h"
 #include "view/cull/search.h"
-#include "world/query/query.h"
 
 typedef struct body_search {
     vcni_cull_search *search;
-    const vcni_bodies *bodies;
+    vcni_world_view view;
     bool has_shapes;
     vcni_sieve sieve;
 } body_search;
@@ -52,16 +51,16 @@ static bool keeps_shape(const vcni_sieve *sieve, vcni_plane_set planes, const vc
     return true;
 }
 
-// The trees may hold a padded box, so only the body's own decides.
+// The trees may hold a fat box, so only the body's own decides.
 static void test_body(const body_search *state, uint32_t slot, vcni_plane_set planes) {
-    const vcni_bodies *bodies = state->bodies;
-    if (!vcni_filter_shows_body(state->search->filter, bodies, slot))
+    const vcni_world_view *view = &state->view;
+    if (!vcni_filter_shows_body(state->search->filter, view->world, slot))
         return;
     if (planes &&
-        (!vcni_sieve_keeps_box(&state->sieve, planes, &bodies->boxes[slot]) ||
-         (state->has_shapes && !keeps_shape(&state->sieve, planes, vcni_visible_shape(bodies, slot)))))
+        (!vcni_sieve_keeps_box(&state->sieve, planes, &view->boxes[slot]) ||
+         (state->has_shapes && !keeps_shape(&state->sieve, planes, vcni_visible_shape(view, slot)))))
         return;
-    vcni_cull_report(state->search, vcni_id_of(bodies, slot));
+    vcni_cull_report(state->search, vcni_view_id(view, slot));
 }
 
 static void meet_slots(void *context, const vcni_cull_queue *slots) {
@@ -70,18 +69,17 @@ static void meet_slots(void *context, const vcni_cull_queue *slots) {
 }
 
 static void cull_bodies(vcni_cull_search *search, const vcn_world *world, bool has_shapes) {
-    const vcni_bodies *bodies = &world->bodies;
-    body_search state = {.search = search, .bodies = bodies, .has_shapes = has_shapes};
+    body_search state = {.search = search, .view = vcni_world_view_of(world), .has_shapes = has_shapes};
     vcni_sieve_init(&state.sieve, search->frustum->planes, search->frustum->plane_count);
-    // A failed update leaves the trees empty.
-    for (size_t word = 0; world->index.state.is_lost && word < bodies->word_count; word++)
-        for (uint64_t slots = bodies->flags[VCNI_VISIBLE][word]; slots;)
-            test_body(&state, vcni_bit_take(&slots, word), vcni_all_planes(&state.sieve));
-    const vcni_cull_kernels *kernels = VCNI_KERNELS_WITH_AVX512(cull_kernels, world->settings.simd);
+    for (uint32_t slot = 0; !state.view.tree_count && (slot = vcni_world_next_slot(world, slot)) != VCNI_NONE;
+         slot++)
+        test_body(&state, slot, vcni_all_planes(&state.sieve));
+    const vcni_cull_kernels *kernels =
+        VCNI_KERNELS_WITH_AVX512(cull_kernels, vcni_world_settings(world)->simd);
     uint64_t layers = search->filter->layers;
     vcni_cull_walk walk = {&state.sieve, layers ? layers : UINT64_MAX, meet_slots, &state};
-    for (unsigned number = 0; number < VCNI_TREE_COUNT; number++) {
-        const vcni_tree *tree = &world->index.trees[number];
+    for (size_t number = 0; number < state.view.tree_count; number++) {
+        const vcni_tree *tree = &state.view.trees[number];
         if (tree->item_count)
             kernels->walk(&walk, tree->nodes.items, tree->root);
     }

@@ -1,160 +1,75 @@
-// Grows and copies the columns of the bodies, and hands out slots.
+// Grows, compacts and copies the table of bodies, and hands out slots.
 #include "world/bodies/bodies.h"
 
 #include "base/numbers.h"
+#include "world/bodies/columns.h"
 
 // Ids count as dense while they leave no more than about a third of the slots empty, plus this many.
-enum { SPARE_DENSE_IDS = 1024 };
+enum { SPARE_DENSE_IDS = 16 };
 
-// A column begins this far into its block, which starts with its size, and ends as far before the block does,
-// so that a read may run past the last item.
-enum { COLUMN_MARGIN = 64 };
+// Growing copies the whole table, so a level that was loaded at once has room for one body in this many more.
+enum { SPARE_SLOT_SHARE = 32 };
 
-static size_t block_size(const void *column) {
-    size_t size = 0;
-    if (column)
-        memcpy(&size, (const char *)column - COLUMN_MARGIN, sizeof size);
-    return size;
+// Below this many bodies, looking up a batch of ids twice costs less than the memory to remember them.
+enum { MIN_REMEMBERED_SLOTS = 256 };
+
+// The flags come first, as the block begins with the first column and the boxes change places.
+static vcni_columns columns_of(const vcni_bodies *source) {
+    vcni_bodies *bodies = (vcni_bodies *)source;
+    bool is_empty = !bodies->has_queue;
+    return (vcni_columns){{{&bodies->flags, sizeof *bodies->flags, 64, 0, false},
+                           {&bodies->ids, sizeof *bodies->ids, 1, 0xff, false},
+                           {&bodies->boxes, sizeof(vcn_box), 1, 0, false},
+                           {&bodies->queued_boxes, sizeof(vcn_box), 1, 0, !bodies->has_changes},
+                           {&bodies->classes, sizeof(uint32_t), 1, 0, false},
+                           {&bodies->queued_classes, sizeof(uint32_t), 1, 0, is_empty},
+                           {&bodies->payloads, bodies->payload_size, 1, 0, false},
+                           {&bodies->queued_payloads, bodies->payload_size, 1, 0, is_empty},
+                           {&bodies->queued_words, sizeof(uint64_t), (size_t)64 * 64, 0, false},
+                           {&bodies->dirty_words, sizeof(uint64_t), (size_t)64 * 64, 0, false}},
+                          10,
+                          bodies->slot_count};
 }
 
-static void release_column(vcni_memory *memory, void *column) {
-    if (column)
-        vcni_release(memory, (char *)column - COLUMN_MARGIN, block_size(column));
-}
-
-// Columns grow one at a time, so that the old and the new table never both exist. If one fails, the earlier
-// ones are merely longer than they need be.
-static void *grow_column(vcni_memory *memory, void *column, size_t bytes, int filler, bool *has_failed) {
-    size_t size = COLUMN_MARGIN + bytes + COLUMN_MARGIN;
-    if (*has_failed || size <= block_size(column))
-        return column;
-    char *block = vcni_allocate(memory, size);
-    *has_failed = !block;
-    if (!block)
-        return column;
-    size_t kept = column ? block_size(column) - COLUMN_MARGIN : 0;
-    memcpy(block, &size, sizeof size);
-    if (column)
-        memcpy(block + COLUMN_MARGIN, column, kept);
-    memset(block + COLUMN_MARGIN + kept, filler, size - COLUMN_MARGIN - kept);
-    release_column(memory, column);
-    return block + COLUMN_MARGIN;
-}
-
-static void copy_column(void *to, size_t to_size, const void *from, size_t from_size, int filler) {
-    if (from_size)
-        memcpy(to, from, from_size);
-    memset((char *)to + from_size, filler, to_size - from_size);
-}
-
-// The bytes of a set with a bit for each word.
-static size_t word_set_size(size_t word_count) {
-    return vcni_divide_up(word_count, 64) * sizeof(uint64_t);
-}
-
-static bool has_any(const vcni_bodies *bodies, vcni_flag flag) {
-    return vcni_bit_next(bodies->flags[flag], 0, vcni_slot_count(bodies)) < vcni_slot_count(bodies);
-}
-
-// `to` has at least the slots of `from`. Columns that hold nothing of meaning are passed over.
-static void copy_columns(vcni_bodies *to, const vcni_bodies *from) {
-    size_t slots = vcni_slot_count(from);
-    copy_column(to->ids, vcni_slot_count(to) * sizeof(uint32_t), from->ids, slots * sizeof(uint32_t), 0xff);
-    for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++)
-        copy_column(to->flags[flag], to->word_count * sizeof(uint64_t), from->flags[flag],
-                    from->word_count * sizeof(uint64_t), 0);
-    size_t to_size = word_set_size(to->word_count);
-    size_t from_size = word_set_size(from->word_count);
-    copy_column(to->queued_words, to_size, from->queued_words, from_size, 0);
-    copy_column(to->dirty_words, to_size, from->dirty_words, from_size, 0);
-    if (slots == 0)
-        return;
-    memcpy(to->boxes, from->boxes, slots * sizeof(vcn_box));
-    memcpy(to->kinds, from->kinds, slots * sizeof(uint32_t));
-    memcpy(to->places, from->places, slots * sizeof(uint32_t));
-    if (from->has_queue) {
-        memcpy(to->queued_boxes, from->queued_boxes, slots * sizeof(vcn_box));
-        memcpy(to->queued_kinds, from->queued_kinds, slots * sizeof(uint32_t));
-    }
-    if (to->cargo_size)
-        memcpy(to->cargo, from->cargo, slots * to->cargo_size);
-    if (to->cargo_size && from->has_queue)
-        memcpy(to->queued_cargo, from->queued_cargo, slots * to->cargo_size);
-    if (has_any(from, VCNI_PADDED))
-        memcpy(to->padded_boxes, from->padded_boxes, slots * sizeof(vcn_box));
-}
-
-static bool grow(vcni_bodies *bodies, vcni_memory *memory, size_t word_count) {
-    size_t slots = word_count * 64;
-    bool failed = slots > SIZE_MAX / 2 / vcni_max_size(sizeof(vcn_box), bodies->cargo_size);
-    bodies->ids = grow_column(memory, bodies->ids, slots * sizeof(uint32_t), 0xff, &failed);
-    uint32_t **numbers[] = {&bodies->kinds, &bodies->queued_kinds, &bodies->places};
-    vcn_box **boxes[] = {&bodies->boxes, &bodies->queued_boxes, &bodies->padded_boxes};
-    for (size_t i = 0; i < 3; i++) {
-        *numbers[i] = grow_column(memory, *numbers[i], slots * sizeof(uint32_t), 0, &failed);
-        *boxes[i] = grow_column(memory, *boxes[i], slots * sizeof(vcn_box), 0, &failed);
-    }
-    char **cargoes[] = {&bodies->cargo, &bodies->queued_cargo};
-    for (size_t i = 0; bodies->cargo_size && i < 2; i++)
-        *cargoes[i] = grow_column(memory, *cargoes[i], slots * bodies->cargo_size, 0, &failed);
-    for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++)
-        bodies->flags[flag] =
-            grow_column(memory, bodies->flags[flag], word_count * sizeof(uint64_t), 0, &failed);
-    bodies->queued_words = grow_column(memory, bodies->queued_words, word_set_size(word_count), 0, &failed);
-    bodies->dirty_words = grow_column(memory, bodies->dirty_words, word_set_size(word_count), 0, &failed);
-    if (!failed)
-        bodies->word_count = word_count;
-    return !failed;
+static bool grow(vcni_bodies *bodies, vcni_memory *memory, size_t needed) {
+    size_t step = needed < 64 ? bodies->slot_step : 64;
+    size_t slot_count = vcni_divide_up(needed, step) * step;
+    vcni_columns columns = columns_of(bodies);
+    if (!vcni_columns_grow(&columns, memory, slot_count))
+        return false;
+    bodies->slot_count = slot_count;
+    bodies->word_count = vcni_divide_up(slot_count, 64);
+    return true;
 }
 
 static bool are_dense(size_t count, uint32_t highest_id) {
     return highest_id < count + count / 2 + SPARE_DENSE_IDS;
 }
 
-bool vcni_bodies_can_go_home(const vcni_bodies *bodies) {
-    return !vcni_slots_are_ids(bodies) && are_dense(bodies->used_count, bodies->highest_id);
-}
-
-static void swap_items(void *column, size_t size, uint32_t a, uint32_t b) {
-    char held[VCNI_MAX_CARGO_SIZE];
-    memcpy(held, (char *)column + a * size, size);
-    memcpy((char *)column + a * size, (char *)column + b * size, size);
-    memcpy((char *)column + b * size, held, size);
-}
-
-void vcni_bodies_swap_slots(vcni_bodies *bodies, uint32_t a, uint32_t b) {
-    uint32_t *numbers[] = {bodies->ids, bodies->kinds, bodies->queued_kinds, bodies->places};
-    vcn_box *boxes[] = {bodies->boxes, bodies->queued_boxes, bodies->padded_boxes};
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
-        swap_items(numbers[i], sizeof(uint32_t), a, b);
-    for (size_t i = 0; i < 3; i++)
-        swap_items(boxes[i], sizeof(vcn_box), a, b);
-    if (bodies->cargo_size) {
-        swap_items(bodies->cargo, bodies->cargo_size, a, b);
-        swap_items(bodies->queued_cargo, bodies->cargo_size, a, b);
-    }
-    for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++) {
-        bool held = vcni_bit(bodies->flags[flag], a);
-        vcni_bit_assign(bodies->flags[flag], a, vcni_bit(bodies->flags[flag], b));
-        vcni_bit_assign(bodies->flags[flag], b, held);
-    }
-    vcni_bit_set(bodies->queued_words, a / 64);
-    vcni_bit_set(bodies->queued_words, b / 64);
-    bodies->has_queue = true;
-}
-
 bool vcni_bodies_reserve(vcni_bodies *bodies, vcni_memory *memory, size_t extra, uint32_t highest_id) {
     size_t needed = bodies->used_count + extra;
-    // A table with few free slots would make the search for one long.
-    if (!are_dense(needed, highest_id) && !vcni_slots_are_ids(bodies))
-        needed += needed / 32;
     if (are_dense(needed, highest_id))
         needed = vcni_max_size(needed, (size_t)highest_id + 1);
-    size_t words = vcni_divide_up(needed, 64);
-    // With cargo a spare slot costs over twice as much, so the table grows in smaller steps.
-    size_t step = bodies->word_count / (bodies->cargo_size ? 10 : 4);
-    return words <= bodies->word_count ||
-           grow(bodies, memory, vcni_max_size(words, bodies->word_count + step));
+    else // A table with few free slots would make the search for one long.
+        needed += needed / (2 * SPARE_SLOT_SHARE);
+    // With payloads a spare slot costs over twice as much, so the table grows in smaller steps.
+    size_t step = bodies->slot_count / (bodies->payload_size ? 10 : 6);
+    size_t spare = needed > 1024 ? needed / SPARE_SLOT_SHARE : 0;
+    return needed <= bodies->slot_count ||
+           grow(bodies, memory, vcni_max_size(needed + spare, bodies->slot_count + step));
+}
+
+// Each entry is a guess at the slot of the item at that position, so all must be slots.
+static bool reserve_batch_slots(vcni_bodies *bodies, vcni_memory *memory, size_t slot_count) {
+    vcni_u32_array *slots = &bodies->batch_slots;
+    size_t known = slots->count;
+    if (slot_count <= known || slot_count < MIN_REMEMBERED_SLOTS)
+        return true;
+    if (!VCNI_RESIZE(memory, slots, slot_count))
+        return false;
+    for (size_t i = known; i < slot_count; i++)
+        slots->items[i] = (uint32_t)i;
+    return true;
 }
 
 static uint32_t any_free_slot(vcni_bodies *bodies) {
@@ -166,9 +81,10 @@ static uint32_t any_free_slot(vcni_bodies *bodies) {
 
 uint32_t vcni_bodies_claim(vcni_bodies *bodies, vcni_memory *memory, uint32_t id) {
     uint32_t slot = id;
-    if (id >= vcni_slot_count(bodies) || bodies->ids[id] != VCN_NO_ID) {
+    if (id >= bodies->slot_count || bodies->ids[id] != VCN_NO_ID) {
         slot = any_free_slot(bodies);
-        if (!vcni_map_put(&bodies->displaced, memory, id, slot))
+        if (!reserve_batch_slots(bodies, memory, bodies->slot_count) ||
+            !vcni_map_put(&bodies->displaced, memory, id, slot))
             return VCNI_NONE;
     }
     bodies->ids[slot] = id;
@@ -176,6 +92,7 @@ uint32_t vcni_bodies_claim(vcni_bodies *bodies, vcni_memory *memory, uint32_t id
         bodies->lowest_id = id;
     if (bodies->used_count == 0 || id > bodies->highest_id)
         bodies->highest_id = id;
+    bodies->id_bits_used = id | (bodies->used_count ? bodies->id_bits_used : 0);
     bodies->used_count++;
     return slot;
 }
@@ -185,39 +102,89 @@ void vcni_bodies_vacate(vcni_bodies *bodies, uint32_t slot) {
         vcni_map_remove(&bodies->displaced, bodies->ids[slot]);
     bodies->ids[slot] = VCN_NO_ID;
     bodies->used_count--;
-    for (int flag = 0; flag < VCNI_MISSED; flag++)
-        vcni_bit_clear(bodies->flags[flag], slot);
+    for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++)
+        vcni_set_flag(bodies, flag, slot, false);
+}
+
+bool vcni_bodies_can_go_home(const vcni_bodies *bodies) {
+    return !vcni_slots_are_ids(bodies) && are_dense(bodies->used_count, bodies->highest_id);
+}
+
+static void free_table(vcni_bodies *bodies, vcni_memory *memory) {
+    vcni_columns columns = columns_of(bodies);
+    vcni_columns_free(&columns, memory);
+    VCNI_FREE(memory, &bodies->displaced.entries);
+    VCNI_FREE(memory, &bodies->batch_slots);
+}
+
+static bool move_bodies(vcni_bodies *to, vcni_memory *memory, const vcni_bodies *from) {
+    uint32_t highest_id = 0;
+    for (size_t slot = 0; slot < from->slot_count; slot++)
+        if (from->ids[slot] != VCN_NO_ID && from->ids[slot] > highest_id)
+            highest_id = from->ids[slot];
+    if (!vcni_bodies_reserve(to, memory, from->used_count, highest_id))
+        return false;
+    vcni_columns to_columns = columns_of(to);
+    vcni_columns from_columns = columns_of(from);
+    for (uint32_t old = 0; old < from->slot_count; old++) {
+        if (from->ids[old] == VCN_NO_ID)
+            continue;
+        uint32_t slot = vcni_bodies_claim(to, memory, from->ids[old]);
+        if (slot == VCNI_NONE)
+            return false;
+        vcni_columns_copy_slot(&to_columns, slot, &from_columns, old);
+        for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++)
+            vcni_set_flag(to, flag, slot, vcni_is(from, flag, old));
+        if (vcni_bit(from->queued_words, old / 64))
+            vcni_bit_set(to->queued_words, slot / 64);
+        if (vcni_bit(from->dirty_words, old / 64))
+            vcni_bit_set(to->dirty_words, slot / 64);
+    }
+    return true;
+}
+
+// Everything but the slots and the classes.
+static void copy_counts(vcni_bodies *to, const vcni_bodies *from) {
+    to->live_count = from->live_count;
+    to->static_count = from->static_count;
+    to->queued_move_count = from->queued_move_count;
+    to->has_queue = from->has_queue;
+    to->has_changes = from->has_changes;
+    to->was_flushed = from->was_flushed;
+}
+
+void vcni_bodies_compact(vcni_bodies *bodies, vcni_memory *memory) {
+    vcni_bodies compacted = {.slot_step = bodies->slot_step,
+                             .payload_size = bodies->payload_size,
+                             .class_table = bodies->class_table};
+    copy_counts(&compacted, bodies);
+    bool is_done = move_bodies(&compacted, memory, bodies);
+    free_table(is_done ? bodies : &compacted, memory);
+    if (is_done)
+        *bodies = compacted;
 }
 
 bool vcni_bodies_reserve_copy(vcni_bodies *bodies, vcni_memory *memory, const vcni_bodies *source) {
-    return (source->word_count <= bodies->word_count || grow(bodies, memory, source->word_count)) &&
+    return (source->slot_count <= bodies->slot_count || grow(bodies, memory, source->slot_count)) &&
+           reserve_batch_slots(bodies, memory, source->batch_slots.count) &&
            vcni_map_reserve_copy(&bodies->displaced, memory, &source->displaced) &&
-           vcni_kinds_reserve_copy(&bodies->kind_table, memory, &source->kind_table);
+           vcni_classes_reserve_copy(&bodies->class_table, memory, &source->class_table);
 }
 
 void vcni_bodies_copy(vcni_bodies *bodies, const vcni_bodies *source) {
-    if (bodies->word_count)
-        copy_columns(bodies, source);
+    vcni_columns to = columns_of(bodies);
+    vcni_columns from = columns_of(source);
+    vcni_columns_copy(&to, &from);
     vcni_map_copy(&bodies->displaced, &source->displaced);
-    vcni_kinds_copy(&bodies->kind_table, &source->kind_table);
+    vcni_classes_copy(&bodies->class_table, &source->class_table);
+    copy_counts(bodies, source);
     bodies->used_count = source->used_count;
-    bodies->live_count = source->live_count;
-    bodies->static_count = source->static_count;
     bodies->lowest_id = source->lowest_id;
     bodies->highest_id = source->highest_id;
-    bodies->has_queue = source->has_queue;
-    bodies->has_changes = source->has_changes;
-    bodies->was_flushed = source->was_flushed;
+    bodies->id_bits_used = source->id_bits_used;
 }
 
 void vcni_bodies_free(vcni_bodies *bodies, vcni_memory *memory) {
-    void *columns[] = {bodies->ids,         bodies->kinds,        bodies->queued_kinds, bodies->places,
-                       bodies->boxes,       bodies->queued_boxes, bodies->padded_boxes, bodies->queued_words,
-                       bodies->dirty_words, bodies->cargo,        bodies->queued_cargo};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
-        release_column(memory, columns[i]);
-    for (int flag = 0; flag < VCNI_FLAG_COUNT; flag++)
-        release_column(memory, bodies->flags[flag]);
-    VCNI_FREE(memory, &bodies->displaced.entries);
-    vcni_kinds_free(&bodies->kind_table, memory);
+    free_table(bodies, memory);
+    vcni_classes_free(&bodies->class_table, memory);
 }

@@ -1,4 +1,4 @@
-// Lays a grid over the scene and files the bodies under its cells, by a counting sort.
+// Files the bodies under the cells of the grid, by a counting sort.
 #include "world/hash/hash.h"
 
 #include "base/sort.h"
@@ -7,63 +7,21 @@
 enum { BODIES_PER_JOB = 4096 };
 
 // Filing fetches the cache line that a bin will need next.
-enum { ENTRIES_AHEAD = 16 };
-
-// The cells over the bulk of the scene are numbered directly while there are this many bodies to each.
-enum { MIN_BODIES_PER_CELL = 16, SPARE_CELLS = 64 };
+enum { ENTRIES_AHEAD = 2, BOXES_AHEAD = 64 };
 
 // With more entries of wide bodies than this, cells are so narrow that building a tree is faster.
 enum { WIDE_ENTRIES_PER_BODY = 2, SPARE_WIDE_ENTRIES = 1024 };
 
-// 2^29 over the golden ratio: two cells with the same key lie at least 15,000 cells apart. They would only be
-// swept together, which is harmless.
-enum { SPARSE_ROW_STRIDE = 331804471, KEY_MASK = (1 << (32 - VCNI_BIN_BITS)) - 1 };
-static const float FARTHEST_CELL = 0x1p23F;
+enum { KEY_MASK = (1 << (32 - VCNI_BIN_BITS)) - 1 };
 
-static vcni_grid plan_grid(const vcni_scale *scale, float chosen_cell_size, size_t *cell_count) {
-    int sweep_axis = vcni_box_longest_axis(&scale->bulk);
-    float cell_size = chosen_cell_size > 0 ? vcni_max(chosen_cell_size, FLT_MIN) : scale->cell_size;
-    vcni_grid grid = {.axes = {(sweep_axis + 1) % 3, (sweep_axis + 2) % 3, sweep_axis},
-                      .cell_size = cell_size,
-                      .cells_per_unit = 1 / cell_size,
-                      .large_size = vcni_min(cell_size * VCNI_LARGE_CELLS, FLT_MAX)};
-    double extents[3];
-    for (int axis = 0; axis < 3; axis++)
-        extents[axis] = (double)scale->bulk.max[axis] - scale->bulk.min[axis];
-    // Rows run along the thinner axis, so that the row before is still in the cache.
-    if (extents[grid.axes[0]] > extents[grid.axes[1]]) {
-        grid.axes[0] = (sweep_axis + 2) % 3;
-        grid.axes[1] = (sweep_axis + 1) % 3;
-    }
-    double counts[2];
-    for (int i = 0; i < 2; i++)
-        counts[i] = floor(extents[grid.axes[i]] / cell_size) + 1;
-    size_t most_cells = scale->body_count / MIN_BODIES_PER_CELL + SPARE_CELLS;
-    grid.is_sparse = counts[0] * counts[1] > (double)most_cells;
-    // Where the distance from the origin overflows, it must give the next cell, or a body there spans
-    // millions.
-    float farthest = vcni_min(floorf(FLT_MAX * grid.cells_per_unit), FARTHEST_CELL);
-    for (int i = 0; i < 2; i++) {
-        int axis = grid.axes[i];
-        float start =
-            (float)(vcni_box_center(&scale->bulk, axis) - (counts[i] * cell_size + scale->typical_size) / 2);
-        grid.origin[i] = grid.is_sparse ? scale->middle[axis] : vcni_max(start, -FLT_MAX);
-        bool is_open = grid.is_sparse && counts[i] > 1;
-        grid.first[i] = is_open ? -farthest : 0;
-        grid.last[i] = is_open ? farthest : vcni_min((float)(counts[i] - 1), farthest);
-    }
-    grid.row_stride = grid.is_sparse ? SPARSE_ROW_STRIDE : (uint32_t)counts[0];
-    *cell_count = grid.is_sparse ? 0 : (size_t)(counts[0] * counts[1]);
-    return grid;
-}
+// The cells of a sparse grid are kept while no more than one in so many is empty.
+enum { CELLS_PER_EMPTY_CELL = 5 };
 
 typedef struct fill_jobs {
     vcni_hash *hash;
     vcni_settings *settings;
-    vcni_bodies *bodies;
-    const vcn_box *boxes;
-    size_t job_count;
-    bool is_out_of_memory; // Only a sparse grid allocates, and it has one job.
+    size_t job_count, row_count; // Of the cursors. In a sparse grid, one thread counts.
+    bool is_out_of_memory;
     size_t large_counts[VCNI_MAX_JOBS], wide_entry_counts[VCNI_MAX_JOBS];
     size_t most_wide_entries;
 } fill_jobs;
@@ -92,103 +50,123 @@ static uint32_t find_or_add_cell(fill_jobs *filling, uint32_t key) {
 }
 
 // Counts a wide body in each of its cells, or with `entries` files it there. Returns how many those are.
-static size_t visit_wide_body(fill_jobs *filling, size_t row, uint32_t slot, uint32_t *entries) {
+static size_t visit_wide_body(fill_jobs *filling, size_t row, uint32_t index, vcni_entry *entries) {
     const vcni_grid *grid = &filling->hash->grid;
     int32_t first[2];
     int32_t last[2];
     for (int i = 0; i < 2; i++) {
-        first[i] = vcni_grid_cell(grid, i, filling->boxes[slot].min[grid->axes[i]]);
-        last[i] = vcni_grid_cell(grid, i, filling->boxes[slot].max[grid->axes[i]]);
+        first[i] = vcni_grid_cell(grid, i, filling->hash->set.boxes[index].min[grid->axes[i]]);
+        last[i] = vcni_grid_cell(grid, i, filling->hash->set.boxes[index].max[grid->axes[i]]);
     }
     for (int32_t v = first[1]; v <= last[1]; v++) {
         for (int32_t u = first[0]; u <= last[0]; u++) {
-            uint32_t earlier =
-                (u > first[0] ? VCNI_ENTRY_EARLIER_U : 0) | (v > first[1] ? VCNI_ENTRY_EARLIER_V : 0);
+            uint32_t earlier = (u > first[0] ? VCNI_EARLIER_U : 0) | (v > first[1] ? VCNI_EARLIER_V : 0);
             size_t cell = find_or_add_cell(filling, (uint32_t)u + (uint32_t)v * grid->row_stride);
             size_t bin = cell * VCNI_BINS + (earlier ? VCNI_BIN_GUESTS : VCNI_BIN_INSIDE);
             uint32_t at = filling->hash->cursors.items[row + bin]++;
             if (entries)
-                entries[at] = slot | earlier;
+                entries[at] = (vcni_entry){filling->hash->set.boxes[index], index, earlier};
         }
     }
     return (size_t)(last[0] - first[0] + 1) * (size_t)(last[1] - first[1] + 1);
 }
 
-// Replaces the keys in the codes with the numbers of their cells.
-static void look_up_cells(fill_jobs *filling, size_t word, uint64_t slots) {
-    uint32_t *codes = filling->hash->codes.items;
+// Replaces the keys in the codes with the numbers of their cells. Returns the bodies whose cells are new.
+static uint64_t look_up_cells(const vcni_hash *hash, size_t word, uint64_t indices) {
+    uint32_t *codes = hash->codes.items;
     // Most cells are in the first entry tried. Taking those without a branch lets the lookups overlap.
-    vcni_map map = filling->hash->cell_of_key;
+    vcni_map map = hash->cell_of_key;
     uint64_t others = 0;
-    while (slots) {
-        uint32_t slot = vcni_bit_take(&slots, word);
-        uint32_t code = codes[slot];
+    while (indices) {
+        uint32_t index = vcni_bit_take(&indices, word);
+        uint32_t code = codes[index];
         vcni_map_entry entry = map.entries.items[vcni_map_home(&map, code / VCNI_BINS)];
         uint32_t differs = entry.key != code / VCNI_BINS;
-        codes[slot] = code ^ ((code ^ entry.value * VCNI_BINS) & ~(VCNI_BINS - 1U) & (differs - 1));
-        others |= (uint64_t)differs << slot % 64;
+        codes[index] = code ^ ((code ^ entry.value * VCNI_BINS) & ~(VCNI_BINS - 1U) & (differs - 1));
+        others |= (uint64_t)differs << index % 64;
     }
+    uint64_t unplaced = 0;
     while (others) {
-        uint32_t *code = &codes[vcni_bit_take(&others, word)];
-        *code = find_or_add_cell(filling, *code / VCNI_BINS) * VCNI_BINS + *code % VCNI_BINS;
+        uint32_t index = vcni_bit_take(&others, word);
+        uint32_t cell = vcni_map_get(&map, codes[index] / VCNI_BINS);
+        if (cell == VCNI_NONE)
+            unplaced |= (uint64_t)1 << index % 64;
+        else
+            codes[index] = cell * VCNI_BINS + codes[index] % VCNI_BINS;
     }
+    return unplaced;
 }
 
-VCNI_ALWAYS_INLINE void pass_over_body(uint32_t *cursor, uint32_t slot, bool is_filing, uint32_t *entries) {
+VCNI_ALWAYS_INLINE void pass_over_body(uint32_t *cursor, const vcn_box *boxes, uint32_t index, bool is_filing,
+                                       vcni_entry *entries) {
     uint32_t at = (*cursor)++;
     if (is_filing) {
-        entries[at] = slot;
-        vcni_prefetch(entries + at + ENTRIES_AHEAD);
+        entries[at].box = boxes[index];
+        entries[at].index = index;
+        entries[at].earlier = 0;
+        vcni_prefetch_for_later(entries + at + ENTRIES_AHEAD);
     }
 }
 
 // The loop of both passes of the sort: counting, then filing. Returns the entries of wide bodies.
-VCNI_ALWAYS_INLINE size_t pass_over_word(fill_jobs *filling, size_t row, size_t word, uint64_t slots,
+VCNI_ALWAYS_INLINE size_t pass_over_word(fill_jobs *filling, size_t row, size_t word, uint64_t indices,
                                          bool is_filing) {
     const vcni_hash *hash = filling->hash;
-    uint32_t *entries = is_filing ? hash->entries.items : NULL;
+    vcni_entry *entries = is_filing ? hash->entries.items : NULL;
     size_t wide_entries = 0;
-    for (uint64_t wide = slots & hash->wide.items[word]; wide;)
+    for (uint64_t wide = indices & hash->wide.items[word]; wide;)
         wide_entries += visit_wide_body(filling, row, vcni_bit_take(&wide, word), entries);
-    slots &= ~hash->wide.items[word];
+    indices &= ~hash->wide.items[word];
 
+    const vcn_box *boxes = hash->set.boxes;
     const uint32_t *codes = hash->codes.items;
     uint32_t *cursors = hash->cursors.items + row;
-    if (slots == UINT64_MAX) {
-        for (size_t first = word * 64; first < word * 64 + 64; first += 8)
+    if (indices == UINT64_MAX) {
+        for (size_t first = word * 64; first < word * 64 + 64; first += 8) {
+            for (size_t line = 0; is_filing && line < 3; line++)
+                vcni_prefetch((const char *)(boxes + first + BOXES_AHEAD) + 64 * line);
             for (size_t i = 0; i < 8; i++)
-                pass_over_body(&cursors[codes[first + i]], (uint32_t)(first + i), is_filing, entries);
+                pass_over_body(&cursors[codes[first + i]], boxes, (uint32_t)(first + i), is_filing, entries);
+        }
         return wide_entries;
     }
-    while (slots) {
-        uint32_t slot = vcni_bit_take(&slots, word);
-        pass_over_body(&cursors[codes[slot]], slot, is_filing, entries);
+    while (indices) {
+        uint32_t index = vcni_bit_take(&indices, word);
+        pass_over_body(&cursors[codes[index]], boxes, index, is_filing, entries);
     }
     return wide_entries;
 }
 
-static void count_job(void *argument, size_t job) {
+static uint64_t filed_in_word(const vcni_hash *hash, size_t word) {
+    return hash->set.members[word] & ~hash->large.items[word];
+}
+
+// Gives the bodies their codes. In a dense grid it also counts them.
+static void code_job(void *argument, size_t job) {
     fill_jobs *filling = argument;
     vcni_hash *hash = filling->hash;
-    vcni_bodies *bodies = filling->bodies;
+    const vcni_box_set *set = &hash->set;
     size_t row = job * hash->cells.count * VCNI_BINS;
-    memset(hash->cursors.items + row, 0, hash->cells.count * VCNI_BINS * sizeof(uint32_t));
+    if (job < filling->row_count)
+        memset(hash->cursors.items + row, 0, hash->cells.count * VCNI_BINS * sizeof(uint32_t));
     size_t large_count = 0;
     size_t wide_entries = 0;
-    size_t end = vcni_job_start(bodies->word_count, job + 1, filling->job_count);
-    for (size_t word = vcni_job_start(bodies->word_count, job, filling->job_count); word < end; word++) {
-        uint64_t members = vcni_members_in_word(bodies, word, false);
+    size_t end = vcni_job_start(set->word_count, job + 1, filling->job_count);
+    for (size_t word = vcni_job_start(set->word_count, job, filling->job_count); word < end; word++) {
+        uint64_t members = set->members[word];
+        hash->large.items[word] = hash->wide.items[word] = hash->unplaced.items[word] = 0;
         if (!members)
             continue;
-        uint64_t large = members & filling->settings->kernels->code_boxes(
-                                       &hash->grid, filling->boxes + word * 64, hash->codes.items + word * 64,
-                                       &hash->wide.items[word]);
-        bodies->flags[VCNI_IN_LARGE_TREE][word] =
-            (bodies->flags[VCNI_IN_LARGE_TREE][word] & ~members) | large;
+        uint64_t large = members & filling->settings->kernels->code_boxes(&hash->grid, set->boxes + word * 64,
+                                                                          hash->codes.items + word * 64,
+                                                                          &hash->wide.items[word]);
+        hash->large.items[word] = large;
         large_count += large ? vcni_count_bits(large) : 0;
         if (hash->grid.is_sparse)
-            look_up_cells(filling, word, members & ~large & ~hash->wide.items[word]);
-        wide_entries += pass_over_word(filling, row, word, members & ~large, false);
+            hash->unplaced.items[word] =
+                look_up_cells(hash, word, members & ~large & ~hash->wide.items[word]);
+        else
+            wide_entries += pass_over_word(filling, row, word, members & ~large, false);
         if (wide_entries > filling->most_wide_entries)
             break;
     }
@@ -196,15 +174,53 @@ static void count_job(void *argument, size_t job) {
     filling->large_counts[job] = large_count;
 }
 
+static void count_sparse(fill_jobs *filling) {
+    vcni_hash *hash = filling->hash;
+    size_t *wide_entries = &filling->wide_entry_counts[0];
+    for (size_t word = 0; word < hash->set.word_count && *wide_entries <= filling->most_wide_entries;
+         word++) {
+        for (uint64_t unplaced = hash->unplaced.items[word]; unplaced;) {
+            uint32_t *code = &hash->codes.items[vcni_bit_take(&unplaced, word)];
+            *code = find_or_add_cell(filling, *code / VCNI_BINS) * VCNI_BINS + *code % VCNI_BINS;
+        }
+        *wide_entries += pass_over_word(filling, 0, word, filed_in_word(hash, word), false);
+    }
+}
+
 static void file_job(void *argument, size_t job) {
     fill_jobs *filling = argument;
-    const vcni_bodies *bodies = filling->bodies;
+    const vcni_box_set *set = &filling->hash->set;
     size_t row = job * filling->hash->cells.count * VCNI_BINS;
-    size_t end = vcni_job_start(bodies->word_count, job + 1, filling->job_count);
-    for (size_t word = vcni_job_start(bodies->word_count, job, filling->job_count); word < end; word++)
-        pass_over_word(filling, row, word,
-                       vcni_members_in_word(bodies, word, false) & ~bodies->flags[VCNI_IN_LARGE_TREE][word],
-                       true);
+    size_t end = vcni_job_start(set->word_count, job + 1, filling->job_count);
+    for (size_t word = vcni_job_start(set->word_count, job, filling->job_count); word < end; word++)
+        pass_over_word(filling, row, word, filed_in_word(filling->hash, word), true);
+}
+
+// Jobs that share one row of cursors cannot advance them. This does, and leaves each body's place as its
+// code.
+static void assign_places(fill_jobs *filling) {
+    vcni_hash *hash = filling->hash;
+    uint32_t *codes = hash->codes.items;
+    uint32_t *cursors = hash->cursors.items;
+    for (size_t word = 0; word < hash->set.word_count; word++) {
+        pass_over_word(filling, 0, word, filed_in_word(hash, word) & hash->wide.items[word], true);
+        for (uint64_t indices = filed_in_word(hash, word) & ~hash->wide.items[word]; indices;) {
+            uint32_t index = vcni_bit_take(&indices, word);
+            codes[index] = cursors[codes[index]]++;
+        }
+    }
+}
+
+static void file_at_places_job(void *argument, size_t job) {
+    const fill_jobs *filling = argument;
+    const vcni_hash *hash = filling->hash;
+    size_t end = vcni_job_start(hash->set.word_count, job + 1, filling->job_count);
+    for (size_t word = vcni_job_start(hash->set.word_count, job, filling->job_count); word < end; word++) {
+        for (uint64_t indices = filed_in_word(hash, word) & ~hash->wide.items[word]; indices;) {
+            uint32_t index = vcni_bit_take(&indices, word);
+            hash->entries.items[hash->codes.items[index]] = (vcni_entry){hash->set.boxes[index], index, 0};
+        }
+    }
 }
 
 // Two bodies can meet in a cell that is the first of neither, so the cells that bodies cross into must exist.
@@ -232,27 +248,47 @@ static void link_dense_cells(vcni_hash *hash) {
             hash->cells.items[cell].neighbours[i] = cell >= steps[i] ? cell - steps[i] : VCNI_NONE;
 }
 
+// Keeping the grid keeps its table of cells, so that most bodies only read it.
+static void prepare_sparse(fill_jobs *filling, const vcni_grid *planned, size_t body_count) {
+    vcni_hash *hash = filling->hash;
+    filling->job_count = vcni_job_count(&filling->settings->tasks, body_count, BODIES_PER_JOB);
+    filling->row_count = 1;
+    if (hash->cells.count && vcni_grid_is_as_good(&hash->grid, planned) &&
+        hash->empty_cell_count * CELLS_PER_EMPTY_CELL < hash->cells.count) {
+        for (size_t cell = 0; cell < hash->cells.count; cell++)
+            memset(hash->cells.items[cell].neighbours, 0xff, sizeof hash->cells.items[cell].neighbours);
+        return;
+    }
+    hash->grid = *planned;
+    hash->cells.count = hash->cursors.count = 0;
+    vcni_map_clear(&hash->cell_of_key);
+    find_or_add_cell(filling, 0);
+}
+
 static bool prepare(fill_jobs *filling, const vcni_scale *scale) {
     vcni_hash *hash = filling->hash;
     vcni_memory *memory = &filling->settings->memory;
     size_t cell_count = 0;
-    hash->grid = plan_grid(scale, filling->settings->cell_size, &cell_count);
-    hash->cells.count = hash->cursors.count = 0;
-    filling->job_count = 1;
-    if (hash->grid.is_sparse) {
-        vcni_map_clear(&hash->cell_of_key);
-        find_or_add_cell(filling, 0);
+    vcni_grid planned = vcni_plan_grid(scale, filling->settings->cell_size, &cell_count);
+    if (planned.is_sparse) {
+        prepare_sparse(filling, &planned, scale->body_count);
     } else {
+        hash->grid = planned;
+        hash->cells.count = hash->cursors.count = 0;
         // Each job counts in a row of its own, so it must have more bodies than the row has bins.
         size_t grain = vcni_max_size(BODIES_PER_JOB, cell_count * VCNI_BINS);
-        filling->job_count = vcni_job_count(&filling->settings->tasks, scale->body_count, grain);
+        filling->row_count = filling->job_count =
+            vcni_job_count(&filling->settings->tasks, scale->body_count, grain);
         filling->is_out_of_memory =
             !VCNI_RESIZE(memory, &hash->cells, cell_count) ||
             !VCNI_RESERVE(memory, &hash->cursors, filling->job_count * cell_count * VCNI_BINS);
     }
-    return !filling->is_out_of_memory &&
-           VCNI_RESERVE(memory, &hash->codes, vcni_slot_count(filling->bodies)) &&
-           VCNI_RESERVE(memory, &hash->wide, filling->bodies->word_count);
+    // A fill that does not get as far as counting the empty cells leaves none to keep.
+    hash->empty_cell_count = UINT32_MAX / CELLS_PER_EMPTY_CELL;
+    return !filling->is_out_of_memory && VCNI_RESERVE(memory, &hash->codes, hash->set.word_count * 64) &&
+           VCNI_RESERVE(memory, &hash->wide, hash->set.word_count) &&
+           VCNI_RESERVE(memory, &hash->unplaced, hash->set.word_count) &&
+           VCNI_RESERVE(memory, &hash->large, hash->set.word_count);
 }
 
 static size_t sum(const uint32_t *counts, size_t count) {
@@ -269,15 +305,18 @@ static size_t sum_over_jobs(const fill_jobs *filling, const size_t *counts) {
     return total;
 }
 
-bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, vcni_bodies *bodies, const vcn_box *boxes,
+bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, const vcni_box_set *set,
                     const vcni_scale *scale, bool *gave_up) {
-    fill_jobs filling = {.hash = hash, .settings = settings, .bodies = bodies, .boxes = boxes};
+    hash->set = *set;
+    fill_jobs filling = {.hash = hash, .settings = settings};
     filling.most_wide_entries = settings->method == VCN_METHOD_HASH
                                     ? SIZE_MAX
                                     : scale->body_count * WIDE_ENTRIES_PER_BODY + SPARE_WIDE_ENTRIES;
     if (!prepare(&filling, scale))
         return false;
-    vcni_run_jobs(&settings->tasks, count_job, &filling, filling.job_count);
+    vcni_run_jobs(&settings->tasks, code_job, &filling, filling.job_count);
+    if (hash->grid.is_sparse)
+        count_sparse(&filling);
     *gave_up = sum_over_jobs(&filling, filling.wide_entry_counts) > filling.most_wide_entries;
     if (*gave_up)
         return !filling.is_out_of_memory;
@@ -287,13 +326,16 @@ bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, vcni_bodies *bodie
         link_dense_cells(hash);
 
     size_t bin_count = hash->cells.count * VCNI_BINS;
-    size_t entry_count = sum(hash->cursors.items, bin_count * filling.job_count);
+    size_t entry_count = sum(hash->cursors.items, bin_count * filling.row_count);
     if (filling.is_out_of_memory || entry_count >= UINT32_MAX ||
         !VCNI_RESERVE(&settings->memory, &hash->entries, entry_count + ENTRIES_AHEAD))
         return false;
-    vcni_counts_to_starts(hash->cursors.items, bin_count, filling.job_count);
-    vcni_run_jobs(&settings->tasks, file_job, &filling, filling.job_count);
-    hash->bin_ends = hash->cursors.items + (filling.job_count - 1) * bin_count;
+    vcni_counts_to_starts(hash->cursors.items, bin_count, filling.row_count);
+    bool shares_row = filling.job_count > filling.row_count;
+    if (shares_row)
+        assign_places(&filling);
+    vcni_run_jobs(&settings->tasks, shares_row ? file_at_places_job : file_job, &filling, filling.job_count);
+    hash->bin_ends = hash->cursors.items + (filling.row_count - 1) * bin_count;
     hash->large_count = sum_over_jobs(&filling, filling.large_counts);
     return true;
 }
@@ -301,10 +343,13 @@ bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, vcni_bodies *bodie
 void vcni_hash_free(vcni_hash *hash, vcni_memory *memory) {
     VCNI_FREE(memory, &hash->codes);
     VCNI_FREE(memory, &hash->wide);
+    VCNI_FREE(memory, &hash->unplaced);
+    VCNI_FREE(memory, &hash->large);
     VCNI_FREE(memory, &hash->cursors);
     VCNI_FREE(memory, &hash->entries);
     VCNI_FREE(memory, &hash->cells);
     VCNI_FREE(memory, &hash->cell_of_key.entries);
+    hash->cell_of_key.count = 0;
     VCNI_FREE(memory, &hash->top_boxes);
     VCNI_FREE(memory, &hash->top_nodes);
     VCNI_FREE(memory, &hash->loose);

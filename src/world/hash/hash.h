@@ -1,9 +1,9 @@
-// The spatial hash: finds all pairs of the dynamic bodies in linear time, and packs their tree on the way.
+// The spatial hash: finds all pairs in a set of boxes in linear time, and can pack their tree on the way.
 //
 // Cells divide two axes and are endless along the third. A counting sort files each body once, under the cell
 // of its lowest corner and by which of that cell's two far sides it crosses. A cell's bodies are then its own
-// and the crossers of three neighbours; they are sorted along the third axis and swept. Only the cell in
-// which an overlap begins reports it, so each pair comes once.
+// and the crossers of three neighbours; sweep and prune along the third axis finds their pairs. Only the cell
+// in which an overlap begins reports it, so each pair comes once.
 #ifndef VICINAL_WORLD_HASH_HASH_H
 #define VICINAL_WORLD_HASH_HASH_H
 
@@ -25,10 +25,16 @@ enum {
     VCNI_BINS = 1 << VCNI_BIN_BITS
 };
 
-// An entry is a slot, and whether its body began in an earlier cell on u and on v.
-#define VCNI_ENTRY_SLOT 0x0fffffffU
-#define VCNI_ENTRY_EARLIER_U 0x10000000U
-#define VCNI_ENTRY_EARLIER_V 0x40000000U
+// An entry is a copy of a box, so that a cell's lie together and not on as many pages as it has bodies. It
+// fills half a cache line.
+typedef struct vcni_entry {
+    vcn_box box;
+    uint32_t index;   // In the set.
+    uint32_t earlier; // Whether the body began in an earlier cell on u and on v.
+} vcni_entry;
+
+#define VCNI_EARLIER_U 0x10000000U
+#define VCNI_EARLIER_V 0x40000000U
 
 // A cell with fewer bodies of its own leaves them to a builder, rather than waste a leaf and a node on them.
 enum { VCNI_MIN_PACKED = 12 };
@@ -56,26 +62,32 @@ typedef VCNI_ARRAY(vcn_box) vcni_box_array;
 
 // All zeros is an empty hash.
 typedef struct vcni_hash {
+    vcni_box_set set; // Its arrays must last as long as the hash is used.
     vcni_grid grid;
-    vcni_u32_array codes;     // For each slot, its cell and bin.
+    vcni_u32_array codes;     // For each box, its cell and bin.
+    vcni_u64_array large;     // The members that were left out.
     vcni_u64_array wide;      // The bodies with guest entries, whose codes mean nothing.
+    vcni_u64_array unplaced;  // In a sparse grid, those whose cells are new.
     vcni_u32_array cursors;   // For each job, cell and bin.
     const uint32_t *bin_ends; // The last job's cursors.
-    vcni_u32_array entries;
+    VCNI_ARRAY(vcni_entry) entries;
     VCNI_ARRAY(vcni_cell) cells;
     vcni_map cell_of_key;
-    size_t large_count;
+    size_t large_count, empty_cell_count;
 
     // What the cells leave for the builder: their top nodes, and the bodies of nearly empty cells.
     vcni_box_array top_boxes;
     vcni_u32_array top_nodes;
     vcni_point_array loose;
 
+    // How the cells are shared among jobs, and what they come to.
+    size_t job_count, job_starts[VCNI_MAX_JOBS + 1], job_entries[VCNI_MAX_JOBS];
+    size_t packed_node_count;
     vcni_u64_array scratch[VCNI_MAX_JOBS];
 } vcni_hash;
 
 typedef struct vcni_entries {
-    const uint32_t *items;
+    const vcni_entry *items;
     size_t count;
 } vcni_entries;
 
@@ -109,16 +121,26 @@ static inline float vcni_grid_cell_start(const vcni_grid *grid, int axis, int32_
     return grid->origin[axis] + (float)(cell - (cell <= 0 && grid->first[axis] < 0)) * grid->cell_size;
 }
 
-// Files the dynamic bodies, and sets or clears VCNI_IN_LARGE_TREE for each; the large ones are left out.
-// Sets `*gave_up` instead if the world may choose its method and the bodies span too many cells. False if
-// memory ran out.
-bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, vcni_bodies *bodies, const vcn_box *boxes,
+// `chosen_cell_size` may be 0. Sets `*cell_count`, to 0 for a sparse grid.
+vcni_grid vcni_plan_grid(const vcni_scale *scale, float chosen_cell_size, size_t *cell_count);
+
+// Whether `old` is sparse and would serve about as well as the sparse `planned`.
+bool vcni_grid_is_as_good(const vcni_grid *old, const vcni_grid *planned);
+
+// Files the members of `set`, but for the large ones. Sets `*gave_up` instead if the world may choose its
+// method and the bodies span too many cells. False if memory ran out.
+bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, const vcni_box_set *set,
                     const vcni_scale *scale, bool *gave_up);
 
-// Replaces `tree` with one of the filed bodies, without noting their places, and with a `search` finds their
-// pairs. Sets `*gave_up` instead, and leaves both unusable, if crowded cells would make a tree faster.
-vcn_status vcni_hash_sweep(vcni_hash *hash, vcni_settings *settings, const vcn_box *boxes, vcni_tree *tree,
-                           vcni_search *search, bool *gave_up);
+// Reserves all that the calls below need, and empties `tree`.
+bool vcni_hash_prepare(vcni_hash *hash, vcni_settings *settings, vcni_tree *tree);
+
+// Finds the pairs of the filed bodies, and with a `tree` also packs them into it, without noting their
+// places.
+vcn_status vcni_hash_search(vcni_hash *hash, vcni_search *search, vcni_tree *tree);
+
+// Packs the tree alone. Allocates nothing.
+void vcni_hash_pack(vcni_hash *hash, const vcni_settings *settings, const vcn_tasks *tasks, vcni_tree *tree);
 
 void vcni_hash_free(vcni_hash *hash, vcni_memory *memory);
 

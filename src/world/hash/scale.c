@@ -2,14 +2,15 @@
 // follows the crowd and is not fooled by clusters or by bodies far away.
 #include "world/hash/scale.h"
 
-#include "geometry/box.h"
-
 enum { MAX_SAMPLES = 192, MIN_SAMPLES = 24, BODIES_PER_SAMPLE = 16, MAX_PROBES = 48 };
 
 // A cube with the side of a cell should hold this many bodies. Wider cells share fewer bodies with their
 // neighbours; narrower ones need fewer tests and make squarer leaves.
 static const double BODIES_PER_CUBE = 64;
-static const double MIN_CELL_IN_BODIES = 2.5;
+
+// A cell is at least so many mean edges of a body wide, and so many of its longest.
+static const double MIN_CELL_IN_EDGES = 2.5;
+static const double MIN_CELL_IN_LENGTHS = 1.1;
 
 // Keeps a cell's size, its reciprocal and the size of a large body finite.
 static const double SMALLEST_CELL = 1e-36;
@@ -18,28 +19,30 @@ static const double LARGEST_CELL = 1e36;
 typedef struct body_sample {
     size_t count;
     float centers[3][MAX_SAMPLES];
-    float sizes[MAX_SAMPLES];
+    float sizes[MAX_SAMPLES], mean_edges[MAX_SAMPLES];
 } body_sample;
 
 // One body at random from each of `count` equal shares, so that no order of ids can hide a part of the scene.
-static void draw(body_sample *sample, const vcni_bodies *bodies, bool is_static) {
-    size_t total = vcni_member_count(bodies, is_static);
+static void draw(body_sample *sample, const vcni_box_set *set) {
+    size_t total = set->count;
     size_t count = vcni_min_size(vcni_max_size(total / BODIES_PER_SAMPLE, MIN_SAMPLES), MAX_SAMPLES);
     count = vcni_min_size(count, total);
     size_t word = 0;
     size_t passed = 0;
     for (size_t i = 0; i < count; i++) {
         size_t rank = (size_t)(((uint64_t)i * total + ((vcni_mix(i + 1) >> 32) * total >> 32)) / count);
-        uint64_t members = vcni_members_in_word(bodies, word, is_static);
+        uint64_t members = set->members[word];
         for (size_t here; passed + (here = members == UINT64_MAX ? 64 : vcni_count_bits(members)) <= rank;) {
             passed += here;
-            members = vcni_members_in_word(bodies, ++word, is_static);
+            members = set->members[++word];
         }
         for (size_t skipped = passed; skipped < rank; skipped++)
             members &= members - 1;
-        const vcn_box *box = &bodies->boxes[vcni_bit_take(&members, word)];
-        for (int axis = 0; axis < 3; axis++)
+        const vcn_box *box = &set->boxes[vcni_bit_take(&members, word)];
+        for (int axis = 0; axis < 3; axis++) {
             sample->centers[axis][i] = vcni_box_center(box, axis);
+            sample->mean_edges[i] += box->max[axis] / 3 - box->min[axis] / 3;
+        }
         sample->sizes[i] = vcni_box_longest_edge(box);
     }
     sample->count = count;
@@ -110,25 +113,33 @@ static double scale_cube(double side, double factor, const vcn_box *bulk) {
     return scaled;
 }
 
-vcni_scale vcni_measure_scale(const vcni_bodies *bodies, bool is_static) {
+// The mean of `probes` of the values, without the highest tenth.
+static float typical(const float *values, size_t count, size_t probes) {
+    float lowest[MAX_PROBES];
+    size_t kept = 0;
+    for (size_t i = 0; i < probes; i++)
+        keep_lowest(lowest, &kept, probes - probes / 10, values[i * count / probes]);
+    float mean = 0;
+    for (size_t i = 0; i < kept; i++)
+        mean += lowest[i] / (float)kept;
+    return mean;
+}
+
+vcni_scale vcni_measure_scale(const vcni_box_set *set) {
     body_sample sample = {0};
-    draw(&sample, bodies, is_static);
-    vcni_scale scale = {.bulk = bulk_of(&sample), .body_count = vcni_member_count(bodies, is_static)};
+    draw(&sample, set);
+    vcni_scale scale = {.bulk = bulk_of(&sample), .body_count = set->count};
 
     size_t probes =
         vcni_min_size(sample.count, vcni_max_size(sample.count * MAX_PROBES / MAX_SAMPLES, MIN_SAMPLES));
     float distances[MAX_PROBES];
     float nearest[MAX_PROBES] = {0};
-    float sizes[MAX_PROBES];
     size_t nearest_count = 0;
-    size_t size_count = 0;
     for (size_t i = 0; i < probes; i++) {
         distances[i] = neighbour_distance(&sample, i * sample.count / probes);
         keep_lowest(nearest, &nearest_count, probes / 2 + 1, distances[i]);
-        keep_lowest(sizes, &size_count, probes - probes / 10, sample.sizes[i * sample.count / probes]);
     }
-    for (size_t i = 0; i < size_count; i++)
-        scale.typical_size += sizes[i] / (float)size_count;
+    scale.typical_size = typical(sample.sizes, sample.count, probes);
     float median = nearest[probes / 2];
     for (size_t i = 0; i < probes; i++)
         for (int axis = 0; distances[i] == median && axis < 3; axis++)
@@ -137,7 +148,8 @@ vcni_scale vcni_measure_scale(const vcni_bodies *bodies, bool is_static) {
     // For bodies at random, the cube out to the median neighbour holds ln 2 samples.
     double bodies_in_cube = 0.693 * (double)scale.body_count / (double)sample.count;
     double cell_size = scale_cube(2.0 * median, BODIES_PER_CUBE / bodies_in_cube, &scale.bulk);
-    cell_size = fmax(cell_size, MIN_CELL_IN_BODIES * scale.typical_size);
+    cell_size = fmax(cell_size, MIN_CELL_IN_EDGES * typical(sample.mean_edges, sample.count, probes));
+    cell_size = fmax(cell_size, MIN_CELL_IN_LENGTHS * scale.typical_size);
     scale.cell_size = (float)fmin(fmax(cell_size, SMALLEST_CELL), LARGEST_CELL);
     return scale;
 }

@@ -3,7 +3,20 @@
 #ifndef VICINAL_WORLD_HASH_SCALE_H
 #define VICINAL_WORLD_HASH_SCALE_H
 
-#include "world/bodies/bodies.h"
+#include "base/bitset.h"
+#include "geometry/box.h"
+
+// Some of the boxes in an array, which has 64 for each word.
+typedef struct vcni_box_set {
+    const vcn_box *boxes;
+    const uint64_t *members;
+    size_t word_count, count;
+    const uint32_t *slots; // For each box; NULL stands for its index.
+} vcni_box_set;
+
+static inline uint32_t vcni_set_slot(const vcni_box_set *set, uint32_t index) {
+    return set->slots ? set->slots[index] : index;
+}
 
 // A body with an edge longer than this many cells is large, and is kept apart from the rest.
 enum { VCNI_LARGE_CELLS = 8 };
@@ -16,7 +29,7 @@ typedef struct vcni_scale {
     size_t body_count;
 } vcni_scale;
 
-// Measures the static or the dynamic bodies, of which there must be one at least.
-vcni_scale vcni_measure_scale(const vcni_bodies *bodies, bool is_static);
+// The set must have one box at least.
+vcni_scale vcni_measure_scale(const vcni_box_set *set);
 
 #endif

@@ -1,46 +1,9 @@
-// Passes over arrays of boxes: checking, containment, and finding their cells.
+// Passes over arrays of bodies: slack, containment, and finding their cells.
 #include "world/kernels/entries.h"
+#include "world/store/slack.h"
 
 // How far ahead of a pass its boxes are fetched. The processor's own guess stops at the end of each page.
 enum { FETCH_AHEAD = 64 };
-
-// Four packed boxes are three vectors. Each float is compared with the one three further on, which for a
-// box's min is its max. So a box must follow the `count` that are checked, which is a multiple of 8.
-VCNI_ALWAYS_INLINE bool check_packed_boxes(vcn_box *to, const vcn_box *from, size_t count) {
-    f8 zero = f8_set(0);
-    m8 finite = f8_at_most(zero, zero);
-    m8 ordered[3] = {finite, finite, finite};
-    for (size_t done = 0; done < count; done += 8) {
-        for (size_t line = 0; done + FETCH_AHEAD < count && line < 3; line++) {
-            vcni_prefetch((const char *)(from + done + FETCH_AHEAD) + 64 * line);
-            if (to)
-                vcni_prefetch((const char *)(to + done + FETCH_AHEAD) + 64 * line);
-        }
-        for (size_t i = 0; i < 6; i++) {
-            const float *floats = (const float *)(from + done) + 8 * i;
-            f8 values = f8_load(floats);
-            finite = m8_and(finite, f8_at_most(f8_sub(values, values), zero));
-            ordered[i % 3] = m8_and(ordered[i % 3], f8_at_most(values, f8_load(floats + 3)));
-            if (to)
-                f8_store((float *)(to + done) + 8 * i, values);
-        }
-    }
-    // The constants are the lanes that hold a max.
-    return (m8_bits(finite) & (m8_bits(ordered[0]) | 0x38) & (m8_bits(ordered[1]) | 0x8e) &
-            (m8_bits(ordered[2]) | 0xe3)) == 0xff;
-}
-
-bool VCNI_KERNEL(check_boxes)(vcn_box *to, const vcn_box *from, size_t stride, size_t count) {
-    size_t packed_count = stride == sizeof *from && count ? (count - 1) / 8 * 8 : 0;
-    for (size_t i = packed_count; i < count; i++) {
-        const vcn_box *box = (const vcn_box *)((const char *)from + i * stride);
-        if (!vcni_box_is_valid(box))
-            return false;
-        if (to)
-            to[i] = *box;
-    }
-    return to ? check_packed_boxes(to, from, packed_count) : check_packed_boxes(NULL, from, packed_count);
-}
 
 uint64_t VCNI_KERNEL(contained_boxes)(const vcn_box *outer, const vcn_box *inner, uint64_t wanted) {
     uint64_t contained = 0;
@@ -49,6 +12,23 @@ uint64_t VCNI_KERNEL(contained_boxes)(const vcn_box *outer, const vcn_box *inner
         contained |= (uint64_t)both_at_most_xyz(outer[i].min, inner[i].min, inner[i].max, outer[i].max) << i;
     }
     return contained;
+}
+
+uint64_t VCNI_KERNEL(within_slack)(const vcni_references *references, const vcn_box *boxes, uint64_t wanted) {
+    uint64_t calm = 0;
+    for (unsigned first = 0; first < 64; first += 8) {
+        if (!(wanted >> first & UINT8_MAX))
+            continue;
+        f8 now[6];
+        load_consecutive_boxes(boxes + first, now);
+        for (int side = 0; side < 6; side++)
+            now[side] = f8_abs(f8_sub(now[side], f8_load(references->boxes[first / 8][side])));
+        f8 farthest = f8_max(f8_max(f8_max(now[0], now[1]), f8_max(now[2], now[3])), f8_max(now[4], now[5]));
+        calm |= (uint64_t)m8_bits(
+                    f8_at_most(f8_mul(farthest, f8_set(VCNI_ROUND_UP)), f8_load(references->slacks + first)))
+                << first;
+    }
+    return calm;
 }
 
 VCNI_ALWAYS_INLINE i8 cells_of(const vcni_grid *grid, int axis, f8 coordinates) {
@@ -64,11 +44,8 @@ uint64_t VCNI_KERNEL(code_boxes)(const vcni_grid *shared_grid, const vcn_box *bo
     for (size_t first = 0; first < 64; first += 8) {
         for (size_t line = 0; line < 3; line++)
             vcni_prefetch((const char *)(boxes + first + FETCH_AHEAD) + 64 * line);
-        const float *rows[8];
-        for (size_t i = 0; i < 8; i++)
-            rows[i] = (const float *)&boxes[first + i];
         f8 columns[6];
-        f8_load_columns(rows, columns);
+        load_consecutive_boxes(boxes + first, columns);
         f8 longest = f8_max(f8_max(f8_sub(columns[3], columns[0]), f8_sub(columns[4], columns[1])),
                             f8_sub(columns[5], columns[2]));
         small |= (uint64_t)m8_bits(f8_at_most(longest, f8_set(grid.large_size))) << first;

@@ -1,24 +1,21 @@
-// Turns the pairs of the changed bodies into the published lists. Pairs of unchanged bodies are carried over.
+// Publishes the lists of an update, from all its pairs or from its events alone.
 #include "world/pairs/lists.h"
 
 #include "base/numbers.h"
 #include "world/kernels.h"
 
-enum { NARROW_PHASE_BATCH = 8192 };
-
-void vcni_lists_clear_events(vcni_lists *lists) {
-    lists->events.began.count = 0;
-    lists->events.ended.count = 0;
-    lists->all_began = false;
+void vcni_ask_narrow_phase(const vcni_settings *settings, const vcn_pair *pairs, size_t count, bool *keep) {
+    memset(keep, true, count);
+    if (settings->narrow_phase)
+        settings->narrow_phase(settings->narrow_phase_context, pairs, count, keep);
 }
 
-static void ask_narrow_phase(const vcni_settings *settings, vcni_pair_array *pairs) {
-    bool keep[NARROW_PHASE_BATCH];
+static void drop_rejected(const vcni_settings *settings, vcni_pair_array *pairs) {
+    bool keep[VCNI_NARROW_PHASE_BATCH];
     size_t kept = 0;
-    for (size_t begin = 0; begin < pairs->count; begin += NARROW_PHASE_BATCH) {
-        size_t count = vcni_min_size(pairs->count - begin, NARROW_PHASE_BATCH);
-        memset(keep, true, count);
-        settings->narrow_phase(settings->narrow_phase_context, pairs->items + begin, count, keep);
+    for (size_t begin = 0; begin < pairs->count; begin += VCNI_NARROW_PHASE_BATCH) {
+        size_t count = vcni_min_size(pairs->count - begin, VCNI_NARROW_PHASE_BATCH);
+        vcni_ask_narrow_phase(settings, pairs->items + begin, count, keep);
         for (size_t i = 0; i < count; i++) {
             pairs->items[kept] = pairs->items[begin + i];
             kept += keep[i];
@@ -27,129 +24,175 @@ static void ask_narrow_phase(const vcni_settings *settings, vcni_pair_array *pai
     pairs->count = kept;
 }
 
+// Lists in `scratch` the pairs in which a body has `flag`.
+static bool select_into_scratch(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies,
+                                vcn_pairs source, vcni_flag flag) {
+    enum { CHUNK = 256 };
+    vcni_pair_array *selected = &lists->scratch;
+    selected->count = 0;
+    for (size_t i = 0; i < source.count; i += CHUNK) {
+        vcn_pairs chunk = vcni_pairs_slice(source, i, vcni_min_size(i + CHUNK, source.count));
+        if (!VCNI_RESERVE(&settings->memory, selected, selected->count + chunk.count))
+            return false;
+        selected->count +=
+            settings->kernels->select_pairs(selected->items + selected->count, chunk, bodies, flag);
+    }
+    return true;
+}
+
 static bool any_was_added_again(const vcni_bodies *bodies) {
     VCNI_FOR_DIRTY (word, bodies)
-        if (bodies->flags[VCNI_REMOVED][word] & bodies->flags[VCNI_LIVE][word])
+        if (bodies->flags[word][VCNI_REMOVED] & bodies->flags[word][VCNI_LIVE])
             return true;
     return false;
 }
 
 // A body that was removed and added again is a new one, so all its pairs in `source` are events.
-static bool add_pairs_of_removed(vcni_pair_array *events, vcni_events *scratch, vcni_settings *settings,
-                                 const vcni_bodies *bodies, vcn_pairs source) {
-    enum { CHUNK = 256 };
-    vcni_memory *memory = &settings->memory;
-    vcni_pair_array *extra = &scratch->began;
-    vcni_pair_array *copy = &scratch->ended;
-    extra->count = copy->count = 0;
-    for (size_t i = 0; i < source.count; i += CHUNK) {
-        if (!VCNI_RESERVE(memory, extra, extra->count + CHUNK))
-            return false;
-        vcn_pairs chunk = vcni_pairs_slice(source, i, vcni_min_size(i + CHUNK, source.count));
-        extra->count +=
-            settings->kernels->select_pairs(extra->items + extra->count, chunk, bodies, VCNI_REMOVED, true);
-    }
-    if (!VCNI_RESERVE(memory, copy, events->count) ||
-        !VCNI_RESERVE(memory, events, events->count + extra->count))
+static bool add_pairs_of_removed(vcni_lists *lists, vcni_pair_array *events, vcni_settings *settings,
+                                 const vcni_bodies *bodies, const vcni_pair_array *source) {
+    if (!select_into_scratch(lists, settings, bodies, vcni_pairs_of(source), VCNI_REMOVED) ||
+        !VCNI_RESERVE(&settings->memory, events, events->count + lists->scratch.count))
         return false;
-    VCNI_ASSIGN(copy, events);
-    events->count =
-        vcni_pairs_patch(events->items, vcni_pairs_of(copy), (vcn_pairs){0}, vcni_pairs_of(extra));
+    vcni_pairs_patch(events, (vcn_pairs){0}, vcni_pairs_of(&lists->scratch));
     return true;
 }
 
-static bool find_events(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies,
-                        vcn_pairs before, vcn_pairs after) {
-    vcni_events *next = lists->next_events;
-    if (!vcni_events_find(next, settings, before, after))
-        return false;
-    return !any_was_added_again(bodies) ||
-           (add_pairs_of_removed(&next->began, &next[1], settings, bodies, after) &&
-            add_pairs_of_removed(&next->ended, &next[1], settings, bodies, before));
+static void swap_in_events(vcni_lists *lists) {
+    vcni_events held = lists->events;
+    lists->events = lists->next_events;
+    lists->next_events = held;
+    lists->all_began = false;
 }
 
-static bool only_recent_bodies_changed(const vcni_bodies *bodies) {
-    uint64_t *const *flags = bodies->flags;
-    VCNI_FOR_DIRTY (word, bodies)
-        if (flags[VCNI_CHANGED][word] & flags[VCNI_SETTLED][word] & ~flags[VCNI_RECENT][word])
-            return false;
-    return true;
+static vcn_status find_events(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies,
+                              vcni_events *parts, bool carries_over) {
+    if (carries_over &&
+        !select_into_scratch(lists, settings, bodies, vcni_pairs_of(&lists->pairs), VCNI_CHANGED))
+        return VCN_ERROR_MEMORY;
+    vcn_pairs before = vcni_pairs_of(carries_over ? &lists->scratch : &lists->pairs);
+    if (lists->pairs.count - before.count + lists->found.count > settings->max_pairs)
+        return VCN_ERROR_LIMIT;
+    vcni_events *next = &lists->next_events;
+    bool has_room = vcni_diff(next, parts, settings, before, vcni_pairs_of(&lists->found)) &&
+                    (!any_was_added_again(bodies) ||
+                     (add_pairs_of_removed(lists, &next->began, settings, bodies, &lists->found) &&
+                      add_pairs_of_removed(lists, &next->ended, settings, bodies, &lists->pairs)));
+    // This may move the list that the caller holds, so it is the last step that can fail.
+    return has_room && (!carries_over || VCNI_RESERVE(&settings->memory, &lists->pairs,
+                                                      lists->pairs.count + next->began.count))
+               ? VCN_OK
+               : VCN_ERROR_MEMORY;
 }
 
-// Lists in `next_pairs` the published pairs in which a body changed.
-static bool select_affected(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies) {
-    lists->next_pairs.count = 0;
-    if (!VCNI_RESERVE(&settings->memory, &lists->next_pairs, lists->pairs.count))
-        return false;
-    const vcni_pair_array *source =
-        lists->has_recent && only_recent_bodies_changed(bodies) ? &lists->recent : &lists->pairs;
-    lists->next_pairs.count = settings->kernels->select_pairs(lists->next_pairs.items, vcni_pairs_of(source),
-                                                              bodies, VCNI_CHANGED, true);
-    return true;
-}
-
-static void keep_recent(vcni_lists *lists, vcni_memory *memory, const vcni_bodies *bodies,
-                        const vcni_pair_array *touching) {
-    lists->recent.count = 0;
-    // A large share would save little, for much memory.
-    lists->has_recent =
-        touching->count <= lists->pairs.count / 4 && VCNI_RESERVE(memory, &lists->recent, touching->count);
-    if (!lists->has_recent)
-        return;
-    VCNI_ASSIGN(&lists->recent, touching);
-    memcpy(bodies->flags[VCNI_RECENT], bodies->flags[VCNI_CHANGED], bodies->word_count * sizeof(uint64_t));
-}
-
-vcn_status vcni_lists_publish(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies,
-                              vcni_pair_array *touching, bool all_changed) {
-    vcni_memory *memory = &settings->memory;
-    if (touching->count > settings->max_pairs)
+vcn_status vcni_lists_publish_found(vcni_lists *lists, vcni_settings *settings, const vcni_bodies *bodies,
+                                    vcni_events *parts, bool all_changed) {
+    vcni_pair_array *found = &lists->found;
+    bool carries_over = !all_changed && vcni_lists_carry_over(lists, settings);
+    if (carries_over)
+        found->count =
+            settings->kernels->select_pairs(found->items, vcni_pairs_of(found), bodies, VCNI_CHANGED);
+    if (found->count > settings->max_pairs)
         return VCN_ERROR_LIMIT;
     if (settings->narrow_phase)
-        ask_narrow_phase(settings, touching);
-    if (lists->pairs.count == 0) {
-        vcni_pair_arrays_swap(&lists->pairs, touching);
-        vcni_lists_clear_events(lists);
-        lists->all_began = true;
-        lists->has_recent = false;
-        return VCN_OK;
-    }
+        drop_rejected(settings, found);
 
-    if (!all_changed && !select_affected(lists, settings, bodies))
-        return VCN_ERROR_MEMORY;
-    vcn_pairs before = vcni_pairs_of(all_changed ? &lists->pairs : &lists->next_pairs);
-    size_t next_count = lists->pairs.count - before.count + touching->count;
-    if (next_count > settings->max_pairs)
-        return VCN_ERROR_LIMIT;
-    if (!find_events(lists, settings, bodies, before, vcni_pairs_of(touching)))
-        return VCN_ERROR_MEMORY;
-
-    vcni_events *events = lists->next_events;
-    if (all_changed) {
-        vcni_pair_arrays_swap(&lists->pairs, touching);
-    } else if (events->began.count || events->ended.count) {
-        lists->next_pairs.count = 0;
-        if (!VCNI_RESERVE(memory, &lists->next_pairs, next_count))
-            return VCN_ERROR_MEMORY;
-        lists->next_pairs.count =
-            vcni_pairs_patch(lists->next_pairs.items, vcni_pairs_of(&lists->pairs),
-                             vcni_pairs_of(&events->ended), vcni_pairs_of(&events->began));
-        vcni_pair_arrays_swap(&lists->pairs, &lists->next_pairs);
-    }
-    vcni_pair_arrays_swap(&lists->events.began, &events->began);
-    vcni_pair_arrays_swap(&lists->events.ended, &events->ended);
-    lists->all_began = false;
-    lists->has_recent = false;
-    if (!all_changed)
-        keep_recent(lists, memory, bodies, touching);
+    bool all_began = lists->pairs.count == 0;
+    lists->next_events.began.count = lists->next_events.ended.count = 0;
+    vcn_status status = all_began ? VCN_OK : find_events(lists, settings, bodies, parts, carries_over);
+    if (status != VCN_OK)
+        return status;
+    swap_in_events(lists);
+    if (carries_over && !all_began)
+        vcni_pairs_patch(&lists->pairs, vcni_pairs_of(&lists->events.ended),
+                         vcni_pairs_of(&lists->events.began));
+    else
+        vcni_pair_arrays_swap(&lists->pairs, found);
+    lists->pair_count = lists->pairs.count;
+    lists->all_began = all_began;
+    lists->omits_pairs = carries_over || settings->narrow_phase;
     return VCN_OK;
+}
+
+static bool was_added_again(const vcni_bodies *bodies, uint32_t id) {
+    return vcni_is(bodies, VCNI_REMOVED, vcni_slot_of(bodies, id));
+}
+
+void vcni_cancel_lasting_pairs(vcni_events *events, const vcni_bodies *bodies) {
+    vcn_pair *ended = events->ended.items;
+    size_t began_count = 0;
+    size_t ended_count = 0;
+    size_t next = 0;
+    for (size_t i = 0; i < events->began.count; i++) {
+        vcn_pair pair = events->began.items[i];
+        while (next < events->ended.count && vcni_pair_key(ended[next]) < vcni_pair_key(pair))
+            ended[ended_count++] = ended[next++];
+        if (next < events->ended.count && vcni_pair_key(ended[next]) == vcni_pair_key(pair) &&
+            !was_added_again(bodies, pair.a) && !was_added_again(bodies, pair.b))
+            next++;
+        else
+            events->began.items[began_count++] = pair;
+    }
+    while (next < events->ended.count)
+        ended[ended_count++] = ended[next++];
+    events->began.count = began_count;
+    events->ended.count = ended_count;
+}
+
+// Events that are about to be replaced can no longer bring the view up to date.
+static void forget_stale_view(vcni_lists *lists) {
+    lists->is_one_behind = vcni_lazy_is_done(&lists->view);
+    if (!lists->is_one_behind)
+        lists->pairs.count = 0;
+}
+
+vcn_status vcni_lists_publish_events(vcni_lists *lists, vcni_settings *settings) {
+    const vcni_events *next = &lists->next_events;
+    size_t most = lists->pair_count + next->began.count;
+    if (most - next->ended.count > settings->max_pairs)
+        return VCN_ERROR_LIMIT;
+    if (most > lists->pairs.capacity) {
+        // The room that the view has must outlast a failure.
+        vcni_pair_array grown = {0};
+        if (!VCNI_RESERVE(&settings->memory, &grown, most))
+            return VCN_ERROR_MEMORY;
+        if (vcni_lazy_is_done(&lists->view))
+            VCNI_ASSIGN(&grown, &lists->pairs);
+        VCNI_FREE(&settings->memory, &lists->pairs);
+        lists->pairs = grown;
+    }
+    forget_stale_view(lists);
+    if (next->began.count + next->ended.count)
+        vcni_atomic_store(&lists->view, VCNI_LAZY_DUE);
+    lists->pair_count = most - next->ended.count;
+    swap_in_events(lists);
+    return VCN_OK;
+}
+
+void vcni_lists_publish_nothing(vcni_lists *lists) {
+    forget_stale_view(lists);
+    lists->events.began.count = lists->events.ended.count = 0;
+    lists->all_began = false;
+}
+
+static void free_scratch(vcni_lists *lists, vcni_memory *memory) {
+    VCNI_FREE(memory, &lists->found);
+    VCNI_FREE(memory, &lists->scratch);
+    vcni_events_free(&lists->next_events, memory);
+}
+
+void vcni_lists_trim(vcni_lists *lists, vcni_memory *memory) {
+    free_scratch(lists, memory);
+    if (vcni_lazy_is_done(&lists->view))
+        VCNI_TRIM(memory, &lists->pairs);
+    VCNI_TRIM(memory, &lists->events.began);
+    VCNI_TRIM(memory, &lists->events.ended);
 }
 
 // A copy is made in the spare arrays too, so that reserving never moves a list that the caller holds.
 bool vcni_lists_reserve_copy(vcni_lists *lists, vcni_memory *memory, const vcni_lists *source) {
     vcni_pair_array *published[] = {&lists->pairs, &lists->events.began, &lists->events.ended};
-    vcni_pair_array *spare[] = {&lists->next_pairs, &lists->next_events->began, &lists->next_events->ended};
-    size_t needed[] = {source->pairs.count, source->events.began.count, source->events.ended.count};
+    vcni_pair_array *spare[] = {&lists->found, &lists->next_events.began, &lists->next_events.ended};
+    size_t needed[] = {source->pair_count, source->events.began.count, source->events.ended.count};
     for (size_t i = 0; i < 3; i++) {
         spare[i]->count = 0;
         if (needed[i] > published[i]->capacity && !VCNI_RESERVE(memory, spare[i], needed[i]))
@@ -158,25 +201,33 @@ bool vcni_lists_reserve_copy(vcni_lists *lists, vcni_memory *memory, const vcni_
     return true;
 }
 
-static void copy_list(vcni_pair_array *published, vcni_pair_array *spare, const vcni_pair_array *source) {
-    if (source->count > published->capacity)
+static void copy_list(vcni_pair_array *published, vcni_pair_array *spare, size_t room, vcn_pairs source) {
+    if (room > published->capacity)
         vcni_pair_arrays_swap(published, spare);
-    VCNI_ASSIGN(published, source);
+    if (source.count)
+        memcpy(published->items, source.items, source.count * sizeof(vcn_pair));
+    published->count = source.count;
 }
 
+// Another thread may be writing the source's view. The copy then writes its own from its store.
 void vcni_lists_copy(vcni_lists *lists, const vcni_lists *source) {
-    copy_list(&lists->pairs, &lists->next_pairs, &source->pairs);
-    copy_list(&lists->events.began, &lists->next_events->began, &source->events.began);
-    copy_list(&lists->events.ended, &lists->next_events->ended, &source->events.ended);
+    bool is_written = vcni_lazy_is_done(&source->view);
+    copy_list(&lists->pairs, &lists->found, source->pair_count,
+              is_written ? vcni_pairs_of(&source->pairs) : (vcn_pairs){0});
+    const vcni_events *events = &source->events;
+    copy_list(&lists->events.began, &lists->next_events.began, events->began.count,
+              vcni_pairs_of(&events->began));
+    copy_list(&lists->events.ended, &lists->next_events.ended, events->ended.count,
+              vcni_pairs_of(&events->ended));
+    vcni_atomic_store(&lists->view, is_written ? VCNI_LAZY_READ : VCNI_LAZY_DUE);
+    lists->pair_count = source->pair_count;
+    lists->is_one_behind = false;
     lists->all_began = source->all_began;
-    lists->has_recent = false;
+    lists->omits_pairs = source->omits_pairs;
 }
 
 void vcni_lists_free(vcni_lists *lists, vcni_memory *memory) {
+    free_scratch(lists, memory);
     VCNI_FREE(memory, &lists->pairs);
-    VCNI_FREE(memory, &lists->next_pairs);
-    VCNI_FREE(memory, &lists->recent);
     vcni_events_free(&lists->events, memory);
-    for (size_t i = 0; i < VCNI_MAX_JOBS; i++)
-        vcni_events_free(&lists->next_events[i], memory);
 }

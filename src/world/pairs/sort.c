@@ -8,7 +8,10 @@
 #include "base/sort.h"
 #include "world/kernels.h"
 
-enum { KEYS_PER_BUCKET_BITS = 11, MAX_BUCKET_BITS = 11, KEYS_PER_JOB = 4096, MAX_UNEVENNESS = 2 };
+enum { KEYS_PER_BUCKET_BITS = 11, MAX_BUCKET_BITS = 11, KEYS_PER_JOB = 2048 };
+
+// The scratch of a sort in place.
+enum { STACK_KEYS = 3072 };
 
 typedef struct sort_jobs {
     vcni_search *search;
@@ -59,7 +62,7 @@ static void sort_buckets_job(void *argument, size_t job) {
         uint64_t *keys = sorting->keys + bucket_start(sorting, bucket);
         size_t count = bucket_start(sorting, bucket + 1) - bucket_start(sorting, bucket);
         sorting->search->settings->kernels->sort_bucket(keys, scratch, count, sorting->shift,
-                                                        sorting->search);
+                                                        sorting->search->format);
     }
 }
 
@@ -75,34 +78,11 @@ static bool sort_buckets(sort_jobs *sorting, size_t total, size_t job_count) {
                 vcni_max_size(largest, bucket_start(sorting, bucket + 1) - bucket_start(sorting, bucket));
         sorting->job_starts[job + 1] = bucket;
         search->sinks[job].keys.count = 0;
+        search->sinks[job].most_keys = vcni_max_size(search->sinks[job].most_keys, largest);
         if (!VCNI_RESERVE(&search->settings->memory, &search->sinks[job].keys, largest))
             return false;
     }
     vcni_run_jobs(&search->settings->tasks, sort_buckets_job, sorting, job_count);
-    return true;
-}
-
-// A buffer that grew step by step may be far too large, or only just large enough. And the work falls
-// differently on the jobs from frame to frame, so each gets room for the busiest one's share, within reason.
-static bool refit_sinks(vcni_search *search, size_t total) {
-    size_t share = 0;
-    for (size_t i = 0; i < search->sink_count; i++)
-        share = vcni_max_size(
-            share, vcni_min_size(search->sinks[i].keys.count, MAX_UNEVENNESS * total / search->sink_count));
-    // A later search may be cut into more jobs, each with a smaller share.
-    size_t most_jobs = search->sink_count > 1 ? vcni_job_count(&search->settings->tasks, SIZE_MAX, 1) : 1;
-    for (size_t i = 0; i < most_jobs; i++) {
-        vcni_pair_sink *sink = &search->sinks[i];
-        size_t wanted = i < search->sink_count ? vcni_max_size(sink->keys.count, share)
-                                               : share * search->sink_count / (i + 1);
-        sink->most_keys = vcni_max_size(sink->most_keys, wanted);
-        if (!search->has_grown)
-            continue;
-        VCNI_FREE(&search->settings->memory, &sink->keys);
-        if (!VCNI_RESERVE(&search->settings->memory, &sink->keys, sink->most_keys))
-            return false;
-    }
-    search->has_grown = false;
     return true;
 }
 
@@ -119,7 +99,7 @@ bool vcni_search_sort(vcni_search *search, vcni_pair_array *pairs) {
     pairs->count = 0;
     if (total == 0)
         return true;
-    unsigned key_bits = 2 * search->id_bits;
+    unsigned key_bits = 2 * search->format.id_bits;
 
     size_t bucket_bits = vcni_min_size(vcni_bit_width(total >> KEYS_PER_BUCKET_BITS), MAX_BUCKET_BITS);
     sort_jobs sorting = {.search = search,
@@ -134,5 +114,30 @@ bool vcni_search_sort(vcni_search *search, vcni_pair_array *pairs) {
     run_on_sinks(&sorting, count_job, job_count > 1);
     vcni_counts_to_starts(search->bucket_counts.items, sorting.bucket_count, search->sink_count);
     run_on_sinks(&sorting, deal_job, job_count > 1);
-    return refit_sinks(search, total) && sort_buckets(&sorting, total, job_count);
+    return vcni_search_refit(search) && sort_buckets(&sorting, total, job_count);
+}
+
+// Splits by one bit at a time, so the recursion is at most 64 deep. All keys agree from `bits` up.
+static void sort_span(const vcni_settings *settings, vcni_key_format format, uint64_t *keys, size_t count,
+                      unsigned bits, uint64_t *scratch) {
+    for (; count > STACK_KEYS; bits--) {
+        size_t low_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint64_t key = keys[i];
+            keys[i] = keys[low_count];
+            keys[low_count] = key;
+            low_count += ~key >> (bits - 1) & 1;
+        }
+        sort_span(settings, format, keys, low_count, bits - 1, scratch);
+        keys += low_count;
+        count -= low_count;
+    }
+    settings->kernels->sort_bucket(keys, scratch, count, bits, format);
+}
+
+void vcni_sort_keys_in_place(const vcni_settings *settings, vcni_key_format format, uint64_t *keys,
+                             size_t count) {
+    uint64_t scratch[STACK_KEYS];
+    if (count)
+        sort_span(settings, format, keys, count, 2 * format.id_bits, scratch);
 }

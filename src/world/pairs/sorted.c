@@ -24,8 +24,9 @@ static size_t copy_below(vcn_pair *to, vcn_pairs base, size_t *next, uint64_t ke
     for (; at + STEP <= base.count && vcni_pair_key(base.items[at + STEP - 1]) < key;
          at += STEP, count += STEP) {
         vcni_prefetch(base.items + at + FETCH_AHEAD);
-        vcni_prefetch(to + count + FETCH_AHEAD);
-        memcpy(to + count, base.items + at, STEP * sizeof *to);
+        vcn_pair held[STEP];
+        memcpy(held, base.items + at, sizeof held);
+        memcpy(to + count, held, sizeof held);
     }
     while (at < base.count && vcni_pair_key(base.items[at]) < key)
         to[count++] = base.items[at++];
@@ -33,7 +34,12 @@ static size_t copy_below(vcn_pair *to, vcn_pairs base, size_t *next, uint64_t ke
     return count;
 }
 
-size_t vcni_pairs_patch(vcn_pair *to, vcn_pairs base, vcn_pairs removed, vcn_pairs added) {
+// The pairs first move up by the most that can be added, so that writing never overtakes reading.
+void vcni_pairs_patch(vcni_pair_array *pairs, vcn_pairs removed, vcn_pairs added) {
+    if (removed.count + added.count == 0)
+        return;
+    vcn_pair *to = pairs->items;
+    vcn_pairs base = {memmove(to + added.count, to, pairs->count * sizeof *to), pairs->count};
     size_t count = 0;
     size_t next = 0;
     for (size_t r = 0, a = 0;;) {
@@ -44,10 +50,11 @@ size_t vcni_pairs_patch(vcn_pair *to, vcn_pairs base, vcn_pairs removed, vcn_pai
         if (next < base.count)
             count += copy_below(to + count, base, &next, key);
         if (key == UINT64_MAX)
-            return count;
+            break;
         next += next < base.count && vcni_pair_key(base.items[next]) == key;
         r += key == removed_key;
         if (key == added_key)
             to[count++] = added.items[a++];
     }
+    pairs->count = count;
 }

@@ -30,8 +30,8 @@ size_t vcni_pairs_lower_bound(vcn_pairs pairs, vcn_pair pair);
 
 bool vcni_pairs_contain(vcn_pairs pairs, vcn_pair pair);
 
-// Writes `base` without `removed`, which it contains, and then with those of `added` that it lacks. Returns
-// the count. Stretches without a change are copied whole.
-size_t vcni_pairs_patch(vcn_pair *to, vcn_pairs base, vcn_pairs removed, vcn_pairs added);
+// Takes `removed` out of `pairs`, and then puts in those of `added` that it lacks. It must have room for all
+// of `added` on top of what it holds. Stretches without a change are moved whole.
+void vcni_pairs_patch(vcni_pair_array *pairs, vcn_pairs removed, vcn_pairs added);
 
 #endif

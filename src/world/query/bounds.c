@@ -1,23 +1,42 @@
 // The box around all the bodies that queries see.
-#include "world/query/query.h"
+#include "world/world.h"
+
+#include "base/float_guard.h"
+
+// The trees' boxes may be fat, so each that reaches out of the bounds so far is opened.
+static void include_bodies(vcn_box *all, const vcni_world_view *view, const vcni_node *nodes,
+                           uint32_t index) {
+    const vcni_node *node = &nodes[index];
+    for (unsigned lane = 0; lane < node->count; lane++) {
+        vcn_box box = vcni_lane_box(node, lane);
+        if (vcni_box_contains(all, &box))
+            continue;
+        if (node->height)
+            include_bodies(all, view, nodes, node->refs[lane]);
+        else
+            vcni_box_include(all, &view->boxes[node->refs[lane]]);
+    }
+}
 
 bool vcn_world_bounds(const vcn_world *world, vcn_box *bounds) {
+    VCNI_GUARD_FLOATS(bool, vcn_world_bounds(world, bounds));
     if (!world || !bounds)
         return false;
-    const vcni_bodies *bodies = &world->bodies;
-    const vcni_index *index = &world->index;
+    vcni_world_view view = vcni_world_view_of(world);
     vcn_box all = VCNI_EMPTY_BOX;
-    // A root's bounds are exact unless padding is in them.
-    bool reads_dynamic = index->state.is_lost || index->state.padded_count;
-    for (unsigned number = reads_dynamic ? VCNI_STATIC_TREE : 0; number < VCNI_TREE_COUNT; number++) {
-        const vcni_tree *tree = &index->trees[number];
-        vcn_box root = tree->item_count ? world->settings.bvh->bounds(&tree->nodes.items[tree->root]) : all;
-        vcni_box_include(&all, &root);
-    }
-    for (size_t word = 0; reads_dynamic && word < bodies->word_count; word++) {
-        uint64_t in_roots = index->state.is_lost ? 0 : bodies->flags[VCNI_STATIC][word];
-        for (uint64_t slots = bodies->flags[VCNI_VISIBLE][word] & ~in_roots; slots;)
-            vcni_box_include(&all, &bodies->boxes[vcni_bit_take(&slots, word)]);
+    for (uint32_t slot = 0; !view.tree_count && (slot = vcni_world_next_slot(world, slot)) != VCNI_NONE;
+         slot++)
+        vcni_box_include(&all, &view.boxes[slot]);
+    // The static trees come last, and their boxes are exact.
+    for (size_t number = view.tree_count; number-- > 0;) {
+        const vcni_tree *tree = &view.trees[number];
+        if (tree->item_count == 0)
+            continue;
+        vcn_box root = world->settings.bvh->bounds(&tree->nodes.items[tree->root]);
+        if (world->broad && world->broad->proxies.fat_count && !vcni_tree_is_static(number))
+            include_bodies(&all, &view, tree->nodes.items, tree->root);
+        else
+            vcni_box_include(&all, &root);
     }
     return vcni_box_export(&all, bounds);
 }

@@ -1,53 +1,52 @@
 // Finds the bodies that a query reaches: the trees propose, and the exact box and the filter decide.
-#include "world/query/query.h"
+#include "world/world.h"
 
-static void report(vcni_item_visit *visit, const vcni_bodies *bodies, uint32_t slot, float distance) {
-    if (vcni_filter_shows_body(visit->query->filter, bodies, slot))
-        vcni_visit_report(visit, vcni_id_of(bodies, slot), distance);
+static void report(vcni_item_visit *visit, const vcn_world *world, uint32_t slot, float distance) {
+    if (vcni_filter_shows_body(visit->query->filter, world, slot))
+        vcni_visit_report(visit, vcni_id_of(&world->bodies, slot), distance);
 }
 
-static void test_body(vcni_item_visit *visit, const vcni_bodies *bodies, uint32_t slot) {
+static void test_body(vcni_item_visit *visit, const vcn_world *world, uint32_t slot) {
     float distance;
-    if (vcni_visit_reaches(visit, &bodies->boxes[slot], &distance))
-        report(visit, bodies, slot, distance);
+    if (vcni_visit_reaches(visit, &world->bodies.boxes[slot], &distance))
+        report(visit, world, slot, distance);
 }
 
 static void test_leaf(vcni_visit *nodes, const vcni_node *leaf, unsigned lanes) {
     vcni_item_visit *visit = (vcni_item_visit *)nodes;
     const vcn_world *world = visit->query->target.owner;
-    bool may_be_padded = world->index.state.padded_count != 0;
+    bool may_be_fat = world->broad && world->broad->proxies.fat_count;
     for (; lanes; lanes &= lanes - 1) {
         unsigned lane = vcni_lowest_bit(lanes);
         uint32_t slot = leaf->refs[lane];
         float distance;
-        if (may_be_padded && vcni_is(&world->bodies, VCNI_PADDED, slot))
-            test_body(visit, &world->bodies, slot);
+        if (may_be_fat && vcni_proxy_is(&world->broad->proxies, VCNI_FAT, slot))
+            test_body(visit, world, slot);
         else if (vcni_visit_reaches_lane(visit, leaf, lane, &distance))
-            report(visit, &world->bodies, slot, distance);
+            report(visit, world, slot, distance);
     }
-}
-
-static void test_every_body(vcni_item_visit *visit, const vcni_bodies *bodies) {
-    for (size_t word = 0; word < bodies->word_count; word++)
-        for (uint64_t visible = bodies->flags[VCNI_VISIBLE][word]; visible;)
-            test_body(visit, bodies, vcni_bit_take(&visible, word));
 }
 
 static void visit_bodies(vcni_item_visit *visit) {
     const vcn_world *world = visit->query->target.owner;
-    const vcni_index *index = &world->index;
+    vcni_world_view view = vcni_world_view_of(world);
     visit->nodes.layers = visit->query->filter->layers ? visit->query->filter->layers : UINT64_MAX;
     visit->nodes.leaf = test_leaf;
-    if (index->state.is_lost)
-        test_every_body(visit, &world->bodies);
-    for (const vcni_tree *tree = index->trees; tree < index->trees + VCNI_TREE_COUNT; tree++)
+    for (uint32_t slot = 0; !view.tree_count && (slot = vcni_world_next_slot(world, slot)) != VCNI_NONE;
+         slot++)
+        test_body(visit, world, slot);
+    for (const vcni_tree *tree = view.trees; tree < view.trees + view.tree_count; tree++)
         if (tree->item_count)
             vcni_visit_tree(visit, world->settings.bvh, tree->nodes.items, tree->root);
 }
 
 static size_t get_bulk(const void *owner, vcn_box *bulk) {
     const vcn_world *world = owner;
-    const vcni_scale *scales = world->index.state.scales;
+    if (!world->broad)
+        return 0;
+    // A batch asks this before its jobs begin, which then need not wait for one of them to pack.
+    vcni_forest_pack(&world->broad->forest);
+    const vcni_scale *scales = world->broad->forest.state.scales;
     const vcni_scale *larger = &scales[scales[1].body_count > scales[0].body_count];
     *bulk = larger->bulk;
     return larger->body_count;

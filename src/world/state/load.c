@@ -2,6 +2,7 @@
 #include "world/state/format.h"
 
 #include "base/error.h"
+#include "base/float_guard.h"
 
 typedef struct saved_world {
     size_t record_count;
@@ -114,16 +115,16 @@ static uint32_t find_or_claim(vcn_world *world, uint32_t id) {
 
 static bool queue_state(vcn_world *world, uint32_t slot, const saved_state *state) {
     vcni_bodies *bodies = &world->bodies;
-    uint32_t kind = vcni_kinds_acquire(&bodies->kind_table, &world->settings.memory, &state->options);
-    if (kind == VCNI_NONE)
+    uint32_t number = vcni_classes_acquire(&bodies->class_table, &world->settings.memory, &state->options);
+    if (number == VCNI_NONE)
         return false;
     if (vcni_is(bodies, VCNI_LIVE, slot)) {
         vcni_queue_box(bodies, slot, &state->box);
-        vcni_queue_kind(bodies, slot, kind);
+        vcni_queue_class(bodies, slot, number);
     } else {
-        vcni_queue_addition(bodies, slot, &state->box, kind);
+        vcni_queue_addition(bodies, slot, &state->box, number);
     }
-    vcni_kinds_release(&bodies->kind_table, kind);
+    vcni_classes_release(&bodies->class_table, number);
     return true;
 }
 
@@ -139,10 +140,9 @@ static bool restore_changes(vcn_world *world, const saved_record *record) {
     uint32_t slot = find_or_claim(world, record->id);
     if (slot == VCNI_NONE)
         return false;
-    vcni_bit_assign(bodies->flags[VCNI_SETTLED], slot, record->flags & VCNI_SAVED_SETTLED);
-    vcni_bit_assign(bodies->flags[VCNI_REMOVED], slot, record->flags & VCNI_SAVED_REMOVED);
-    vcni_bit_assign(bodies->flags[VCNI_CHANGED], slot, record->flags & VCNI_SAVED_CHANGED);
-    vcni_bit_assign(bodies->flags[VCNI_TO_SEARCH], slot, record->flags & VCNI_SAVED_CHANGED);
+    vcni_set_flag(bodies, VCNI_SETTLED, slot, record->flags & VCNI_SAVED_SETTLED);
+    vcni_set_flag(bodies, VCNI_REMOVED, slot, record->flags & VCNI_SAVED_REMOVED);
+    vcni_set_flag(bodies, VCNI_CHANGED, slot, record->flags & VCNI_SAVED_CHANGED);
     if (record->flags & VCNI_SAVED_CHANGED) {
         vcni_queue_note(bodies, slot / 64);
         bodies->was_flushed = true;
@@ -169,12 +169,24 @@ static bool restore_bodies(vcn_world *world, const saved_world *saved) {
                              saved->highest_id) ||
         !restore_each(world, saved, restore_visible) || vcn_world_flush(world, NULL) != VCN_OK)
         return false;
-    vcni_queue_settle(&world->bodies);
+    vcni_world_settle(world);
     return restore_each(world, saved, restore_changes);
 }
 
 static bool is_settled(const vcn_world *world, uint32_t id) {
     return vcni_find_slot_with(&world->bodies, id, VCNI_SETTLED) != VCNI_NONE;
+}
+
+// The next update keeps such a pair without a look, and the pair store must be able to hold it.
+static bool is_impossible(const vcn_world *world, vcn_pair pair) {
+    const vcni_bodies *bodies = &world->bodies;
+    uint32_t a = vcni_find_slot(bodies, pair.a);
+    uint32_t b = vcni_find_slot(bodies, pair.b);
+    if (vcni_is(bodies, VCNI_CHANGED, a) || vcni_is(bodies, VCNI_CHANGED, b))
+        return false;
+    return !vcni_boxes_overlap(&bodies->boxes[a], &bodies->boxes[b]) ||
+           !vcni_classes_may_pair(vcni_class_of(bodies, a), vcni_class_of(bodies, b)) ||
+           (vcni_is(bodies, VCNI_STATIC, a) && vcni_is(bodies, VCNI_STATIC, b));
 }
 
 static vcn_status restore_lists(vcn_world *world, const saved_world *saved, vcn_error *error) {
@@ -193,8 +205,13 @@ static vcn_status restore_lists(vcn_world *world, const saved_world *saved, vcn_
             // A pair that ended may name bodies that are gone.
             if (list < 2 && !(is_settled(world, pair->a) && is_settled(world, pair->b)))
                 return fail_damaged(error, i, "a pair names a body that it does not hold");
+            if (list == 0 && is_impossible(world, *pair))
+                return fail_damaged(error, i, "a pair is of bodies that do not touch");
         }
     }
+    world->lists.pair_count = world->lists.pairs.count;
+    // The bytes do not say whether a narrow phase made the list.
+    world->lists.omits_pairs = true;
     return VCN_OK;
 }
 
@@ -210,6 +227,7 @@ static vcn_status restore_world(vcn_world *world, const void *bytes, size_t size
 
 vcn_status vcn_world_load(const void *bytes, size_t size, const vcn_world_options *options, vcn_world **world,
                           vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_world_load(bytes, size, options, world, error));
     vcn_status status = vcn_world_create(options, world, error);
     if (status != VCN_OK)
         return status;

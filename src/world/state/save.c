@@ -9,7 +9,7 @@ const vcni_format vcni_world_format = {"VCNWORLD", "world", 1, VCNI_HEADER_SIZE,
 static void list_ids(const vcni_bodies *bodies, bool only_live, uint32_t *ids) {
     size_t count = 0;
     for (size_t word = 0; word < bodies->word_count; word++)
-        for (uint64_t slots = only_live ? bodies->flags[VCNI_LIVE][word] : vcni_used_in_word(bodies, word);
+        for (uint64_t slots = only_live ? bodies->flags[word][VCNI_LIVE] : vcni_used_in_word(bodies, word);
              slots;)
             ids[count++] = bodies->ids[vcni_bit_take(&slots, word)];
     if (!vcni_slots_are_ids(bodies))
@@ -28,19 +28,19 @@ vcn_status vcn_world_bodies(const vcn_world *world, uint32_t *ids, size_t capaci
     return VCN_OK;
 }
 
-static void put_state(uint8_t **cursor, const vcn_box *box, const vcni_kind *kind) {
+static void put_state(uint8_t **cursor, const vcn_box *box, const vcni_class *filter) {
     for (int axis = 0; axis < 3; axis++)
         vcni_put_u32(cursor, vcni_float_bits(box->min[axis]));
     for (int axis = 0; axis < 3; axis++)
         vcni_put_u32(cursor, vcni_float_bits(box->max[axis]));
-    vcni_put_u64(cursor, kind->layers);
-    vcni_put_u64(cursor, kind->ignored_layers);
-    vcni_put_u32(cursor, kind->group);
-    vcni_put_u32(cursor, kind->is_static);
+    vcni_put_u64(cursor, filter->layers);
+    vcni_put_u64(cursor, filter->ignored_layers);
+    vcni_put_u32(cursor, filter->group);
+    vcni_put_u32(cursor, filter->is_static);
 }
 
 static uint32_t saved_flags(const vcni_bodies *bodies, uint32_t slot) {
-    bool is_queued = vcni_is(bodies, VCNI_MOVED, slot) || vcni_is(bodies, VCNI_RETAGGED, slot);
+    bool is_queued = vcni_is(bodies, VCNI_MOVED, slot) || vcni_is(bodies, VCNI_REFILTERED, slot);
     bool is_changed =
         vcni_is(bodies, VCNI_CHANGED, slot) || (vcni_queued_in_word(bodies, slot / 64) >> slot % 64 & 1);
     return (vcni_is(bodies, VCNI_LIVE, slot) ? VCNI_SAVED_LIVE : 0) |
@@ -56,9 +56,9 @@ static void put_record(uint8_t **cursor, const vcni_bodies *bodies, uint32_t id)
     vcni_put_u32(cursor, id);
     vcni_put_u32(cursor, flags);
     if (flags & VCNI_SAVED_VISIBLE)
-        put_state(cursor, &bodies->boxes[slot], vcni_kind_of(bodies, slot));
+        put_state(cursor, &bodies->boxes[slot], vcni_class_of(bodies, slot));
     if (flags & VCNI_SAVED_QUEUED)
-        put_state(cursor, vcni_latest_box(bodies, slot), vcni_latest_kind(bodies, slot));
+        put_state(cursor, vcni_latest_box(bodies, slot), vcni_latest_class(bodies, slot));
 }
 
 static void get_lists(const vcn_world *world, vcn_pairs lists[3]) {
@@ -70,8 +70,8 @@ static void get_lists(const vcn_world *world, vcn_pairs lists[3]) {
 static size_t content_size(const vcni_bodies *bodies, const vcn_pairs lists[3]) {
     size_t states = 0;
     for (size_t word = 0; word < bodies->word_count; word++)
-        states += vcni_count_bits(bodies->flags[VCNI_VISIBLE][word]) +
-                  vcni_count_bits(bodies->flags[VCNI_MOVED][word] | bodies->flags[VCNI_RETAGGED][word]);
+        states += vcni_count_bits(bodies->flags[word][VCNI_VISIBLE]) +
+                  vcni_count_bits(bodies->flags[word][VCNI_MOVED] | bodies->flags[word][VCNI_REFILTERED]);
     return VCNI_HEADER_SIZE + bodies->used_count * VCNI_RECORD_SIZE + states * VCNI_STATE_SIZE +
            (lists[0].count + lists[1].count + lists[2].count) * VCNI_PAIR_SIZE;
 }
@@ -118,11 +118,11 @@ uint64_t vcn_world_hash(const vcn_world *world) {
     const vcni_bodies *bodies = &world->bodies;
     uint64_t hash = 0;
     for (size_t word = 0; word < bodies->word_count; word++) {
-        for (uint64_t live = bodies->flags[VCNI_LIVE][word]; live;) {
+        for (uint64_t live = bodies->flags[word][VCNI_LIVE]; live;) {
             uint32_t slot = vcni_bit_take(&live, word);
             uint8_t state[VCNI_STATE_SIZE];
             uint8_t *cursor = state;
-            put_state(&cursor, vcni_latest_box(bodies, slot), vcni_latest_kind(bodies, slot));
+            put_state(&cursor, vcni_latest_box(bodies, slot), vcni_latest_class(bodies, slot));
             hash += vcni_hash_word(vcni_checksum(state, sizeof state), bodies->ids[slot]);
         }
     }

@@ -33,21 +33,21 @@ static void cross_shape(vcni_cast *cast, uint32_t slot) {
 }
 
 // After a failed update there are no trees.
-static void cross_every_shape(vcni_cast *cast, const vcni_bodies *bodies) {
-    for (size_t word = 0; word < bodies->word_count; word++)
-        for (uint64_t visible = bodies->flags[VCNI_VISIBLE][word]; visible && cast->max_t >= 0;)
-            cross_shape(cast, vcni_bit_take(&visible, word));
+static void cross_every_shape(vcni_cast *cast) {
+    for (uint32_t slot = 0;
+         cast->max_t >= 0 && (slot = vcni_world_next_slot(cast->view.world, slot)) != VCNI_NONE; slot++)
+        cross_shape(cast, slot);
 }
 
-VCNI_ALWAYS_INLINE void prefetch_children(const vcni_tree *tree, const vcni_bodies *bodies,
+VCNI_ALWAYS_INLINE void prefetch_children(const vcni_tree *tree, const vcni_world_view *view,
                                           const vcni_node *node, unsigned lanes) {
     for (; lanes; lanes &= lanes - 1) {
         uint32_t ref = node->refs[vcni_lowest_bit(lanes)];
         if (node->height) {
             vcni_node_prefetch(&tree->nodes.items[ref]);
         } else {
-            vcni_prefetch(vcni_visible_shape(bodies, ref));
-            vcni_prefetch(&vcni_visible_shape(bodies, ref)->kind);
+            vcni_prefetch(vcni_visible_shape(view, ref));
+            vcni_prefetch(&vcni_visible_shape(view, ref)->kind);
         }
     }
 }
@@ -73,7 +73,7 @@ VCNI_ALWAYS_INLINE uint32_t next_shape(tree_walk *walk, const vcni_cast *cast, c
         m8 crossed = crossed_boxes(node, ray, &enter);
         if (!m8_bits(crossed) || (layers && node->has_summary && !(node->layers & layers)))
             continue;
-        prefetch_children(walk->tree, &cast->query.scene->world->bodies, node, m8_bits(crossed));
+        prefetch_children(walk->tree, &cast->view, node, m8_bits(crossed));
         uint32_t children[VCNI_LANES];
         i8_store(children, i8_or(i8_load(node->refs), i8_set(node->height ? 0 : VCNI_LEAF)));
         store_descending(walk->distances + walk->depth, walk->refs + walk->depth, enter, children, crossed);
@@ -104,16 +104,16 @@ static void walk_tree(vcni_cast *cast, const vcni_tree *tree, ray_estimator *ray
 
 static void walk_scene(vcni_cast *cast) {
     const vcn_scene *scene = cast->query.scene;
-    const vcni_index *index = &scene->world->index;
+    const vcni_world_view *view = &cast->view;
     ray_estimator ray;
     if (!prepare_ray(scene->extent, &(vcni_ray_search){.ray = cast->ray, .max_t = cast->max_t}, &ray))
         return;
-    if (index->state.is_lost)
-        cross_every_shape(cast, index->bodies);
+    if (view->tree_count == 0)
+        cross_every_shape(cast);
     // Large static shapes, such as the ground, are the likeliest to shorten the ray.
-    for (size_t tree = VCNI_TREE_COUNT; tree-- > 0 && cast->max_t >= 0;)
-        if (index->trees[tree].item_count)
-            walk_tree(cast, &index->trees[tree], &ray);
+    for (size_t tree = view->tree_count; tree-- > 0 && cast->max_t >= 0;)
+        if (view->trees[tree].item_count)
+            walk_tree(cast, &view->trees[tree], &ray);
 }
 
 const vcni_scene_kernels VCNI_KERNEL(scene_kernels) = {walk_scene};

@@ -52,7 +52,7 @@ VCNI_ALWAYS_INLINE bool localize_ray(vcni_cast *cast, const vcn_transform *trans
     vcni_vec direction = vcni_inverse_apply(&inverse, vcni_vec_of(cast->ray->direction));
     if (!line_nears_mesh(cast->mesh, origin, direction))
         return false;
-    vcni_prefetch(&cast->query.scene->world->bodies.boxes[cast->slot]);
+    vcni_prefetch(&cast->view.boxes[cast->slot]);
     if (!vcni_is_float_point(origin, VCN_MAX_COORDINATE) || !vcni_is_float_point(direction, FLT_MAX))
         return restart_ray(cast, origin, direction);
     vcni_vec_store(cast->local_ray.origin, origin);
@@ -63,20 +63,19 @@ VCNI_ALWAYS_INLINE bool localize_ray(vcni_cast *cast, const vcn_transform *trans
     return true;
 }
 
-static inline bool sees_shape(const vcni_cast *cast, const vcni_bodies *bodies) {
+static inline bool sees_shape(const vcni_cast *cast) {
     const vcn_filter *filter = cast->query.filter;
-    return vcni_filter_shows_body(filter, bodies, cast->slot) &&
+    return vcni_filter_shows_body(filter, cast->view.world, cast->slot) &&
            (!filter->accept || filter->accept(filter->context, cast->query.index, cast->id));
 }
 
 // Brings the ray to the shape in `slot`. Returns true if that is a mesh which `search` must now go through.
 VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_search *search) {
-    const vcni_bodies *bodies = &cast->query.scene->world->bodies;
     cast->slot = slot;
-    cast->id = vcni_id_of(bodies, slot);
-    if (cast->query.filter != &vcni_no_filter && !sees_shape(cast, bodies))
+    cast->id = vcni_view_id(&cast->view, slot);
+    if (cast->query.filter != &vcni_no_filter && !sees_shape(cast))
         return false;
-    const vcni_packed_shape *shape = vcni_visible_shape(bodies, slot);
+    const vcni_packed_shape *shape = vcni_visible_shape(&cast->view, slot);
     if (shape->kind != VCN_SHAPE_MESH) {
         vcni_cast_at_convex(cast, shape);
         return false;

@@ -1,0 +1,151 @@
+// Asks the narrow phase about the overlapping candidates in which a body changed, in the order of their ids.
+//
+// That list is much the same from one update to the next. So it is kept, and only its newcomers are sorted.
+#include "world/broad_phase.h"
+
+#include "base/sort.h"
+
+static bool has_changed_body(const vcni_broad_phase *broad, uint32_t slot) {
+    return vcni_is(broad->bodies, VCNI_CHANGED, vcni_edge_body(&broad->store, 2 * slot)) ||
+           vcni_is(broad->bodies, VCNI_CHANGED, vcni_edge_body(&broad->store, 2 * slot + 1));
+}
+
+static void drop_outdated(vcni_broad_phase *broad, bool have_the_same_changed) {
+    vcni_store *store = &broad->store;
+    size_t kept = 0;
+    for (size_t i = 0; i < store->asked.count; i++) {
+        uint32_t slot = store->asked_slots.items[i];
+        if (!vcni_pair_is(store, VCNI_OVERLAPPING, slot) ||
+            !(have_the_same_changed || has_changed_body(broad, slot))) {
+            vcni_pair_set(store, VCNI_ASKED, slot, false);
+            continue;
+        }
+        store->asked.items[kept] = store->asked.items[i];
+        store->asked_slots.items[kept++] = slot;
+    }
+    store->asked.count = store->asked_slots.count = kept;
+}
+
+// Lists in the broad phase's `changed` the bodies that changed now but not in the last update, and says
+// whether all that changed then did so again.
+static bool compare_changed_bodies(vcni_broad_phase *broad, bool *have_the_same_changed) {
+    const vcni_bodies *bodies = broad->bodies;
+    vcni_memory *memory = &broad->settings->memory;
+    vcni_u64_array *before = &broad->store.asked_bodies;
+    size_t known = before->count;
+    broad->changed.count = 0;
+    if (!VCNI_RESIZE(memory, before, bodies->word_count))
+        return false;
+    *have_the_same_changed = true;
+    for (size_t word = 0; word < bodies->word_count; word++) {
+        uint64_t then = word < known ? before->items[word] : 0;
+        uint64_t now = vcni_bit(bodies->dirty_words, word) ? bodies->flags[word][VCNI_CHANGED] : 0;
+        before->items[word] = now;
+        *have_the_same_changed &= !(then & ~now);
+        if (now & ~then && !VCNI_RESERVE(memory, &broad->changed, broad->changed.count + 64))
+            return false;
+        for (uint64_t slots = now & ~then; slots;)
+            broad->changed.items[broad->changed.count++] = vcni_bit_take(&slots, word);
+    }
+    return true;
+}
+
+// A newcomer's key is its slot, below the higher of its ids.
+static bool add_newcomer(vcni_broad_phase *broad, uint32_t slot) {
+    vcni_store *store = &broad->store;
+    if (!vcni_pair_is(store, VCNI_OVERLAPPING, slot) || vcni_pair_is(store, VCNI_ASKED, slot))
+        return true;
+    if (!VCNI_RESERVE(&broad->settings->memory, &broad->keys, broad->keys.count + 1))
+        return false;
+    vcni_pair_set(store, VCNI_ASKED, slot, true);
+    broad->keys.items[broad->keys.count++] =
+        (uint64_t)vcni_stored_pair(store, broad->bodies, slot).b << 32 | slot;
+    return true;
+}
+
+// Leaves in `flips` the pairs whose boxes no longer overlap.
+static bool find_newcomers(vcni_broad_phase *broad) {
+    const vcni_store *store = &broad->store;
+    size_t ended = 0;
+    broad->keys.count = 0;
+    for (size_t i = 0; i < broad->flips.count; i++) {
+        uint32_t slot = broad->flips.items[ended] = broad->flips.items[i];
+        ended += vcni_pair_is(store, VCNI_TOUCHING, slot);
+        if (!add_newcomer(broad, slot))
+            return false;
+    }
+    broad->flips.count = ended;
+    vcni_walk walk = vcni_walk_of(store, broad->changed.items, broad->changed.count);
+    uint32_t edges[VCNI_WALK_BATCH];
+    for (size_t count; (count = vcni_walk_on(&walk, edges)) > 0;)
+        for (size_t i = 0; i < count; i++)
+            if (!add_newcomer(broad, edges[i] / 2))
+                return false;
+    return true;
+}
+
+// Two stable sorts, by the higher id and then by the lower, and a merge from the back.
+static bool merge_newcomers(vcni_broad_phase *broad) {
+    vcni_store *store = &broad->store;
+    vcni_memory *memory = &broad->settings->memory;
+    size_t count = broad->keys.count;
+    size_t old = store->asked.count;
+    if (count == 0)
+        return true;
+    if (!VCNI_RESERVE(memory, &broad->keys, 2 * count) || !VCNI_RESIZE(memory, &store->asked, old + count) ||
+        !VCNI_RESIZE(memory, &store->asked_slots, old + count))
+        return false;
+    unsigned top = 32 + vcni_bit_width(broad->bodies->highest_id);
+    uint64_t *halves[2] = {broad->keys.items, broad->keys.items + count};
+    uint64_t *keys = vcni_sort_keys(halves[0], halves[1], count, 32, top);
+    for (size_t i = 0; i < count; i++)
+        keys[i] =
+            (uint64_t)vcni_stored_pair(store, broad->bodies, (uint32_t)keys[i]).a << 32 | (uint32_t)keys[i];
+    keys = vcni_sort_keys(keys, halves[keys == halves[0]], count, 32, top);
+
+    vcn_pair *pairs = store->asked.items;
+    uint32_t *slots = store->asked_slots.items;
+    while (count > 0) {
+        uint32_t slot = (uint32_t)keys[count - 1];
+        vcn_pair pair = vcni_stored_pair(store, broad->bodies, slot);
+        for (; old > 0 && vcni_pair_key(pairs[old - 1]) > vcni_pair_key(pair); old--) {
+            pairs[old - 1 + count] = pairs[old - 1];
+            slots[old - 1 + count] = slots[old - 1];
+        }
+        count--;
+        pairs[old + count] = pair;
+        slots[old + count] = slot;
+    }
+    return true;
+}
+
+static bool ask(vcni_broad_phase *broad) {
+    const vcni_store *store = &broad->store;
+    vcni_u32_array *flips = &broad->flips;
+    bool keep[VCNI_NARROW_PHASE_BATCH];
+    for (size_t begin = 0; begin < store->asked.count; begin += VCNI_NARROW_PHASE_BATCH) {
+        size_t count = vcni_min_size(store->asked.count - begin, VCNI_NARROW_PHASE_BATCH);
+        if (!VCNI_RESERVE(&broad->settings->memory, flips, flips->count + count))
+            return false;
+        vcni_ask_narrow_phase(broad->settings, store->asked.items + begin, count, keep);
+        size_t flip_count = flips->count;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t slot = flips->items[flip_count] = store->asked_slots.items[begin + i];
+            flip_count += keep[i] != vcni_pair_is(store, VCNI_TOUCHING, slot);
+        }
+        flips->count = flip_count;
+    }
+    return true;
+}
+
+vcn_status vcni_store_ask_narrow_phase(vcni_broad_phase *broad) {
+    bool have_the_same_changed = false;
+    if (!compare_changed_bodies(broad, &have_the_same_changed))
+        return VCN_ERROR_MEMORY;
+    drop_outdated(broad, have_the_same_changed);
+    if (!find_newcomers(broad))
+        return VCN_ERROR_MEMORY;
+    if (broad->store.asked.count + broad->keys.count > broad->settings->max_pairs)
+        return VCN_ERROR_LIMIT;
+    return merge_newcomers(broad) && ask(broad) ? VCN_OK : VCN_ERROR_MEMORY;
+}
