@@ -358,9 +358,6 @@ void vcni_broad_phase_idle(vcni_broad_phase *broad) {
 
 void vcni_broad_phase_free_idle(vcni_broad_phase *broad) {
     vcni_memory *memory = &broad->settings->memory;
-    if (!broad->has_idle_memory)
-        return;
-    broad->has_idle_memory = false;
     broad->forest.should_refit_trees = !broad->store.is_active;
     if (broad->store.is_active)
         free_search_scratch(broad);
@@ -382,7 +379,6 @@ void vcni_broad_phase_trim(vcni_broad_phase *broad) {
     leave_unsorted(broad);
     vcni_forest_trim(&broad->forest);
     free_search_scratch(broad);
-    broad->has_idle_memory = true;
     vcni_broad_phase_free_idle(broad);
 }
 

@@ -23,7 +23,7 @@ typedef struct vcni_broad_phase {
     bool has_static_boxes; // The proxies' fat boxes include those of the static bodies, also without a store.
 
     vcni_approach approach; // Of the last search of everything.
-    bool has_idle_memory;   // Some may be held for another approach.
+    bool has_idle_memory;   // Some has just fallen idle, as only another approach needs it.
 
     // After an update that retested, the pairs as joined slots.
     bool has_unsorted;

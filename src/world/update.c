@@ -79,14 +79,31 @@ static void give_back_memory(vcn_world *world) {
     vcni_lists_trim(&world->lists, &world->settings.memory);
 }
 
+// The wait doubles each time, so that a scene that takes two approaches by turns stops allocating.
+static void free_idle_memory(vcn_world *world, size_t budget) {
+    vcni_demand *demand = &world->demand;
+    if (world->broad->has_idle_memory) {
+        world->broad->has_idle_memory = false;
+        demand->has_idle_memory = true;
+        demand->idle_age = 0;
+    }
+    if (demand->idle_age + 1 < 1 << demand->idle_doublings) {
+        demand->idle_age++;
+    } else if (demand->has_idle_memory && world->settings.memory.bytes > budget) {
+        vcni_broad_phase_free_idle(world->broad);
+        demand->has_idle_memory = false;
+        demand->idle_doublings += demand->idle_doublings < MAX_WINDOW_DOUBLINGS;
+    }
+}
+
 static void follow_demand(vcn_world *world) {
     vcni_demand *demand = &world->demand;
     const vcni_lists *lists = &world->lists;
     size_t now = world->bodies.used_count * (BYTES_PER_BODY + 2 * world->bodies.payload_size) +
                  (lists->pair_count + lists->events.ended.count / 2) * BYTES_PER_PAIR + BYTES_PER_WORLD;
     demand->recent_peak = vcni_max_size(demand->recent_peak, now);
-    if (world->broad && world->settings.memory.bytes > now)
-        vcni_broad_phase_free_idle(world->broad);
+    if (world->broad)
+        free_idle_memory(world, now);
     if (++demand->age < (unsigned)FIRST_WINDOW << demand->doublings)
         return;
     size_t recent = demand->recent_peak;

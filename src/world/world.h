@@ -9,7 +9,13 @@
 // How much the world has lately had to hold, in bytes of its budget.
 typedef struct vcni_demand {
     size_t peak, recent_peak; // Since memory was last given back; in this window.
-    unsigned age, doublings;  // Of the window.
+    uint16_t age;             // Of the window,
+    uint8_t doublings;        // and of its length.
+
+    // Of the memory that only another approach needs: whether there may be some, the updates since it was
+    // last used, and how often it was given back.
+    bool has_idle_memory;
+    uint8_t idle_age, idle_doublings;
 } vcni_demand;
 
 struct vcn_world {

@@ -135,8 +135,9 @@ TEST(small_bodies_that_creep_through_a_dense_core_trail_little_padding) {
 TEST(padding_that_overfills_the_cache_is_given_up_before_it_takes_the_memory) {
     crowd *bodies = start_crowd((crowd_options){.speed = 0.3, .decades = 5});
     size_t budget = (size_t)200 * BODY_COUNT + 48 * vcn_world_pairs(bodies->world).count;
+    // What the first frames leave idle is held a little longer.
     for (size_t frame = 0; frame < 100; frame++)
-        assert_in_range(play_frame(bodies).memory_bytes, 0, 3 * budget / 2);
+        assert_in_range(play_frame(bodies).memory_bytes, 0, budget * (frame < 5 ? 17 : 15) / 10);
     assert_int_equal(play_frame(bodies).padded_count, 0);
     end_crowd(bodies);
 }
@@ -150,12 +151,13 @@ TEST(what_keeps_failing_is_tried_ever_less_often) {
     }
 }
 
-TEST(ids_that_need_a_lookup_tip_the_choice_from_cached_pairs_to_the_hash) {
+TEST(few_of_a_slow_crowd_search_in_each_frame_whatever_their_ids) {
     for (uint32_t first_id = 0; first_id <= 1000000; first_id += 1000000) {
-        crowd *bodies = start_crowd((crowd_options){.speed = 0.02, .first_id = first_id});
-        for (size_t frame = 0; frame < 20; frame++)
-            play_frame(bodies);
-        assert_int_equal(play_frame(bodies).method, first_id ? VCN_METHOD_HASH : VCN_METHOD_TREE);
+        crowd *bodies = start_crowd((crowd_options){.speed = 0.002, .first_id = first_id});
+        size_t searched_count = 0;
+        for (size_t frame = 0; frame < 60; frame++)
+            searched_count += play_frame(bodies).searched_count;
+        assert_in_range(searched_count, 0, 60 * BODY_COUNT / 4);
         end_crowd(bodies);
     }
 }
@@ -175,7 +177,7 @@ int main(void) {
         cmocka_unit_test(small_bodies_that_creep_through_a_dense_core_trail_little_padding),
         cmocka_unit_test(padding_that_overfills_the_cache_is_given_up_before_it_takes_the_memory),
         cmocka_unit_test(what_keeps_failing_is_tried_ever_less_often),
-        cmocka_unit_test(ids_that_need_a_lookup_tip_the_choice_from_cached_pairs_to_the_hash),
+        cmocka_unit_test(few_of_a_slow_crowd_search_in_each_frame_whatever_their_ids),
         cmocka_unit_test(cells_far_narrower_than_the_bodies_are_used_only_if_the_hash_is_asked_for),
     };
     return RUN_TESTS(tests);

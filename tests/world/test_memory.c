@@ -74,6 +74,52 @@ TEST(a_steady_frame_allocates_nothing) {
     }
 }
 
+TEST(frames_that_flush_by_turns_stop_allocating) {
+    for (size_t i = 0; i < 3; i++) {
+        subject *tested = create_subject(i);
+        swing bodies = start_swing(tested->world, (scene){.body_count = 400}, MOTION_FAST);
+        // A dense crowd, whose pairs are retested unless there was a flush.
+        for (size_t body = 0; body < bodies.count; body++) {
+            bodies.start[body].max[0] += 2;
+            bodies.step[body].max[0] += 2;
+        }
+        size_t requests = 0;
+        for (size_t frame = 0; frame < (size_t)12 * SWING_PERIOD; frame++) {
+            if (frame == (size_t)10 * SWING_PERIOD)
+                requests = tested->allocator->request_count;
+            if (frame % 4 == 0) {
+                require_ok(vcn_world_move(tested->world, bodies.ids, bodies.start, 1, NULL));
+                require_ok(vcn_world_flush(tested->world, NULL));
+            }
+            swing_frames(tested->world, &bodies, 1);
+        }
+        require(tested->allocator->request_count == requests);
+        end_swing(&bodies);
+        subject_destroy(tested);
+    }
+}
+
+TEST(rolling_back_again_and_again_stops_allocating) {
+    for (size_t i = 0; i < 6; i++) {
+        subject *tested = create_subject(i);
+        swing bodies =
+            start_swing(tested->world, (scene){.body_count = 1000}, i < 3 ? MOTION_FAST : MOTION_SLOW);
+        swing_frames(tested->world, &bodies, 1);
+        require_ok(vcn_world_copy(tested->spare, tested->world, NULL));
+        size_t requests = 0;
+        for (size_t rollback = 0; rollback < 30; rollback++) {
+            if (rollback == 20)
+                requests = tested->allocator->request_count;
+            swing_frames(tested->world, &bodies, 6);
+            require_ok(vcn_world_copy(tested->world, tested->spare, NULL));
+            bodies.frame = 1;
+        }
+        require(tested->allocator->request_count == requests);
+        end_swing(&bodies);
+        subject_destroy(tested);
+    }
+}
+
 TEST(a_move_allocates_nothing_even_the_first_time) {
     subject *tested = create_subject(0);
     swing bodies = start_swing(tested->world, (scene){.body_count = 3000}, MOTION_FAST);
@@ -174,6 +220,8 @@ TEST(memory_stays_flat_when_ids_are_never_used_twice) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_frame_allocates_nothing),
+        cmocka_unit_test(frames_that_flush_by_turns_stop_allocating),
+        cmocka_unit_test(rolling_back_again_and_again_stops_allocating),
         cmocka_unit_test(a_move_allocates_nothing_even_the_first_time),
         cmocka_unit_test(a_copy_into_a_world_that_held_as_much_allocates_nothing),
         cmocka_unit_test(a_world_takes_at_most_200_bytes_a_body_and_48_a_pair),
