@@ -39,6 +39,7 @@ add_library(test_support STATIC
     world/boxes.c
     world/change.c
     world/compare.c
+    world/paths.c
     world/query.c
     world/random_query.c
     world/scene.c

@@ -100,6 +100,17 @@ trial *start_varied_trial(scene *stage, uint64_t seed) {
     return run;
 }
 
+trial *start_trial_of_method(vcn_method method, trial_options options) {
+    settings alike[3];
+    for (size_t i = 0; i < COUNT_OF(alike); i++) {
+        alike[i] = varied_settings(i, options.seed);
+        alike[i].method = method;
+    }
+    options.world_count = COUNT_OF(alike);
+    options.settings = alike;
+    return trial_create(&options);
+}
+
 void move_bodies(trial *run, scene *stage, size_t count, motion how) {
     selection chosen = select_bodies(run, stage, count, how);
     if (chosen.count > 0 && random_one_in(&stage->random, 6)) {

@@ -15,6 +15,9 @@ void fill_scene(trial *run, scene *stage);
 /// A world of each method, with random cell sizes and padding. Most trials start filled.
 trial *start_varied_trial(scene *stage, uint64_t seed);
 
+/// Three empty worlds of one method, which between them have every instruction set.
+trial *start_trial_of_method(vcn_method method, trial_options options);
+
 void move_bodies(trial *run, scene *stage, size_t count, motion how);
 
 /// Moves the same dynamic bodies on each call with the same `crowd`: about one in `odds`.

@@ -7,9 +7,17 @@
 
 #include "support/world/random_query.h"
 
+/// The model's pairs stand in for those that are not to be read.
+static world_lists read_lists(const trial *run, const vcn_world *world) {
+    if (!run->reads_only_events)
+        return lists_of(world);
+    return (world_lists){
+        {run->oracle.pairs.items, run->oracle.pairs.count}, vcn_world_began(world), vcn_world_ended(world)};
+}
+
 static void hold_lists(trial *run) {
     for (size_t i = 0; i < run->world_count; i++)
-        run->held[i] = lists_of(run->subjects[i]->world);
+        run->held[i] = read_lists(run, run->subjects[i]->world);
 }
 
 trial *trial_create(const trial_options *options) {
@@ -49,7 +57,7 @@ static subject *select_subject(const trial *run, size_t index) {
 static void check_world(const trial *run, size_t index) {
     const subject *tested = select_subject(run, index);
     require_sound(tested->world);
-    compare_lists(lists_of(tested->world), &run->oracle);
+    compare_lists(read_lists(run, tested->world), &run->oracle);
     compare_lists(run->held[index], &run->oracle);
     require(vcn_world_get_stats(tested->world).memory_bytes +
                 vcn_world_get_stats(tested->spare).memory_bytes ==
@@ -59,7 +67,8 @@ static void check_world(const trial *run, size_t index) {
 static void check_unchanged(trial *run, size_t index, uint64_t hash_before) {
     subject *tested = run->subjects[index];
     check_world(run, index);
-    require(vcn_world_hash(tested->world) == hash_before);
+    compare_lists(lists_of(tested->world), &run->oracle);
+    require(run->reads_only_events || vcn_world_hash(tested->world) == hash_before);
     rng random = {run->step_count}; // Apart from the trial's, so that a failure does not change the run.
     compare_bodies(tested->world, &run->oracle, &random);
     compare_random_queries(&tested, 1, &run->oracle, &random, 1);
@@ -69,7 +78,8 @@ static vcn_status change_once(trial *run, size_t index, const change *what) {
     subject *tested = select_subject(run, index);
     size_t refusals_before = tested->allocator->refusal_count;
     bool may_run_out = tested->allocator->refused_request > tested->allocator->request_count;
-    uint64_t hash_before = may_run_out || run->rules.max_pairs ? vcn_world_hash(tested->world) : 0;
+    bool may_fail = may_run_out || run->rules.max_pairs;
+    uint64_t hash_before = may_fail && !run->reads_only_events ? vcn_world_hash(tested->world) : 0;
     tested->asked.count = 0;
 
     vcn_error error = {.index = SIZE_MAX};

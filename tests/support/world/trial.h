@@ -31,6 +31,7 @@ typedef struct trial {
     model_rules rules;
     rng random;
     memory_policy memory;
+    bool reads_only_events; ///< After a change that succeeds, so that the list of pairs is left unwritten.
     size_t step_count;
     size_t changed_counts[CHANGE_OPTIONS + 1]; ///< The bodies that each kind of change has named.
     size_t world_count;
