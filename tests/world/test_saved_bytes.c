@@ -146,6 +146,47 @@ TEST(a_later_version_is_refused_by_name) {
     trial_destroy(run);
 }
 
+/// Loads the world's bytes with `pair` in place of the last that they hold.
+static vcn_status load_with_pair(const vcn_world *source, vcn_pair pair, vcn_error *error) {
+    saved_world saved = save_world(source);
+    uint8_t *last_pair = saved.bytes + saved.size - 16;
+    vcni_put_u32(&last_pair, pair.a);
+    vcni_put_u32(&last_pair, pair.b);
+    reseal(saved);
+    vcn_world *world;
+    vcn_status status = vcn_world_load(saved.bytes, saved.size, NULL, &world, error);
+    require((world != NULL) == (status == VCN_OK));
+    vcn_world_destroy(world);
+    free(saved.bytes);
+    return status;
+}
+
+TEST(a_listed_pair_that_no_update_could_have_found_is_refused) {
+    // Bodies 2i and 2i + 1 touch, and share these options.
+    const vcn_body_options options[] = {{0}, {.is_static = true}, {.group = 3}, {.ignored_layers = 1}};
+    trial *run = trial_create(&(trial_options){.world_count = 1});
+    for (uint32_t i = 0; i < COUNT_OF(options); i++) {
+        trial_add(run, 2 * i, cube_at(5 * (float)i, 0, 0), &options[i]);
+        trial_add(run, 2 * i + 1, cube_at(5 * (float)i, 1, 0), &options[i]);
+    }
+    trial_update(run);
+    trial_update(run);
+    expect_lists(trial_world(run), "0-1", "", "");
+    require_ok(load_with_pair(trial_world(run), (vcn_pair){0, 1}, NULL));
+
+    const vcn_pair impossible[] = {{0, 2}, {2, 3}, {4, 5}, {6, 7}, {0, 8}, {1, 1}};
+    for (size_t i = 0; i < COUNT_OF(impossible); i++) {
+        vcn_error error = {0};
+        require_error(load_with_pair(trial_world(run), impossible[i], &error), &error, VCN_ERROR_FORMAT, 0);
+    }
+
+    // The list is of the last update, and a flush may have parted its bodies since.
+    trial_move(run, 1, cube_at(0, 9, 0));
+    trial_flush(run);
+    require_ok(load_with_pair(trial_world(run), (vcn_pair){0, 1}, NULL));
+    trial_destroy(run);
+}
+
 /// Whatever a world accepts, it must be able to go on from.
 static void require_usable(vcn_world *world, saved_world loaded) {
     require_sound(world);
@@ -195,6 +236,7 @@ int main(void) {
         cmocka_unit_test(bytes_of_any_other_length_are_refused),
         cmocka_unit_test(any_flipped_bit_is_refused),
         cmocka_unit_test(a_later_version_is_refused_by_name),
+        cmocka_unit_test(a_listed_pair_that_no_update_could_have_found_is_refused),
         cmocka_unit_test(damage_behind_a_fitting_checksum_is_refused_or_gives_a_sound_world),
     };
     return RUN_TESTS(tests);
