@@ -9,8 +9,12 @@
 enum { CACHE_LINE = 64 };
 
 // An array grows to an eighth more than is needed. Small counts waver by more than that, so the first
-// SMALL_ARRAY_BYTES get a second eighth, and an array doubles until that adds HEADROOM_BYTES.
-enum { SMALL_ARRAY_BYTES = 1 << 20, HEADROOM_BYTES = 768 };
+// SMALL_ARRAY_BYTES get a second eighth, and an array doubles until that adds HEADROOM_BYTES. The first
+// TINY_ARRAY_BYTES do not double, as there may be thousands of worlds that hold no more.
+enum { SMALL_ARRAY_BYTES = 1 << 20, HEADROOM_BYTES = 4096, TINY_ARRAY_BYTES = 128 };
+
+// What an array gets whose size hardly wavers.
+enum { TIGHT_HEADROOM = 32 };
 
 // Arrays of every item type share this layout, and are read and written through memcpy.
 typedef VCNI_ARRAY(void) any_array;
@@ -56,15 +60,13 @@ static any_array read_array(const void *array) {
     return copy;
 }
 
-bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t needed) {
+static bool grow(vcni_memory *memory, void *array, size_t item_size, size_t needed, size_t headroom) {
     if (needed > SIZE_MAX / 2 / item_size)
         return false;
     // With nothing to keep, the old and the new memory need not exist at once.
     if (read_array(array).count == 0)
         vcni_array_free(memory, array, item_size);
     any_array old = read_array(array);
-    size_t headroom = (needed + vcni_min_size(needed, SMALL_ARRAY_BYTES / item_size)) / 8 +
-                      vcni_min_size(needed, HEADROOM_BYTES / item_size);
     any_array grown = {NULL, old.count, whole_lines((needed + headroom) * item_size) / item_size};
     grown.items = vcni_allocate(memory, grown.capacity * item_size);
     if (!grown.items)
@@ -76,12 +78,26 @@ bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t 
     return true;
 }
 
+static size_t headroom_for(size_t needed, size_t item_size) {
+    return needed / 8 + vcni_min_size(needed, SMALL_ARRAY_BYTES / item_size) / 8 +
+           vcni_min_size(needed, HEADROOM_BYTES / item_size) -
+           vcni_min_size(needed, TINY_ARRAY_BYTES / item_size);
+}
+
+bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t needed) {
+    return grow(memory, array, item_size, needed, headroom_for(needed, item_size));
+}
+
+bool vcni_array_grow_tightly(vcni_memory *memory, void *array, size_t item_size, size_t needed) {
+    return grow(memory, array, item_size, needed, needed / TIGHT_HEADROOM);
+}
+
 void vcni_array_trim(vcni_memory *memory, void *array, size_t item_size) {
     any_array old = read_array(array);
     size_t needed = old.count;
     if (needed == 0)
         vcni_array_free(memory, array, item_size);
-    else if (old.capacity > needed + needed / 4 + 2 * (HEADROOM_BYTES + CACHE_LINE) / item_size)
+    else if (old.capacity > needed + needed / 8 + headroom_for(needed, item_size) + CACHE_LINE)
         (void)vcni_array_grow(memory, array, item_size, needed);
 }
 

@@ -45,6 +45,10 @@ bool vcni_allocate_items(vcni_memory *memory, void *items, size_t item_size, siz
 #define VCNI_RESERVE(memory, array, needed)                                                                  \
     ((needed) <= (array)->capacity || vcni_array_grow(memory, array, sizeof *(array)->items, needed))
 
+// The same with little headroom, for a large array that follows the number of bodies.
+#define VCNI_RESERVE_TIGHTLY(memory, array, needed)                                                          \
+    ((needed) <= (array)->capacity || vcni_array_grow_tightly(memory, array, sizeof *(array)->items, needed))
+
 // Reserves, and sets `count`.
 #define VCNI_RESIZE(memory, array, new_count)                                                                \
     vcni_array_resize(memory, array, sizeof *(array)->items, new_count)
@@ -58,6 +62,7 @@ bool vcni_allocate_items(vcni_memory *memory, void *items, size_t item_size, siz
 #define VCNI_FREE(memory, array) vcni_array_free(memory, array, sizeof *(array)->items)
 
 bool vcni_array_grow(vcni_memory *memory, void *array, size_t item_size, size_t needed);
+bool vcni_array_grow_tightly(vcni_memory *memory, void *array, size_t item_size, size_t needed);
 void vcni_array_trim(vcni_memory *memory, void *array, size_t item_size);
 bool vcni_array_resize(vcni_memory *memory, void *array, size_t item_size, size_t count);
 void vcni_array_assign(void *array, const void *source, size_t item_size);

@@ -17,9 +17,9 @@ static vcni_node *node_at(const vcni_tree_editor *editor, uint32_t index) {
 }
 
 bool vcni_tree_reserve_for_edits(vcni_tree *tree, vcni_memory *memory, size_t item_count) {
-    return VCNI_RESERVE(memory, &tree->nodes,
-                        item_count / 64 * EDITED_NODES_PER_64_ITEMS +
-                            vcni_min_size(item_count / 4, VCNI_MAX_REPACK_NODES));
+    return VCNI_RESERVE_TIGHTLY(memory, &tree->nodes,
+                                item_count / 64 * EDITED_NODES_PER_64_ITEMS +
+                                    vcni_min_size(item_count / 2, (size_t)2 * VCNI_MAX_REPACK_NODES));
 }
 
 static bool reserve_splits(const vcni_tree_editor *editor) {

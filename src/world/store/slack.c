@@ -42,11 +42,17 @@ static void set_reference(vcni_proxies *proxies, uint32_t slot, const vcn_box *b
     word->slacks[slot % 64] = slack;
 }
 
-static bool cover_references(vcni_proxies *proxies, vcni_memory *memory, size_t word) {
+static bool cover_references(vcni_proxies *proxies, const vcni_bodies *bodies, vcni_memory *memory,
+                             size_t word) {
     size_t known = proxies->references.count;
     if (word < known)
         return true;
-    if (!VCNI_RESERVE(memory, &proxies->references, word + 1))
+    // The bodies that move are likely to follow, and those behind them are not.
+    size_t last = word;
+    VCNI_FOR_WORDS (later, bodies->dirty_words, word,
+                    word < proxies->references.capacity ? word : bodies->word_count)
+        last = later;
+    if (!VCNI_RESERVE_TIGHTLY(memory, &proxies->references, last + 1))
         return false;
     for (; known <= word; known++) {
         proxies->references.items[known] = (vcni_references){0};
@@ -101,7 +107,7 @@ static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_
             shrink(store, forest, slot, &smaller);
         float most = vcni_box_longest_edge(box) * (LIKELY_SLACK / SLACK_IN_LOOKS);
         if (!(vcni_box_speed(box, &bodies->queued_boxes[slot]) <= most) ||
-            !cover_references(proxies, &forest->settings->memory, word))
+            !cover_references(proxies, bodies, &forest->settings->memory, word))
             continue;
         // An active body's reference is where it was at the last look, or at some other time.
         vcn_box before;
