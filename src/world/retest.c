@@ -82,7 +82,8 @@ static void retest_unit(void *context, size_t job, size_t unit, vcni_pair_sink *
 
 // Swaps the boxes of the renewed bodies with those in `moves`.
 static void swap_renewed(const vcni_broad_phase *broad, vcn_box *boxes) {
-    for (vcni_item_move *held = broad->moves.items; held < broad->moves.items + broad->moves.count; held++) {
+    for (size_t i = 0; i < broad->moves.count; i++) {
+        vcni_item_move *held = &broad->moves.items[i];
         vcn_box box = boxes[held->item];
         boxes[held->item] = held->box;
         held->box = box;

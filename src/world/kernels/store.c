@@ -151,8 +151,10 @@ size_t VCNI_KERNEL(test_watched)(const vcni_store *store, const vcni_bodies *bod
                                  uint64_t *flips) {
     const vcni_page *page = store->pages.items[index];
     if (index + 2 < store->pages.count) {
-        for (size_t line = 0; line < 4; line++)
-            vcni_prefetch(store->pages.items[index + 2]->flags[VCNI_WATCHED] + 8 * line);
+        for (size_t word = 0; word < VCNI_PAGE_WORDS; word += 8) {
+            vcni_prefetch(&store->pages.items[index + 2]->flags[VCNI_WATCHED][word]);
+            vcni_prefetch(&store->pages.items[index + 2]->flags[VCNI_OVERLAPPING][word]);
+        }
     }
     if (index + 1 < store->pages.count && bodies->slot_count > VCNI_CACHED_BOXES)
         fetch_watched(store->pages.items[index + 1]);
