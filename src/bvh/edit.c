@@ -9,8 +9,8 @@
 static const float SLIGHT_GROWTH = 0.25F;
 enum { GROWTHS_PER_INSERTION = 8 };
 
-// What a tree settles at under steady edits.
-enum { EDITED_NODES_PER_64_ITEMS = 14 };
+// What a tree settles at under steady edits. A small one wavers more, and a repack needs spare nodes.
+enum { EDITED_NODES_PER_64_ITEMS = 14, SPARE_NODES = 256 };
 
 static vcni_node *node_at(const vcni_tree_editor *editor, uint32_t index) {
     return &editor->tree->nodes.items[index];
@@ -19,7 +19,7 @@ static vcni_node *node_at(const vcni_tree_editor *editor, uint32_t index) {
 bool vcni_tree_reserve_for_edits(vcni_tree *tree, vcni_memory *memory, size_t item_count) {
     return VCNI_RESERVE_TIGHTLY(memory, &tree->nodes,
                                 item_count / 64 * EDITED_NODES_PER_64_ITEMS +
-                                    vcni_min_size(item_count / 2, (size_t)2 * VCNI_MAX_REPACK_NODES));
+                                    vcni_min_size(item_count / 4, SPARE_NODES));
 }
 
 static bool reserve_splits(const vcni_tree_editor *editor) {

@@ -221,8 +221,9 @@ static vcn_status hash_partition(vcni_forest *forest, size_t number, const vcni_
     bool gave_up = false;
     if (forest->should_refit_trees && !will_be_edited)
         VCNI_FREE(&settings->memory, &tree->nodes);
-    // Proxies will be moved within a tree of fat boxes, and it is cheaper to grow while it is empty.
-    if ((will_be_edited && !vcni_tree_reserve_for_edits(tree, &settings->memory, set->count)) ||
+    // Proxies will be moved within a tree of fat boxes, and a large one is cheaper to grow while it is empty.
+    if ((will_be_edited && set->count > VCNI_CACHED_BOXES &&
+         !vcni_tree_reserve_for_edits(tree, &settings->memory, set->count)) ||
         !vcni_hash_fill(hash, settings, set, &partition->scale, &gave_up))
         return VCN_ERROR_MEMORY;
     if (gave_up) {
