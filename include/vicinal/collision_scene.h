@@ -66,7 +66,8 @@ VCN_API vcn_status vcn_scene_update(vcn_scene *scene, vcn_error *error);
 /// Applies the queued changes so that queries see them, but finds no pairs.
 VCN_API vcn_status vcn_scene_flush(vcn_scene *scene, vcn_error *error);
 
-/// As those of a world: sorted, and valid until the next update that succeeds.
+/// As those of a world: sorted, and valid until the next update that succeeds. Reading only the events is
+/// cheapest.
 VCN_API vcn_pairs vcn_scene_pairs(const vcn_scene *scene);
 VCN_API vcn_pairs vcn_scene_began(const vcn_scene *scene);
 VCN_API vcn_pairs vcn_scene_ended(const vcn_scene *scene);

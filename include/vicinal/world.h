@@ -34,7 +34,7 @@ typedef struct vcn_pairs {
 typedef enum vcn_method {
     VCN_METHOD_AUTO = 0, ///< Chooses for each update, from the scene and from how much of it moved.
     VCN_METHOD_HASH,     ///< A spatial hash, filled anew in each update that has changes.
-    VCN_METHOD_TREE      ///< Bounding-box trees, kept from one update to the next.
+    VCN_METHOD_TREE      ///< Bounding-box trees and stored pairs, and never the hash.
 } vcn_method;
 
 /// Decides which pairs of overlapping boxes count. `keep` comes filled with true; clear the pairs to drop.
@@ -47,7 +47,7 @@ typedef void vcn_narrow_phase_fn(void *context, const vcn_pair *pairs, size_t co
 typedef struct vcn_world_options {
     vcn_method method;
     float cell_size;                ///< Of the spatial hash; 0 chooses and adapts.
-    float padding;                  ///< Around moving boxes in the trees; 0 chooses and adapts.
+    float padding;                  ///< The margin of a moving body's fat box; 0 chooses and adapts.
     const vcn_tasks *tasks;         ///< NULL: the calling thread does all the work.
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
     vcn_simd simd;                  ///< The best instruction set allowed.
@@ -74,8 +74,8 @@ VCN_API vcn_status vcn_world_create(const vcn_world_options *options, vcn_world 
 /// Accepts NULL.
 VCN_API void vcn_world_destroy(vcn_world *world);
 
-// In the calls below, `ids` are any values but VCN_NO_ID, and NULL stands for 0, 1, ..., count - 1. Small,
-// dense ids are the fastest. Boxes must be finite, with min <= max. A batch goes in whole or not at all.
+// In the calls below, `ids` are any values but VCN_NO_ID, and NULL stands for 0, 1, ..., count - 1. Boxes
+// must be finite, with min <= max. A batch goes in whole or not at all.
 
 /// Adds bodies that all get the one `options`. An id that is in use, or comes a second time, is VCN_ERROR_ID.
 /// An id that was removed since the last update names a new body: its old pairs end, and its pairs begin.
@@ -121,14 +121,16 @@ VCN_API vcn_status vcn_world_flush(vcn_world *world, vcn_error *error);
 
 /// The lists of the last update that succeeded: all pairs, those that are new, and those that are gone.
 /// They stay valid until the next that succeeds, whatever is added, moved, removed or flushed meanwhile.
+/// The events are ready. The list of all pairs may be sorted only by the first call for it, which allocates
+/// nothing, and for which calls on other threads wait.
 VCN_API vcn_pairs vcn_world_pairs(const vcn_world *world);
 VCN_API vcn_pairs vcn_world_began(const vcn_world *world);
 VCN_API vcn_pairs vcn_world_ended(const vcn_world *world);
 
 /// The ids that `id` is paired with in `vcn_world_pairs`, sorted. If there are more than `capacity`, the
 /// status is VCN_ERROR_BUFFER and only `*count` is valid. An id that the world did not hold at the last
-/// update, and does not hold now, is VCN_ERROR_ID. It costs about as much as a query; between a flush and
-/// the next update, it goes through the whole list.
+/// update, and does not hold now, is VCN_ERROR_ID. It costs about as much as a query, and may
+/// call `vcn_world_pairs`. Between a flush and the next update, it may go through that whole list.
 VCN_API vcn_status vcn_world_partners(const vcn_world *world, uint32_t id, uint32_t *ids, size_t capacity,
                                       size_t *count);
 

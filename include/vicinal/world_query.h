@@ -3,6 +3,9 @@
 // Queries see the bodies as of the last update or flush. A single query allocates nothing, and any number of
 // threads may query at once. `filter` may be NULL. A query's box, radius and range of t may be infinite;
 // NaN, an inverted range, a negative radius and any other infinity are VCN_ERROR_GEOMETRY.
+//
+// A world that has had no queries for a while may leave its tree for the first one to build, which then takes
+// longer. A world that gets them in every frame builds it in the update.
 #ifndef VICINAL_WORLD_QUERY_H
 #define VICINAL_WORLD_QUERY_H
 

@@ -12,8 +12,9 @@
 extern "C" {
 #endif
 
-/// Replaces the content of `world` with that of `source`, trees included. Allocates only if `world` never
-/// held as much. Lists read from `world` before are no longer valid if it succeeds.
+/// Replaces the content of `world` with that of `source`, trees and stored pairs included. Allocates only
+/// where the memory that `world` holds is too small. Lists read from `world` before are no longer valid if it
+/// succeeds.
 VCN_API vcn_status vcn_world_copy(vcn_world *world, const vcn_world *source, vcn_error *error);
 
 /// Writes the content and sets `*size`. The same content gives the same bytes on every machine. If `capacity`
