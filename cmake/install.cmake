@@ -37,6 +37,7 @@ install(FILES ${PROJECT_BINARY_DIR}/vicinal.pc DESTINATION ${CMAKE_INSTALL_LIBDI
 
 if(VICINAL_TOOL)
     install(TARGETS vicinal_tool)
+    install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/vicinal)
     install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/vicinal)
 endif()
 

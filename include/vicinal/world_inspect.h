@@ -19,7 +19,7 @@ typedef struct vcn_world_stats {
     size_t searched_count;   ///< Bodies that it searched for: all dynamic ones, or those with new tree boxes.
     size_t cached_pairs;     ///< Stored pairs whose fat boxes overlap; 0 while each update searches anew.
     size_t node_count;       ///< Of all trees, leaves included, except one that is left for a query to build.
-    size_t subtree_rebuilds; ///< Decayed subtrees rebuilt. May restart when the world shrinks or grows.
+    size_t subtree_rebuilds; ///< Decayed subtrees rebuilt since the world was created.
     size_t tree_swaps;       ///< Whole trees rebuilt over several frames and swapped in since then.
     size_t memory_bytes;     ///< What the world holds from its allocator.
     vcn_method method;       ///< What the last update with changes searched; AUTO before the first.

@@ -5,7 +5,6 @@
 #include "support/view/culling.h"
 #include "support/world/actions.h"
 #include "view/cull/search.h"
-#include "world/world.h"
 
 static size_t cull_by_brute_force(const vcn_frustum *frustum, box_array boxes, bool is_filtered,
                                   uint32_t *ids) {
@@ -93,7 +92,8 @@ TEST(a_world_is_culled_after_a_failed_update) {
     require_ok(vcn_world_add(world, NULL, apart, 3, NULL, NULL));
     require_ok(vcn_world_update(world, NULL));
     require_ok(vcn_world_move(world, NULL, piled, 3, NULL));
-    require(vcn_world_update(world, NULL) == VCN_ERROR_LIMIT && world->index.state.is_lost);
+    require(vcn_world_update(world, NULL) == VCN_ERROR_LIMIT);
+    require(vcn_world_get_stats(world).node_count == 0);
     mesh_variant setup = mesh_variant_create(NULL, 0);
     const vcn_frustum right_half = {.planes = {{{1, 0, 0}, 0}}, .plane_count = 1};
     require_culled((culled){.world = world}, &right_half, NULL, setup.batch, (uint32_t[]){1, 2}, 2);
