@@ -105,10 +105,12 @@ static void correct_slots(const vcni_bodies *bodies, const vcni_body_batch *batc
         wrong_count += bodies->ids[slots[i]] != vcni_batch_id(batch, first + i);
     }
     const vcni_map *map = &bodies->displaced;
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it loses track of the count
     for (size_t i = 0; i < wrong_count; i++)
         vcni_prefetch(&map->entries.items[vcni_map_home(map, vcni_batch_id(batch, first + wrong[i]))]);
     for (size_t i = 0; i < wrong_count; i++)
         slots[wrong[i]] = vcni_find_slot(bodies, vcni_batch_id(batch, first + wrong[i]));
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
 // The slots of up to CHUNK items. An unknown id gives any slot that is not live, or none.

@@ -168,7 +168,7 @@ static const char *validate_edges(const vcni_store *store, const vcni_bodies *bo
     size_t edge_count = 0;
     for (uint32_t body = 0; body < store->proxies->slot_count; body++) {
         uint32_t previous = VCNI_NONE;
-        VCNI_FOR_EDGES(edge, store, body) {
+        VCNI_FOR_EDGES (edge, store, body) {
             if (++edge_count > 2 * store->counts[VCNI_LINKED] ||
                 !vcni_pair_is(store, VCNI_LINKED, edge / 2) || vcni_edge_body(store, edge) != body ||
                 vcni_edge_link(store, edge)->previous != previous)

@@ -9,6 +9,9 @@ enum { PAIRS_PER_JOB = 4096 };
 typedef struct diff_jobs {
     const vcni_world_kernels *kernels;
     vcni_events *events, *parts;
+    vcn_pairs before, after;
+    size_t job_count;
+    bool has_begun;
     struct {
         vcn_pairs before, after;         // What the job has left.
         size_t first_began, first_ended; // Where its part goes.
@@ -23,12 +26,27 @@ static void move_rest(vcni_pair_array *to, vcn_pairs *rest) {
     *rest = vcni_pairs_slice(*rest, count, rest->count);
 }
 
+// Where a job begins in `list`. Both lists are cut at the pairs that divide the longer one evenly.
+static size_t start_in(const diff_jobs *diff, vcn_pairs list, size_t job) {
+    if (job == 0 || job == diff->job_count)
+        return job ? list.count : 0;
+    vcn_pairs longer = diff->before.count > diff->after.count ? diff->before : diff->after;
+    size_t start = vcni_job_start(longer.count, job, diff->job_count);
+    return list.items == longer.items ? start : vcni_pairs_lower_bound(list, longer.items[start]);
+}
+
+static vcn_pairs share_of(const diff_jobs *diff, vcn_pairs list, size_t job) {
+    return vcni_pairs_slice(list, start_in(diff, list, job), start_in(diff, list, job + 1));
+}
+
 static void compare_job(void *argument, size_t job) {
     diff_jobs *diff = argument;
     // Copies, as the jobs' own lie in the same cache lines.
     vcni_events events = diff->parts[job];
-    vcn_pairs before = diff->shares[job].before;
-    vcn_pairs after = diff->shares[job].after;
+    vcn_pairs before = diff->has_begun ? diff->shares[job].before : share_of(diff, diff->before, job);
+    vcn_pairs after = diff->has_begun ? diff->shares[job].after : share_of(diff, diff->after, job);
+    if (!diff->has_begun)
+        events.began.count = events.ended.count = 0;
     diff->kernels->compare_pairs(&before, &after, &events.ended, &events.began);
     if (before.count == 0)
         move_rest(&events.began, &after);
@@ -48,28 +66,10 @@ static bool grow_if_full(vcni_memory *memory, vcni_pair_array *array, size_t own
     return VCNI_RESERVE(memory, array, array->count + extra + 1);
 }
 
-static void share_out(diff_jobs *diff, size_t job_count, vcn_pairs before, vcn_pairs after) {
-    vcn_pairs longer = before.count > after.count ? before : after;
-    for (size_t job = job_count; job-- > 0;) {
-        size_t before_start = 0;
-        size_t after_start = 0;
-        if (job > 0) {
-            vcn_pair first = longer.items[vcni_job_start(longer.count, job, job_count)];
-            before_start = vcni_pairs_lower_bound(before, first);
-            after_start = vcni_pairs_lower_bound(after, first);
-        }
-        diff->shares[job].before = vcni_pairs_slice(before, before_start, before.count);
-        diff->shares[job].after = vcni_pairs_slice(after, after_start, after.count);
-        before.count = before_start;
-        after.count = after_start;
-        diff->parts[job].began.count = diff->parts[job].ended.count = 0;
-    }
-}
-
 static bool compare(diff_jobs *diff, vcni_settings *settings, size_t job_count) {
     for (bool is_done = false; !is_done;) {
         vcni_run_jobs(&settings->tasks, compare_job, diff, job_count);
-        is_done = true;
+        is_done = diff->has_begun = true;
         for (size_t job = 0; job < job_count; job++) {
             size_t before_left = diff->shares[job].before.count;
             size_t after_left = diff->shares[job].after.count;
@@ -120,7 +120,10 @@ bool vcni_diff(vcni_events *events, vcni_events *parts, vcni_settings *settings,
     diff.kernels = settings->kernels;
     diff.events = events;
     diff.parts = job_count > 1 ? parts : events;
-    share_out(&diff, job_count, before, after);
+    diff.before = before;
+    diff.after = after;
+    diff.job_count = job_count;
+    diff.has_begun = false;
     return compare(&diff, settings, job_count) && (job_count == 1 || join(&diff, settings, job_count));
 }
 

@@ -50,9 +50,9 @@ static size_t list_from_pairs(const vcn_world *world, uint32_t id, uint32_t *ids
 static size_t list_from_store(const vcn_world *world, uint32_t slot, uint32_t *ids, size_t capacity) {
     const vcni_store *store = &world->broad->store;
     size_t count = 0;
-    VCNI_FOR_EDGES(edge, store, slot)
-    if (vcni_pair_is(store, VCNI_TOUCHING, edge / 2))
-        count = append(ids, capacity, count, vcni_id_of(&world->bodies, vcni_edge_body(store, edge ^ 1)));
+    VCNI_FOR_EDGES (edge, store, slot)
+        if (vcni_pair_is(store, VCNI_TOUCHING, edge / 2))
+            count = append(ids, capacity, count, vcni_id_of(&world->bodies, vcni_edge_body(store, edge ^ 1)));
     if (count <= capacity)
         vcni_sort_ids(ids, count);
     return count;

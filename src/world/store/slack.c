@@ -67,7 +67,7 @@ static bool cover_references(vcni_proxies *proxies, const vcni_bodies *bodies, v
 // watched, and half of a gap is left to an active partner.
 static float calm(vcni_store *store, const vcni_bodies *bodies, uint32_t slot, float wanted, float slack) {
     const vcni_proxies *proxies = store->proxies;
-    VCNI_FOR_EDGES(edge, store, slot) {
+    VCNI_FOR_EDGES (edge, store, slot) {
         uint32_t other = vcni_edge_body(store, edge ^ 1);
         bool is_active = vcni_proxy_is(proxies, VCNI_ACTIVE, other);
         vcn_box reference = bodies->boxes[other];
@@ -90,9 +90,9 @@ static void shrink(vcni_store *store, vcni_forest *forest, uint32_t slot, const 
     vcni_forest_shrink(forest, slot, fat);
     proxies->fat_boxes[slot] = *fat;
     // An edge that is unlinked still leads on.
-    VCNI_FOR_EDGES(edge, store, slot)
-    if (!vcni_boxes_overlap(fat, &proxies->fat_boxes[vcni_edge_body(store, edge ^ 1)]))
-        vcni_store_unlink(store, edge / 2);
+    VCNI_FOR_EDGES (edge, store, slot)
+        if (!vcni_boxes_overlap(fat, &proxies->fat_boxes[vcni_edge_body(store, edge ^ 1)]))
+            vcni_store_unlink(store, edge / 2);
 }
 
 static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_fat_rule *rule, size_t word) {

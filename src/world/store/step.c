@@ -52,7 +52,7 @@ static vcn_status review(vcni_broad_phase *broad, const vcni_u32_array *bodies) 
     vcn_status status = walk_bodies(broad, bodies, broad->settings->kernels->review_edges);
     if (status != VCN_OK || !reserve_flips(broad))
         return VCN_ERROR_MEMORY;
-    FOR_NUMBERS(number, &broad->search) {
+    FOR_NUMBERS (number, &broad->search) {
         uint32_t slot = (uint32_t)*number;
         if (!(*number & VCNI_FAT_BOXES_APART)) {
             vcni_pair_set(store, VCNI_WATCHED, slot, true);
@@ -105,10 +105,15 @@ static vcn_status test_candidates(vcni_broad_phase *broad, bool of_changed) {
                             : vcni_search_run_evenly(&broad->search, test_page_unit, broad, pages, grain);
     if (status != VCN_OK || !reserve_flips(broad))
         return VCN_ERROR_MEMORY;
-    FOR_NUMBERS(number, &broad->search) {
-        uint32_t slot = broad->flips.items[broad->flips.count++] = (uint32_t)*number;
-        vcni_pair_set(store, VCNI_OVERLAPPING, slot, !vcni_pair_is(store, VCNI_OVERLAPPING, slot));
+    uint32_t *flips = broad->flips.items;
+    size_t first = broad->flips.count;
+    size_t count = first;
+    FOR_NUMBERS (number, &broad->search) {
+        flips[count++] = (uint32_t)*number;
     }
+    if (count > first)
+        vcni_store_flip(store, VCNI_OVERLAPPING, flips + first, count - first);
+    broad->flips.count = count;
     return VCN_OK;
 }
 
@@ -123,13 +128,19 @@ static void events_unit(void *context, size_t job, size_t unit, vcni_pair_sink *
     const vcni_store *store = &units->broad->store;
     const vcni_u32_array *flips = &units->broad->flips;
     uint32_t ends[2][FLIPS_PER_UNIT];
+    size_t begin = unit * FLIPS_PER_UNIT;
+    size_t end = vcni_min_size(begin + FLIPS_PER_UNIT, flips->count);
+    // The flags lie closer together than the bodies, so they sift first.
+    uint32_t slots[FLIPS_PER_UNIT];
     size_t count = 0;
-    for (size_t i = unit * FLIPS_PER_UNIT; i < vcni_min_size((unit + 1) * FLIPS_PER_UNIT, flips->count);
-         i++) {
-        uint32_t slot = flips->items[i];
-        ends[0][count] = vcni_edge_body(store, 2 * slot);
-        ends[1][count] = vcni_edge_body(store, 2 * slot + 1);
-        count += vcni_pair_is(store, VCNI_TOUCHING, slot) == units->were_touching;
+    for (size_t i = begin; i < end; i++) {
+        slots[count] = flips->items[i];
+        count += vcni_pair_is(store, VCNI_TOUCHING, flips->items[i]) == units->were_touching;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *bodies = &vcni_page_of(store, slots[i])->bodies[2 * slots[i] % VCNI_PAGE_EDGES];
+        ends[0][i] = bodies[0];
+        ends[1][i] = bodies[1];
     }
     vcni_sink_add_pairs(sink, ends[0], ends[1], count);
 }
@@ -162,10 +173,7 @@ vcn_status vcni_store_step(vcni_broad_phase *broad, bool of_changed) {
     status = vcni_lists_publish_events(lists, broad->settings);
     if (status != VCN_OK)
         return status;
-    for (size_t i = 0; i < broad->flips.count; i++) {
-        uint32_t slot = broad->flips.items[i];
-        vcni_pair_set(store, VCNI_TOUCHING, slot, !vcni_pair_is(store, VCNI_TOUCHING, slot));
-    }
+    vcni_store_flip(store, VCNI_TOUCHING, broad->flips.items, broad->flips.count);
     store->held_count = 0;
     lists->omits_pairs = omits_pairs(store);
     return VCN_OK;

@@ -126,6 +126,17 @@ bool vcni_store_add(vcni_store *store, const vcni_search *search) {
     return true;
 }
 
+void vcni_store_flip(vcni_store *store, vcni_pair_flag flag, const uint32_t *slots, size_t count) {
+    vcni_page *const *pages = store->pages.items;
+    size_t set_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *word = &pages[slots[i] / VCNI_PAGE_PAIRS]->flags[flag][slots[i] / 64 % VCNI_PAGE_WORDS];
+        *word ^= (uint64_t)1 << slots[i] % 64;
+        set_count += *word >> slots[i] % 64 & 1;
+    }
+    store->counts[flag] += 2 * set_count - count;
+}
+
 void vcni_store_unlink(vcni_store *store, uint32_t slot) {
     for (uint32_t edge = 2 * slot; edge <= 2 * slot + 1; edge++) {
         vcni_link link = *vcni_edge_link(store, edge);

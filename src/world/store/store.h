@@ -104,6 +104,9 @@ static inline vcni_walk vcni_walk_of(const vcni_store *store, const uint32_t *bo
 // Writes up to VCNI_WALK_BATCH more edges, in any order, and returns their number: 0 at the end.
 size_t vcni_walk_on(vcni_walk *walk, uint32_t *edges);
 
+// Changes `flag` of each of the slots, of which none may come twice.
+void vcni_store_flip(vcni_store *store, vcni_pair_flag flag, const uint32_t *slots, size_t count);
+
 // Adds what a search for candidates found, all watched. False, with nothing added, if memory ran out.
 bool vcni_store_add(vcni_store *store, const vcni_search *search);
 
