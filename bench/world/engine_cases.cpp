@@ -17,6 +17,7 @@ constexpr size_t spike_reach = 5;
 
 struct EngineCase {
     const char *name;
+    double target;
     engine::Recording (*simulate)();
     JoltSettings jolt;
     BulletSettings bullet;
@@ -24,11 +25,11 @@ struct EngineCase {
 
 // To check a peer's settings, race them against others with --jolt and --bullet.
 const EngineCase engine_cases[] = {
-    {"engine-pyramids", engine::pyramids, {0, 256, 256}, {false, 0.05F, 0, 0}}, // No box leaves this margin.
-    {"engine-heap", engine::heap, {8, 32, 256}, {false, 0.15F, 0, 0}},
-    {"engine-ragdolls", engine::ragdolls, {8, 32, 256}, {false, 0.05F, 1, 0}},
-    {"engine-drum", engine::drum, {3, 16, 64}, {true, 0, 0, 0}},
-    {"engine-town", engine::town, {0, 0, 256}, {false, 0.2F, 1, 0}},
+    {"engine-pyramids", 10, engine::pyramids, {0, 256, 256}, {false, 0.05F, 0, 0}}, // No box leaves it.
+    {"engine-heap", 20, engine::heap, {8, 32, 256}, {false, 0.15F, 0, 0}},
+    {"engine-ragdolls", 15, engine::ragdolls, {8, 32, 256}, {false, 0.05F, 1, 0}},
+    {"engine-drum", 20, engine::drum, {3, 16, 64}, {true, 0, 0, 0}},
+    {"engine-town", 10, engine::town, {0, 0, 256}, {false, 0.2F, 1, 0}},
 };
 
 /// A recording as the contenders take it, and the right pairs after each frame.
@@ -192,7 +193,7 @@ Row against_peers(const EngineCase &entry, const Choices &choices) {
 
 void add_engine_cases(std::vector<Case> &cases, const Choices &choices) {
     for (const EngineCase &entry : engine_cases)
-        cases.push_back({entry.name, 0, [&] { return against_peers(entry, choices); }});
+        cases.push_back({entry.name, entry.target, [&] { return against_peers(entry, choices); }});
 }
 
 } // namespace bench

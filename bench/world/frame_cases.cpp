@@ -94,13 +94,13 @@ void add_frame_cases(std::vector<Case> &cases, const Choices &choices) {
     for (const SceneCase &entry : scene_cases)
         cases.push_back({entry.name, entry.target, [&] { return against_peers(entry, choices); }});
     cases.push_back({"threads", 1.6, [&] { return two_threads_against_one(choices); }});
-    const auto add_modelled = [&](const char *name, Scene (*make_scene)(size_t)) {
-        cases.push_back(
-            {name, 0, [&choices, make_scene] { return modelled_cores_against_one(make_scene, choices); }});
+    const auto add_modelled = [&](const char *name, double target, Scene (*make_scene)(size_t)) {
+        cases.push_back({name, target,
+                         [&choices, make_scene] { return modelled_cores_against_one(make_scene, choices); }});
     };
-    add_modelled("modelled-swarm", scenes::swarm);
-    add_modelled("modelled-stadium", scenes::stadium);
-    add_modelled("modelled-sleepy", scenes::sleepy);
+    add_modelled("modelled-swarm", 9, scenes::swarm);
+    add_modelled("modelled-stadium", 6, scenes::stadium);
+    add_modelled("modelled-sleepy", 6, scenes::sleepy);
     for (const SceneCase &entry : scene_cases)
         cases.push_back({std::string(entry.name) + "-p99", 0.5,
                          [&] { return slow_frames_against_mean(entry, choices); }});

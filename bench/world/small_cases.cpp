@@ -94,7 +94,7 @@ Row against_double_loop(uint32_t body_count, const Choices &choices) {
 
 void add_small_cases(std::vector<Case> &cases, const Choices &choices) {
     for (const uint32_t body_count : {10, 20, 50, 200})
-        cases.push_back({"small-worlds-" + std::to_string(body_count), 0,
+        cases.push_back({"small-worlds-" + std::to_string(body_count), body_count >= 20 ? 1.0 : 0.0,
                          [&choices, body_count] { return against_double_loop(body_count, choices); }});
 }
 
