@@ -58,6 +58,9 @@ typedef struct vcni_world_kernels {
     // Of 64 bodies, those among `wanted` that are within their slack. It may name others too.
     uint64_t (*within_slack)(const vcni_references *references, const vcn_box *boxes, uint64_t wanted);
 
+    // Writes, for each of the `few` boxes, which of 64 `boxes` it overlaps.
+    void (*overlap_few)(const vcn_box *boxes, const vcn_box *few, size_t count, uint64_t *overlapping);
+
     // Copies the pairs that VCNI_NEW_CANDIDATES asks for, and returns their number.
     size_t (*keep_new_candidates)(const vcni_proxies *proxies, const uint32_t *first, const uint32_t *second,
                                   size_t count, uint32_t *kept_first, uint32_t *kept_second);

@@ -23,8 +23,14 @@ static void collect_job(void *argument, size_t sink) {
 }
 
 static bool collect(vcni_broad_phase *broad, vcni_u64_array *pairs) {
-    const vcni_search *search = &broad->search;
+    vcni_search *search = &broad->search;
     pairs->count = 0;
+    if (search->sink_count == 1 && !search->has_grown && pairs->capacity >= search->sinks[0].keys.count) {
+        vcni_u64_array held = *pairs;
+        *pairs = search->sinks[0].keys;
+        search->sinks[0].keys = held;
+        return true;
+    }
     if (!VCNI_RESIZE(&broad->settings->memory, pairs, vcni_search_count(search)))
         return false;
     collect_jobs jobs = {search, pairs->items, {0}};

@@ -1,4 +1,4 @@
-// Passes over arrays of bodies: slack, containment, and finding their cells.
+// Passes over arrays of bodies: slack, containment, overlap with a few, and finding their cells.
 #include "world/kernels/entries.h"
 #include "world/store/slack.h"
 
@@ -29,6 +29,29 @@ uint64_t VCNI_KERNEL(within_slack)(const vcni_references *references, const vcn_
                 << first;
     }
     return calm;
+}
+
+void VCNI_KERNEL(overlap_few)(const vcn_box *boxes, const vcn_box *few, size_t count, uint64_t *overlapping) {
+    f8 columns[8][6];
+    for (size_t eighth = 0; eighth < 8; eighth++)
+        load_consecutive_boxes(boxes + 8 * eighth, columns[eighth]);
+    for (size_t i = 0; i < count; i++) {
+        f8 own[6];
+        for (int axis = 0; axis < 3; axis++) {
+            own[axis] = f8_set(few[i].min[axis]);
+            own[axis + 3] = f8_set(few[i].max[axis]);
+        }
+        uint64_t bits = 0;
+        for (size_t eighth = 0; eighth < 8; eighth++) {
+            const f8 *other = columns[eighth];
+            m8 passed = m8_and(f8_at_most(own[0], other[3]), f8_at_most(other[0], own[3]));
+            for (int axis = 1; axis < 3; axis++)
+                passed = m8_and(passed, m8_and(f8_at_most(own[axis], other[axis + 3]),
+                                               f8_at_most(other[axis], own[axis + 3])));
+            bits |= (uint64_t)m8_bits(passed) << 8 * eighth;
+        }
+        overlapping[i] = bits;
+    }
 }
 
 VCNI_ALWAYS_INLINE i8 cells_of(const vcni_grid *grid, int axis, f8 coordinates) {

@@ -11,6 +11,7 @@ size_t VCNI_KERNEL(find_in_range)(uint32_t *positions, const uint32_t *slots, si
 bool VCNI_KERNEL(check_boxes)(vcn_box *to, const vcn_box *from, size_t stride, size_t count);
 uint64_t VCNI_KERNEL(contained_boxes)(const vcn_box *outer, const vcn_box *inner, uint64_t wanted);
 uint64_t VCNI_KERNEL(within_slack)(const vcni_references *references, const vcn_box *boxes, uint64_t wanted);
+void VCNI_KERNEL(overlap_few)(const vcn_box *boxes, const vcn_box *few, size_t count, uint64_t *overlapping);
 size_t VCNI_KERNEL(keep_new_candidates)(const vcni_proxies *proxies, const uint32_t *first,
                                         const uint32_t *second, size_t count, uint32_t *kept_first,
                                         uint32_t *kept_second);

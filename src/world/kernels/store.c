@@ -89,13 +89,12 @@ size_t VCNI_KERNEL(test_edges)(const vcni_store *store, const vcni_bodies *bodie
     return found_count;
 }
 
-// Of the 64 pairs of slots at `ends`, those that overlap. Meanwhile it fetches the boxes of those at
-// `upcoming`.
-VCNI_ALWAYS_INLINE uint64_t test_dense(const char *ends, const vcn_box *boxes, const void *upcoming) {
+// Of the 64 pairs of slots at `ends`, those that overlap. If it `fetches`, it does so for the next 64.
+VCNI_ALWAYS_INLINE uint64_t test_dense(const char *ends, const vcn_box *boxes, bool fetches) {
     uint64_t overlapping = 0;
     for (size_t first = 0; first < 64; first += 8, ends += 16 * sizeof(uint32_t)) {
-        for (size_t i = 0; upcoming && i < 16; i++)
-            fetch_box(&boxes[number_at(upcoming, 2 * first + i)]);
+        for (size_t i = 0; fetches && i < 16; i++)
+            fetch_box(&boxes[number_at(ends, 128 + i)]);
         overlapping |= (uint64_t)overlapping_boxes((const float *)boxes, 6, ends, ends + sizeof(uint32_t), 2)
                        << first;
     }
@@ -113,10 +112,10 @@ static uint64_t test_sparse(const void *ends, const vcn_box *boxes, uint64_t wan
 }
 
 // The same for those among `wanted`. A free slot of a page names some body all the same.
-static uint64_t test_word(const void *ends, const vcn_box *boxes, uint64_t wanted, const void *upcoming) {
+static uint64_t test_word(const void *ends, const vcn_box *boxes, uint64_t wanted, bool fetches) {
     if (vcni_count_bits(wanted) < DENSE_WORD)
         return test_sparse(ends, boxes, wanted);
-    return wanted & (upcoming ? test_dense(ends, boxes, upcoming) : test_dense(ends, boxes, NULL));
+    return wanted & (fetches ? test_dense(ends, boxes, true) : test_dense(ends, boxes, false));
 }
 
 // Writes which of the page's candidates that have `flag` overlap.
@@ -134,9 +133,9 @@ static void test_page(const vcni_page *page, vcni_pair_flag flag, const vcni_bod
     }
     for (size_t word = 0; word < VCNI_PAGE_WORDS; word++) {
         const uint32_t *ends = page->bodies + 128 * word;
-        overlapping[word] = wanted[word] ? test_word(ends, bodies->boxes, wanted[word],
-                                                     is_far && word + 1 < VCNI_PAGE_WORDS ? ends + 128 : NULL)
-                                         : 0;
+        overlapping[word] =
+            wanted[word] ? test_word(ends, bodies->boxes, wanted[word], is_far && word + 1 < VCNI_PAGE_WORDS)
+                         : 0;
     }
 }
 
@@ -179,10 +178,11 @@ size_t VCNI_KERNEL(keep_apart)(const uint64_t *joined, size_t count, const vcn_b
     for (size_t begin = 0; begin < count; begin += 64) {
         const uint64_t *ends = joined + begin;
         uint64_t wanted = vcni_bits_in_range(begin / 64, 0, count);
-        uint64_t overlapping =
-            wanted < UINT64_MAX
-                ? test_sparse(ends, boxes, wanted)
-                : test_word(ends, boxes, wanted, is_far && begin + 128 <= count ? ends + 64 : NULL);
+        uint64_t overlapping;
+        if (wanted < UINT64_MAX)
+            overlapping = test_sparse(ends, boxes, wanted);
+        else
+            overlapping = test_word(ends, boxes, wanted, is_far && begin + 128 <= count);
         for (uint64_t left = wanted & ~overlapping; left; apart++) {
             uint64_t pair = ends[vcni_bit_take(&left, 0)];
             first[apart] = vcni_first_slot(pair);

@@ -7,6 +7,7 @@ const vcni_world_kernels VCNI_KERNEL(world_kernels) = {
     .check_boxes = VCNI_KERNEL(check_boxes),
     .contained_boxes = VCNI_KERNEL(contained_boxes),
     .within_slack = VCNI_KERNEL(within_slack),
+    .overlap_few = VCNI_KERNEL(overlap_few),
     .keep_new_candidates = VCNI_KERNEL(keep_new_candidates),
     .review_edges = VCNI_KERNEL(review_edges),
     .test_edges = VCNI_KERNEL(test_edges),

@@ -11,6 +11,8 @@ enum { CALM_INTERVAL = 8, REST_INTERVAL = 128 };
 static const float SLACK_IN_LOOKS = 6;
 static const float LIKELY_SLACK = 1.0F / 32;
 
+enum { CALM_BATCH = 16 };
+
 static const float AT_REST = -1;
 
 // An update puts so many bodies to rest at most, and one more for every few that changed.
@@ -95,7 +97,42 @@ static void shrink(vcni_store *store, vcni_forest *forest, uint32_t slot, const 
             vcni_store_unlink(store, edge / 2);
 }
 
-static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_fat_rule *rule, size_t word) {
+// Bodies that are about to be calmed.
+typedef struct calm_batch {
+    size_t count;
+    uint32_t slots[CALM_BATCH];
+    float wanted[CALM_BATCH], slacks[CALM_BATCH];
+} calm_batch;
+
+// Each body waits for the one before, and each edge for the one before. So first, all is fetched side by
+// side.
+static void calm_all(vcni_store *store, const vcni_bodies *bodies, calm_batch *batch) {
+    vcni_proxies *proxies = store->proxies;
+    vcni_walk walk = vcni_walk_of(store, batch->slots, batch->count);
+    uint32_t edges[VCNI_WALK_BATCH];
+    for (size_t count; (count = vcni_walk_on(&walk, edges)) > 0;) {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t other = vcni_edge_body(store, edges[i] ^ 1);
+            vcni_prefetch(vcni_pair_word(store, VCNI_WATCHED, edges[i] / 2));
+            vcni_prefetch(&bodies->boxes[other]);
+            if (other / 64 >= proxies->references.count)
+                continue;
+            const vcni_references *word = &proxies->references.items[other / 64];
+            vcni_prefetch(&word->slacks[other % 64]);
+            for (int side = 0; side < 6; side += 2)
+                vcni_prefetch(word->boxes[other % 64 / 8][side]);
+        }
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        uint32_t slot = batch->slots[i];
+        set_reference(proxies, slot, &bodies->boxes[slot],
+                      calm(store, bodies, slot, batch->wanted[i], batch->slacks[i]));
+    }
+    batch->count = 0;
+}
+
+static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_fat_rule *rule, size_t word,
+                             calm_batch *batch) {
     const vcni_bodies *bodies = forest->bodies;
     vcni_proxies *proxies = store->proxies;
     const uint64_t *flags = proxies->flags[word];
@@ -115,9 +152,15 @@ static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_
         bool was_seen = proxies->references.items[word].slacks[slot % 64] >= 0;
         float wanted = vcni_box_speed(box, &before) * SLACK_IN_LOOKS;
         float slack = room_within(box, &proxies->fat_boxes[slot]);
-        if (was_seen && wanted <= vcni_min(slack, most * SLACK_IN_LOOKS))
-            slack = calm(store, bodies, slot, wanted, slack);
-        set_reference(proxies, slot, box, slack);
+        if (!was_seen || !(wanted <= vcni_min(slack, most * SLACK_IN_LOOKS))) {
+            set_reference(proxies, slot, box, slack);
+            continue;
+        }
+        batch->slots[batch->count] = slot;
+        batch->wanted[batch->count] = wanted;
+        batch->slacks[batch->count] = slack;
+        if (++batch->count == CALM_BATCH)
+            calm_all(store, bodies, batch);
     }
 }
 
@@ -146,9 +189,12 @@ void vcni_calm_bodies(vcni_store *store, vcni_forest *forest, const vcni_fat_rul
                       size_t changed_count) {
     const vcni_bodies *bodies = forest->bodies;
     uint64_t due = UINT64_MAX / ((1U << CALM_INTERVAL) - 1) << tick % CALM_INTERVAL;
+    calm_batch batch;
+    batch.count = 0;
     for (size_t at = 0; changed_count && at * 64 < bodies->word_count; at++)
         for (uint64_t words = bodies->dirty_words[at] & due; words;)
-            calm_slow_bodies(store, forest, rule, vcni_bit_take(&words, at));
+            calm_slow_bodies(store, forest, rule, vcni_bit_take(&words, at), &batch);
+    calm_all(store, bodies, &batch);
     size_t budget = MIN_RESTING + changed_count / CHANGES_PER_RESTING;
     for (size_t word = tick % REST_INTERVAL; budget && word * 64 < store->proxies->slot_count;
          word += REST_INTERVAL)

@@ -49,6 +49,7 @@ static bool reserve_pages(vcni_store *store, vcni_memory *memory, size_t count) 
         return true;
     vcni_page *block;
     size_t extra = count - store->pages.count;
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): its items are pointers
     if (!VCNI_RESERVE(memory, &store->pages, count) ||
         !VCNI_RESERVE(memory, &store->blocks, store->blocks.count + 1) ||
         !VCNI_ALLOCATE(memory, &block, extra))
@@ -197,7 +198,7 @@ void vcni_store_free(vcni_store *store, vcni_memory *memory) {
         VCNI_RELEASE(memory, store->pages.items[index], store->blocks.items[block]);
     VCNI_FREE(memory, &store->blocks);
     VCNI_FREE(memory, &store->proxies->references);
-    VCNI_FREE(memory, &store->pages);
+    VCNI_FREE(memory, &store->pages); // NOLINT(bugprone-sizeof-expression): its items are pointers
     VCNI_FREE(memory, &store->asked);
     VCNI_FREE(memory, &store->asked_slots);
     VCNI_FREE(memory, &store->asked_bodies);

@@ -188,25 +188,15 @@ static void refresh_scale(vcni_forest *forest, vcni_partition *partition, const 
     partition->scale_age = 0;
 }
 
-// Whether any tree may hold a partner for a body of the first, so that the search needs that tree.
-static bool has_other_trees(vcni_forest *forest) {
-    vcni_forest_summarize(forest);
-    for (size_t number = 1; number < forest->trees.count; number++) {
-        const vcni_tree *tree = &forest->trees.items[number];
-        const vcni_node *root = tree->item_count ? &tree->nodes.items[tree->root] : NULL;
-        if (root && (!root->has_summary || vcni_node_may_pair(root, UINT64_MAX, 0, 0)))
-            return true;
-    }
-    return false;
-}
-
 static bool may_put_off_packing(vcni_forest *forest, const vcni_box_set *set) {
     if (set->boxes != forest->bodies->boxes)
         return false;
-    if (forest->updates_to_pack == 0)
-        return !has_other_trees(forest);
-    forest->updates_to_pack--;
-    return false;
+    if (forest->updates_to_pack > 0) {
+        forest->updates_to_pack--;
+        return false;
+    }
+    vcni_forest_summarize(forest);
+    return vcni_forest_has_few_others(forest);
 }
 
 static vcn_status hash_partition(vcni_forest *forest, size_t number, const vcni_box_set *set,

@@ -136,6 +136,10 @@ vcn_status vcni_forest_hash(vcni_forest *forest, const vcn_box *boxes, vcni_sear
 
 // search.c
 
+// Whether so few bodies outside the first tree may pair that a search can do without that tree. The trees
+// must be summarized.
+bool vcni_forest_has_few_others(const vcni_forest *forest);
+
 // Finds all pairs but those of two static bodies, and if `was_hashed` those that the hash found.
 vcn_status vcni_forest_search_all(const vcni_forest *forest, vcni_search *search, bool was_hashed);
 

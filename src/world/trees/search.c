@@ -2,11 +2,16 @@
 #include "world/trees/forest.h"
 
 #include "bvh/kernels.h"
+#include "world/kernels.h"
 
 enum { NODES_PER_UNIT = 32, PROBES_PER_UNIT = 32, NODE_UNITS_PER_JOB = 4 };
 
 // The leaves of a tree this small, like those of large bodies, cover far more than their bodies do.
 enum { FEW_ITEMS = 512 };
+
+// Testing every hashed body against so many others costs about as much as packing their tree.
+enum { MAX_OTHERS = 48, MAX_OTHERS_WITH_LAYERS = 2 };
+enum { WORDS_PER_UNIT = 16, WORD_UNITS_PER_JOB = 4, PAIRS_PER_OFFER = 256 };
 
 typedef struct tree_search {
     const vcni_forest *forest;
@@ -89,9 +94,81 @@ static vcn_status search_two_trees(const vcni_forest *forest, vcni_search *searc
                                   NODE_UNITS_PER_JOB);
 }
 
+static bool has_partners(const vcni_tree *tree) {
+    return tree->item_count &&
+           (!root_of(tree)->has_summary || vcni_node_may_pair(root_of(tree), UINT64_MAX, 0, 0));
+}
+
+bool vcni_forest_has_few_others(const vcni_forest *forest) {
+    size_t count = 0;
+    for (size_t tree = 1; tree < forest->trees.count; tree++)
+        count += has_partners(&forest->trees.items[tree]) ? forest->trees.items[tree].item_count : 0;
+    // Only a tree can pass over the layers that a body ignores.
+    return count <= (forest->bodies->class_table.ignoring_count ? MAX_OTHERS_WITH_LAYERS : MAX_OTHERS);
+}
+
+typedef struct few_others {
+    const vcni_forest *forest;
+    size_t count;
+    vcn_box boxes[MAX_OTHERS];
+    uint32_t slots[MAX_OTHERS];
+} few_others;
+
+static void list_items(few_others *few, const vcni_node *nodes, const vcni_node *node) {
+    for (unsigned lane = 0; lane < node->count; lane++) {
+        if (node->height > 0) {
+            list_items(few, nodes, &nodes[node->refs[lane]]);
+        } else {
+            few->boxes[few->count] = vcni_lane_box(node, lane);
+            few->slots[few->count++] = node->refs[lane];
+        }
+    }
+}
+
+static void few_others_unit(void *context, size_t job, size_t unit, vcni_pair_sink *sink) {
+    (void)job;
+    const few_others *few = context;
+    const vcni_hash *hash = &few->forest->hash;
+    uint32_t first[PAIRS_PER_OFFER + 64];
+    uint32_t second[PAIRS_PER_OFFER + 64];
+    size_t count = 0;
+    size_t end = vcni_min_size((unit + 1) * WORDS_PER_UNIT, hash->set.word_count);
+    for (size_t word = unit * WORDS_PER_UNIT; word < end; word++) {
+        uint64_t filed = hash->set.members[word] & ~hash->large.items[word];
+        if (!filed)
+            continue;
+        uint64_t overlapping[MAX_OTHERS];
+        few->forest->settings->kernels->overlap_few(hash->set.boxes + word * 64, few->boxes, few->count,
+                                                    overlapping);
+        for (size_t i = 0; i < few->count; i++) {
+            for (uint64_t slots = overlapping[i] & filed; slots; count++) {
+                first[count] = few->slots[i];
+                second[count] = vcni_bit_take(&slots, word);
+            }
+            if (count < PAIRS_PER_OFFER)
+                continue;
+            if (!vcni_sink_offer(sink, first, second, count))
+                return;
+            count = 0;
+        }
+    }
+    vcni_sink_offer(sink, first, second, count);
+}
+
+// Stands in for the searches of the first tree while that is not packed.
+static vcn_status search_few_others(const vcni_forest *forest, vcni_search *search) {
+    few_others few = {.forest = forest};
+    for (const vcni_tree *tree = forest->trees.items + 1; tree < forest->trees.items + forest->trees.count;
+         tree++)
+        if (has_partners(tree))
+            list_items(&few, tree->nodes.items, root_of(tree));
+    size_t unit_count = few.count ? vcni_divide_up(forest->hash.set.word_count, WORDS_PER_UNIT) : 0;
+    return vcni_search_run_evenly(search, few_others_unit, &few, unit_count, WORD_UNITS_PER_JOB);
+}
+
 vcn_status vcni_forest_search_all(const vcni_forest *forest, vcni_search *search, bool was_hashed) {
     const vcni_tree *trees = forest->trees.items;
-    vcn_status status = VCN_OK;
+    vcn_status status = vcni_lazy_is_done(&forest->packing) ? VCN_OK : search_few_others(forest, search);
     for (size_t a = 0; a < forest->trees.count; a++) {
         bool is_done_within = was_hashed && a % VCNI_TREES_PER_PARTITION == 0;
         for (size_t b = a + is_done_within;
