@@ -2,7 +2,7 @@
 #include "world/kernels/entries.h"
 
 // From this many of a word's 64 pairs on, testing them all is faster than picking them out.
-enum { DENSE_WORD = 40 };
+enum { DENSE_WORD = 32 };
 
 // A box may lie across two cache lines.
 VCNI_ALWAYS_INLINE void fetch_box(const vcn_box *box) {
