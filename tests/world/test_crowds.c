@@ -45,6 +45,7 @@ static void play_sparks(uint64_t seed) {
     scene stage = {.body_count = CROWD, .ids = seed % ID_STYLE_COUNT, .random = {seed}};
     trial *run = trial_create(&(trial_options){seed, .world_count = 3});
     add_bodies(run, &stage, CROWD / 20, NULL);
+    add_on_one_spot(run, &stage, 1, (vcn_body_options){0});
     add_on_one_spot(run, &stage, CROWD,
                     (vcn_body_options){.layers = DEBRIS, .ignored_layers = DEBRIS | by_debris});
     add_on_one_spot(run, &stage, CROWD,
