@@ -7,7 +7,7 @@
 enum { BODIES_PER_JOB = 4096 };
 
 // Filing fetches the cache line that a bin will need next.
-enum { ENTRIES_AHEAD = 2, BOXES_AHEAD = 64 };
+enum { ENTRIES_AHEAD = 2, BOXES_AHEAD = 64, SPARE_ENTRIES = 128 };
 
 // With more entries of wide bodies than this, cells are so narrow that building a tree is faster.
 enum { WIDE_ENTRIES_PER_BODY = 2, SPARE_WIDE_ENTRIES = 1024 };
@@ -305,6 +305,13 @@ static size_t sum_over_jobs(const fill_jobs *filling, const size_t *counts) {
     return total;
 }
 
+// Only the number of guests wavers from frame to frame.
+static bool reserve_entries(vcni_hash *hash, vcni_memory *memory, size_t count) {
+    size_t guests = count - vcni_min_size(count, hash->set.count);
+    return count + ENTRIES_AHEAD <= hash->entries.capacity ||
+           VCNI_RESERVE_TIGHTLY(memory, &hash->entries, count + guests / 4 + SPARE_ENTRIES);
+}
+
 bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, const vcni_box_set *set,
                     const vcni_scale *scale, bool *gave_up) {
     hash->set = *set;
@@ -328,7 +335,7 @@ bool vcni_hash_fill(vcni_hash *hash, vcni_settings *settings, const vcni_box_set
     size_t bin_count = hash->cells.count * VCNI_BINS;
     size_t entry_count = sum(hash->cursors.items, bin_count * filling.row_count);
     if (filling.is_out_of_memory || entry_count >= UINT32_MAX ||
-        !VCNI_RESERVE(&settings->memory, &hash->entries, entry_count + ENTRIES_AHEAD))
+        !reserve_entries(hash, &settings->memory, entry_count))
         return false;
     vcni_counts_to_starts(hash->cursors.items, bin_count, filling.row_count);
     bool shares_row = filling.job_count > filling.row_count;

@@ -143,16 +143,16 @@ static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_
         if (vcni_fat_is_oversized(rule, box, &store->proxies->fat_boxes[slot], &smaller))
             shrink(store, forest, slot, &smaller);
         float most = vcni_box_longest_edge(box) * (LIKELY_SLACK / SLACK_IN_LOOKS);
-        if (!(vcni_box_speed(box, &bodies->queued_boxes[slot]) <= most) ||
-            !cover_references(proxies, bodies, &forest->settings->memory, word))
+        float speed = vcni_box_speed(box, &bodies->queued_boxes[slot]);
+        if (!(speed <= most) || !cover_references(proxies, bodies, &forest->settings->memory, word))
             continue;
         // An active body's reference is where it was at the last look, or at some other time.
         vcn_box before;
         vcni_reference_of(proxies, bodies, slot, &before);
         bool was_seen = proxies->references.items[word].slacks[slot % 64] >= 0;
-        float wanted = vcni_box_speed(box, &before) * SLACK_IN_LOOKS;
+        float wanted = (was_seen ? vcni_box_speed(box, &before) : speed * CALM_INTERVAL) * SLACK_IN_LOOKS;
         float slack = room_within(box, &proxies->fat_boxes[slot]);
-        if (!was_seen || !(wanted <= vcni_min(slack, most * SLACK_IN_LOOKS))) {
+        if (!(wanted <= vcni_min(slack, most * SLACK_IN_LOOKS))) {
             set_reference(proxies, slot, box, slack);
             continue;
         }
