@@ -39,6 +39,7 @@ VCNI_ALWAYS_INLINE bool measure(const nearest_search *search, const vcni_triangl
 
 static void describe(const nearest_search *search, const candidate *found, vcn_surface_hit *hit) {
     const float(*corners)[3] = found->triangle.corners;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without room for hits, none is found
     hit->id = hit->triangle = (uint32_t)found->rank;
     hit->distance = vcni_rank_distance(found->rank);
     hit->side =

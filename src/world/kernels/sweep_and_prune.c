@@ -4,9 +4,8 @@
 //    sort into as many steps as there are bodies leaves about one to a step.
 // 2. Each gets quantised bounds across the sweep, in one word.
 // 3. Eight consecutive words stay in a register and are tested against the eight that come one later, then
-// two
-//    later, and so on until none of those starts before its partner stops. So the loop has one unpredictable
-//    exit for eight boxes, and runs only as long as the cell is crowded.
+//    two later, and so on until none of those starts before its partner stops. So the loop has one
+//    unpredictable exit for eight boxes, and runs only as long as the cell is crowded.
 // 4. The few that pass get the exact test.
 #include "world/kernels/cell.h"
 

@@ -99,7 +99,10 @@ static vcn_status test_candidates(vcni_broad_phase *broad, bool of_changed) {
     vcni_store *store = &broad->store;
     vcni_search_begin(&broad->search, VCNI_ALL_OVERLAPS, SIZE_MAX);
     size_t pages = store->counts[VCNI_WATCHED] ? store->pages.count : 0;
-    size_t grain = PAGES_PER_JOB * pages / (store->counts[VCNI_WATCHED] / VCNI_PAGE_PAIRS + 1) + 1;
+    // The newest pages may hold most of the watched candidates, so jobs are small unless there is little to
+    // share.
+    size_t grain =
+        store->counts[VCNI_WATCHED] < (size_t)2 * PAGES_PER_JOB * VCNI_PAGE_PAIRS ? pages + 1 : PAGES_PER_JOB;
     vcn_status status = of_changed
                             ? walk_bodies(broad, &broad->changed, broad->settings->kernels->test_edges)
                             : vcni_search_run_evenly(&broad->search, test_page_unit, broad, pages, grain);

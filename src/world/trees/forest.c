@@ -96,16 +96,16 @@ void vcni_forest_summarize(vcni_forest *forest) {
         summarize_tree(forest->bodies, &forest->trees.items[tree]);
 }
 
-void vcni_forest_pack(const vcni_forest *shared) {
-    vcni_forest *forest = (vcni_forest *)shared;
-    if (!vcni_lazy_begin(&forest->packing))
+void vcni_forest_pack(const vcni_forest *forest) {
+    vcni_forest *own = (vcni_forest *)forest;
+    if (!vcni_lazy_begin(&own->packing))
         return;
     // Bodies that were added since may have moved the column.
-    forest->hash.set.boxes = forest->bodies->boxes;
+    own->hash.set.boxes = own->bodies->boxes;
     // The reader may itself be one of the world's tasks.
-    vcni_hash_pack(&forest->hash, forest->settings, &(vcn_tasks){.thread_count = 1}, forest->trees.items);
-    summarize_tree(forest->bodies, forest->trees.items);
-    vcni_lazy_end(&forest->packing);
+    vcni_hash_pack(&own->hash, own->settings, &(vcn_tasks){.thread_count = 1}, own->trees.items);
+    summarize_tree(own->bodies, own->trees.items);
+    vcni_lazy_end(&own->packing);
 }
 
 void vcni_forest_free_scratch(vcni_forest *forest) {
