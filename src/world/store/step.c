@@ -141,6 +141,7 @@ static void events_unit(void *context, size_t job, size_t unit, vcni_pair_sink *
         count += vcni_pair_is(store, VCNI_TOUCHING, flips->items[i]) == units->were_touching;
     }
     for (size_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it loses track of the count
         const uint32_t *bodies = &vcni_page_of(store, slots[i])->bodies[2 * slots[i] % VCNI_PAGE_EDGES];
         ends[0][i] = bodies[0];
         ends[1][i] = bodies[1];
