@@ -150,9 +150,11 @@ static void calm_slow_bodies(vcni_store *store, vcni_forest *forest, const vcni_
         vcn_box before;
         vcni_reference_of(proxies, bodies, slot, &before);
         bool was_seen = proxies->references.items[word].slacks[slot % 64] >= 0;
-        float wanted = (was_seen ? vcni_box_speed(box, &before) : speed * CALM_INTERVAL) * SLACK_IN_LOOKS;
+        float wanted = (was_seen ? vcni_box_speed(box, &before) : speed) * SLACK_IN_LOOKS;
+        // At the first look, it might as well be creeping as trembling.
+        float needed = was_seen ? wanted : wanted * CALM_INTERVAL;
         float slack = room_within(box, &proxies->fat_boxes[slot]);
-        if (!(wanted <= vcni_min(slack, most * SLACK_IN_LOOKS))) {
+        if (!(needed <= vcni_min(slack, most * SLACK_IN_LOOKS))) {
             set_reference(proxies, slot, box, slack);
             continue;
         }
