@@ -65,8 +65,9 @@ static bool reserve_batch_slots(vcni_bodies *bodies, vcni_memory *memory, size_t
     size_t known = slots->count;
     if (slot_count <= known || slot_count < MIN_REMEMBERED_SLOTS)
         return true;
-    if (!VCNI_RESIZE(memory, slots, slot_count))
+    if (!VCNI_RESERVE_TIGHTLY(memory, slots, slot_count))
         return false;
+    slots->count = slot_count;
     for (size_t i = known; i < slot_count; i++)
         slots->items[i] = (uint32_t)i;
     return true;

@@ -285,7 +285,8 @@ static bool prepare(fill_jobs *filling, const vcni_scale *scale) {
     }
     // A fill that does not get as far as counting the empty cells leaves none to keep.
     hash->empty_cell_count = UINT32_MAX / CELLS_PER_EMPTY_CELL;
-    return !filling->is_out_of_memory && VCNI_RESERVE(memory, &hash->codes, hash->set.word_count * 64) &&
+    return !filling->is_out_of_memory &&
+           VCNI_RESERVE_TIGHTLY(memory, &hash->codes, hash->set.word_count * 64) &&
            VCNI_RESERVE(memory, &hash->wide, hash->set.word_count) &&
            VCNI_RESERVE(memory, &hash->unplaced, hash->set.word_count) &&
            VCNI_RESERVE(memory, &hash->large, hash->set.word_count);
