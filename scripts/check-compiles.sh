@@ -25,7 +25,8 @@ if [ ! -x "$zig" ]; then
     command -v micromamba >/dev/null || fail "Set ZIG to the zig command of Zig 0.15, or install micromamba to fetch it."
     micromamba create --yes --quiet --prefix "$out/zig" --override-channels --channel conda-forge 'zig=0.15'
 fi
-libc=$("$zig" env | sed -n 's/.*lib_dir[" :=]*"\([^"]*\)".*/\1/p')/libc
+# Zig may name its folder relative to this one.
+libc=$(cd "$("$zig" env | sed -n 's/.*lib_dir[" :=]*"\([^"]*\)".*/\1/p')/libc" && pwd)
 headers=$libc/include
 
 # build PLATFORM FLAGS [OPTION]...
