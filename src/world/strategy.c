@@ -37,7 +37,7 @@ enum { SHORT_STAY = 48 };
 // that.
 static const float CANDIDATES_PER_PAIR = 1.4F;
 static const float CANDIDATES_PER_BODY = 1.4F;
-static const float OVERFLOW = 2;
+static const float MAX_OVERRUN = 2;
 enum { SPARE_CANDIDATES = 1024, UNKNOWN_PAIRS_PER_BODY = 8 };
 
 // The caller's margin may multiply the pairs by this much before it is given up as a mistake.
@@ -111,7 +111,7 @@ size_t vcni_strategy_store_limit(const vcni_situation *now) {
     const vcni_settings *settings = now->forest->settings;
     float likely =
         affordable_candidates(now, overlap_count(now) + UNKNOWN_PAIRS_PER_BODY * now->census->renewed) *
-        (settings->padding > 0 ? MAX_FIXED_GROWTH : OVERFLOW);
+        (settings->padding > 0 ? MAX_FIXED_GROWTH : MAX_OVERRUN);
     float most = vcni_min(1.5F * (float)settings->max_pairs, (float)VCNI_MAX_CANDIDATES);
     return (size_t)vcni_min(likely, most) + SPARE_CANDIDATES;
 }
