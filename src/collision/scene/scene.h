@@ -17,7 +17,7 @@ struct vcn_scene {
 
 // A shape without the fields that its kind does not use.
 typedef struct vcni_packed_shape {
-    vcn_transform transform;
+    _Alignas(8) vcn_transform transform; // So its size suits a payload with 32-bit pointers too.
     union {
         float half_size[3];
         const vcn_hull *hull;
