@@ -87,7 +87,7 @@ bench:
 
 .PHONY: web playground test-web
 PORT ?= 8000
-WEB_PACKAGES = cmake clang lld llvm wasi-libc libclang-rt-dev-wasm32 npm
+WEB_PACKAGES = binaryen cmake clang lld llvm wasi-libc libclang-rt-dev-wasm32 npm
 WEB_BIN = web/node_modules/.bin
 # Compiled inside web/, where Node finds their packages.
 WEB_SCRIPTS = web/build

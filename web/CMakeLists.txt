@@ -18,18 +18,19 @@ if(NOT WASI)
     return()
 endif()
 
-# Only the world is timed, so the other modules give up some speed for size. Brute force gets its best chance.
+# Only the world is timed, so all but its inner loops gives up some speed for size. Brute force gets its best chance.
 get_target_property(untimed_sources vicinal SOURCES)
-list(FILTER untimed_sources INCLUDE REGEX "/src/(collision|geometry|index|mesh|view)/")
+list(FILTER untimed_sources EXCLUDE REGEX "/src/((bvh|world)/kernels|world/hash)/")
 set_source_files_properties(${untimed_sources} TARGET_DIRECTORY vicinal PROPERTIES COMPILE_OPTIONS -Oz)
 set_source_files_properties(glue/brute_force.c glue/mesh_painter.c glue/picture.c ${cli}/render/canvas.c
     ${cli}/render/raster.c PROPERTIES COMPILE_OPTIONS -O2)
 
+# clang then runs binaryen's wasm-opt, which reads a section that --strip-all would remove.
 function(vicinal_add_module name)
     add_executable(${name} ${ARGN})
     vicinal_web_options(${name})
     set_target_properties(${name} PROPERTIES SUFFIX .wasm)
-    target_link_options(${name} PRIVATE -mexec-model=reactor LINKER:--gc-sections,--strip-all,--compress-relocations)
+    target_link_options(${name} PRIVATE -mexec-model=reactor LINKER:--gc-sections,--strip-debug,--compress-relocations)
 endfunction()
 
 vicinal_add_module(playground ${view_glue} ${cli}/render/canvas.c ${cli}/render/raster.c ${cli}/render/texture.c)

@@ -108,7 +108,8 @@ static double scale_cube(double side, double factor, const vcn_box *bulk) {
             open_axes += extents[axis] > scaled;
             rest /= extents[axis] > 0 && extents[axis] <= scaled ? extents[axis] : 1;
         }
-        scaled = open_axes ? pow(rest, 1.0 / open_axes) : scaled;
+        if (open_axes)
+            scaled = open_axes == 3 ? cbrt(rest) : open_axes == 2 ? sqrt(rest) : rest;
     }
     return scaled;
 }
