@@ -7,7 +7,7 @@
 #ifndef VICINAL_COLLISION_SCENE_H
 #define VICINAL_COLLISION_SCENE_H
 
-#include <vicinal/collision_shape.h>
+#include <vicinal/collision_manifold.h>
 #include <vicinal/world.h>
 
 #ifdef __cplusplus

@@ -42,17 +42,6 @@ static vcn_status find_fault(const shape_batch *batch, bool are_new, vcn_error *
     return VCN_OK;
 }
 
-static vcni_packed_shape pack(const vcn_shape *shape) {
-    vcni_packed_shape packed = {.transform = shape->transform, .radius = shape->radius, .kind = shape->kind};
-    if (shape->kind == VCN_SHAPE_MESH)
-        packed.mesh = shape->mesh;
-    else if (shape->kind == VCN_SHAPE_HULL)
-        packed.hull = shape->hull;
-    else
-        memcpy(packed.half_size, shape->half_size, sizeof packed.half_size);
-    return packed;
-}
-
 // Each shape of a pair takes half the margin, and enough more to cover the rounding of distance and box.
 static vcn_box box_with_margin(const vcn_shape *shape, float margin) {
     vcn_box box = vcni_shape_bounds(shape);
@@ -68,7 +57,7 @@ static void write_shape(const void *context, size_t i, const void *latest, vcn_b
     const shape_batch *batch = context;
     vcn_shape shape = shape_at(batch, i, latest);
     *box = box_with_margin(&shape, batch->scene->margin);
-    *(vcni_packed_shape *)payload = pack(&shape);
+    *(vcni_packed_shape *)payload = vcni_pack_shape(&shape);
 }
 
 static bool queue_batch(const shape_batch *batch, bool is_checked) {

@@ -5,6 +5,7 @@
 #include <vicinal/collision_shape.h>
 
 #include "base/memory.h"
+#include "collision/shape/polytope.h"
 #include "geometry/vector.h"
 
 struct vcn_hull {
@@ -21,6 +22,8 @@ struct vcn_hull {
     uint32_t *first_neighbours, *neighbours;
     uint32_t *starts; // The farthest corner towards each cell on the six faces of a cube.
     size_t cells_across;
+
+    vcni_polytope polytope;
 };
 
 // These two allocate and free the arrays of a large hull, whose corners and triangles are set.

@@ -80,7 +80,7 @@ VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_sea
         vcni_cast_at_convex(cast, shape);
         return false;
     }
-    cast->mesh = shape->mesh;
+    cast->mesh = vcni_packed_mesh(shape);
     if (cast->mesh->triangle_count == 0 || !localize_ray(cast, &shape->transform))
         return false;
     if (cast->borders)
