@@ -35,7 +35,7 @@ static size_t end_cast(vcni_cast *cast) {
     vcni_ray_target target;
     target.id = first->leaf->triangles[first->lane];
     target.triangle = vcni_leaf_triangle(first->leaf, first->lane);
-    vcni_describe_crossing(vcni_visible_shape(&cast->view, first->slot)->mesh, &target, NULL,
+    vcni_describe_crossing(vcni_packed_mesh(vcni_visible_shape(&cast->view, first->slot)), &target, NULL,
                            &first->crossing, cast->nearest.hits);
     place_hit(&cast->view, first->slot, cast->nearest.hits);
     return 1;
