@@ -35,6 +35,38 @@ typedef struct vcn_manifolds {
     size_t count;
 } vcn_manifolds;
 
+/// What one pair of shapes remembers from call to call. Start from all zeros. It is a plain value, which may
+/// be copied, but it holds the addresses of hulls and meshes: zero it when one of them changes.
+typedef struct vcn_manifold_cache {
+    uint64_t opaque[64];
+} vcn_manifold_cache;
+
+/// The manifolds of two shapes that touch or come within `margin` of each other, with 0 and 1 for their ids.
+/// Either may be a mesh, but not both. If there are more than `capacity`, the status is VCN_ERROR_BUFFER and
+/// only `*count` is valid. The index in `error` is 0 for `a` and 1 for `b`. Allocates nothing.
+///
+/// `cache` may be NULL. With one, `manifolds` must hold what the last call with that cache left there, apart
+/// from the `carried` values. Points then persist as in a scene.
+VCN_API vcn_status vcn_shape_manifolds(const vcn_shape *a, const vcn_shape *b, float margin,
+                                       vcn_manifold_cache *cache, vcn_manifold *manifolds, size_t capacity,
+                                       size_t *count, vcn_error *error);
+
+/// Gives what `count` calls with no cache would, for each of `shapes` as `a` and its target as `b`, but many
+/// times as fast. `target_count` is 1 for a target that all share, or `count` for one each.
+VCN_API vcn_status vcn_shape_manifolds_batch(const vcn_shape *shapes, size_t count, const vcn_shape *targets,
+                                             size_t target_count, float margin, vcn_batch *batch,
+                                             vcn_error *error);
+
+/// Like `vcn_id_lists`, for manifolds.
+typedef struct vcn_manifold_lists {
+    const vcn_manifold *items;
+    const size_t *offsets;
+    size_t query_count;
+} vcn_manifold_lists;
+
+/// As `vcn_batch_ids`.
+VCN_API vcn_manifold_lists vcn_batch_manifolds(const vcn_batch *batch);
+
 #ifdef __cplusplus
 }
 #endif

@@ -54,6 +54,27 @@ VCN_API vcn_status vcn_scene_set_body_options(vcn_scene *scene, const uint32_t *
 
 VCN_API vcn_status vcn_scene_remove(vcn_scene *scene, const uint32_t *ids, size_t count, vcn_error *error);
 
+/// A sensor, such as a trigger volume, gives pairs and events but no manifolds. A shape is added as no
+/// sensor, and stays what this call makes it when it is moved or replaced. Allocates nothing.
+VCN_API vcn_status vcn_scene_set_sensors(vcn_scene *scene, const uint32_t *ids, size_t count,
+                                         bool are_sensors, vcn_error *error);
+
+/// As last given, queued changes included. False for an id that is not in the scene.
+VCN_API bool vcn_scene_is_sensor(const vcn_scene *scene, uint32_t id);
+
+/// Keeps the two shapes of each pair from pairing, as for bodies that share a joint, until
+/// `vcn_scene_include_pairs` or until either is removed. If they are a pair, it ends in the next update.
+/// Queries are not affected. The ids may come in either order, and a pair may be excluded already.
+VCN_API vcn_status vcn_scene_exclude_pairs(vcn_scene *scene, const vcn_pair *pairs, size_t count,
+                                           vcn_error *error);
+
+/// Undoes that, however often it was done. A pair that is not excluded is left alone. Allocates nothing.
+VCN_API vcn_status vcn_scene_include_pairs(vcn_scene *scene, const vcn_pair *pairs, size_t count,
+                                           vcn_error *error);
+
+/// As last given, queued changes included.
+VCN_API bool vcn_scene_is_excluded(const vcn_scene *scene, uint32_t a, uint32_t b);
+
 /// Reads a shape and its options as last given, queued changes included. Either output may be NULL.
 /// The fields that its kind does not use come back as zero.
 VCN_API vcn_status vcn_scene_get_body(const vcn_scene *scene, uint32_t id, vcn_shape *shape,

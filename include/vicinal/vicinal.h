@@ -10,6 +10,7 @@
 #include <vicinal/collision_query.h>
 #include <vicinal/collision_scene.h>
 #include <vicinal/collision_scene_query.h>
+#include <vicinal/collision_scene_state.h>
 #include <vicinal/collision_shape.h>
 #include <vicinal/geometry.h>
 #include <vicinal/index_common.h>

@@ -15,6 +15,9 @@ typedef struct vcni_packed_shape {
     uint32_t flags; // Its owner's.
 } vcni_packed_shape;
 
+// The flags of a shape in a scene.
+enum { VCNI_SHAPE_IS_SENSOR = 1 };
+
 static inline const void *vcni_packed_address(const vcni_packed_shape *packed) {
     const void *address;
     memcpy(&address, packed->half_size, sizeof address);
