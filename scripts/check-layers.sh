@@ -10,7 +10,7 @@ cd "${1:-$(dirname "$0")/..}"
 layers='
 view
 collision
-mesh world index
+mesh world index particles
 bvh
 batch
 geometry

@@ -21,6 +21,7 @@
 #include <vicinal/mesh.h>
 #include <vicinal/mesh_query.h>
 #include <vicinal/mesh_tools.h>
+#include <vicinal/particles.h>
 #include <vicinal/query.h>
 #include <vicinal/tasks.h>
 #include <vicinal/view_bsp.h>
