@@ -22,7 +22,9 @@ typedef struct vcn_scene_options {
     const vcn_tasks *tasks;         ///< NULL: the calling thread does all the work.
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
     size_t max_pairs;               ///< As for a world, of the shapes' boxes.
-    uint64_t reserved[8];
+    uint64_t reserved[7];
+    bool keeps_manifolds; ///< Each update also gives the manifolds of the pairs.
+    uint8_t reserved_bytes[7];
 } vcn_scene_options;
 
 VCN_API vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene, vcn_error *error);
@@ -93,8 +95,16 @@ VCN_API vcn_pairs vcn_scene_pairs(const vcn_scene *scene);
 VCN_API vcn_pairs vcn_scene_began(const vcn_scene *scene);
 VCN_API vcn_pairs vcn_scene_ended(const vcn_scene *scene);
 
+/// The manifolds of the pairs in which a shape changed in the last update, sorted by a, then b. Empty without
+/// `keeps_manifolds`. Write only their `carried` values. Valid until the next update or copy that succeeds.
+VCN_API vcn_manifolds vcn_scene_manifolds(vcn_scene *scene);
+
+/// The manifolds of one pair, whether it rests or not, under the same rules. The ids may come in either
+/// order; in the result a < b. Empty if they are no pair. Any number of threads may call these two at once.
+VCN_API vcn_manifolds vcn_scene_pair_manifolds(vcn_scene *scene, uint32_t a, uint32_t b);
+
 /// Replaces the content of `scene` with that of `source`, as `vcn_world_copy` does. Hulls and meshes are
-/// shared. The two must have the same margin.
+/// shared. The two must agree in `margin` and `keeps_manifolds`.
 VCN_API vcn_status vcn_scene_copy(vcn_scene *scene, const vcn_scene *source, vcn_error *error);
 
 /// The world of the shapes' boxes, under the same ids and with the scene's pairs: for `vcn_world_partners`,
