@@ -24,7 +24,7 @@ TEST(bad_options_are_refused) {
     vcn_scene *scene;
     vcn_error error;
     const vcn_scene_options bad[] = {
-        {.margin = -1}, {.margin = NAN}, {.margin = INFINITY}, {.reserved[7] = 1}, {.max_pairs = SIZE_MAX}};
+        {.margin = -1}, {.margin = NAN}, {.margin = INFINITY}, {.reserved[6] = 1}, {.max_pairs = SIZE_MAX}};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         require_error(vcn_scene_create(&bad[i], &scene, &error), &error, VCN_ERROR_ARGUMENT, 0);
     counting_allocator *allocator = counting_allocator_create();
