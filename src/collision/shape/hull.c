@@ -156,6 +156,40 @@ static bool copy_faces(vcn_hull *hull, vcni_quickhull *work, size_t count, bool 
     return true;
 }
 
+// The back of a flat hull has the triangles of its front in reverse, and meets it at the rim.
+static void find_adjacent(const vcn_hull *hull, const vcni_quickhull *work, const uint32_t *numbers,
+                          bool is_flat, uint32_t (*adjacent)[3]) {
+    uint32_t back = (uint32_t)hull->triangle_count / 2;
+    for (size_t i = 0; i < work->faces.count; i++) {
+        uint32_t own = numbers[i];
+        for (int edge = 0; edge < 3 && own != VCNI_NONE; edge++) {
+            uint32_t other = numbers[work->faces.items[i].neighbours[edge]];
+            adjacent[own][edge] = other == VCNI_NONE ? back + own : other;
+            if (is_flat)
+                adjacent[back + own][(4 - edge) % 3] = other == VCNI_NONE ? own : back + other;
+        }
+    }
+}
+
+// Frees the faces of `work` first, so that the peak of memory stays where it was.
+static bool make_polytope(vcn_hull *hull, vcni_quickhull *work, size_t count, bool is_flat) {
+    size_t face_count = work->faces.count;
+    uint32_t *numbers = NULL;
+    uint32_t(*adjacent)[3] = NULL;
+    bool is_made = VCNI_ALLOCATE(&hull->memory, &numbers, face_count) &&
+                   VCNI_ALLOCATE(&hull->memory, &adjacent, hull->triangle_count);
+    if (is_made) {
+        for (uint32_t i = 0, kept = 0; i < face_count; i++)
+            numbers[i] = is_kept(&work->faces.items[i], count) ? kept++ : VCNI_NONE;
+        find_adjacent(hull, work, numbers, is_flat, adjacent);
+    }
+    VCNI_RELEASE(&hull->memory, numbers, face_count);
+    VCNI_FREE(work->memory, &work->faces);
+    is_made = is_made && vcni_hull_make_polytope(hull, (const uint32_t(*)[3])adjacent);
+    VCNI_RELEASE(&hull->memory, adjacent, hull->triangle_count);
+    return is_made;
+}
+
 static bool copy_ends(vcn_hull *hull, const simplex *span) {
     hull->corner_count = span->count;
     if (!VCNI_ALLOCATE(&hull->memory, &hull->corners, span->count))
@@ -170,7 +204,7 @@ static bool wrap(vcn_hull *hull, vcni_quickhull *work, size_t count) {
     do {
         simplex span = find_simplex(work, count);
         if (span.count < 3)
-            return copy_ends(hull, &span);
+            return copy_ends(hull, &span) && vcni_hull_make_polytope(hull, NULL);
         is_flat = span.count == 3;
         if (is_flat) {
             place_tip(&span, &hull->bounds, work->points[count]);
@@ -179,7 +213,7 @@ static bool wrap(vcn_hull *hull, vcni_quickhull *work, size_t count) {
         if (!vcni_quickhull_wrap(work, count, span.points))
             return false;
     } while (drop_false_corners(work, &count));
-    return copy_faces(hull, work, count, is_flat);
+    return copy_faces(hull, work, count, is_flat) && make_polytope(hull, work, count, is_flat);
 }
 
 static bool find_normals(vcn_hull *hull) {
@@ -252,6 +286,7 @@ void vcn_hull_destroy(vcn_hull *hull) {
     if (!hull)
         return;
     vcni_hull_release_climbing(hull);
+    vcni_release(&hull->memory, hull->polytope_block, hull->polytope_bytes);
     VCNI_RELEASE(&hull->memory, hull->corners, hull->corner_count);
     VCNI_RELEASE(&hull->memory, hull->triangles, hull->triangle_count);
     VCNI_RELEASE(&hull->memory, hull->normals, hull->triangle_count);

@@ -24,7 +24,13 @@ struct vcn_hull {
     size_t cells_across;
 
     vcni_polytope polytope;
+    void *polytope_block; // Holds all its arrays but the corners.
+    size_t polytope_bytes;
 };
+
+// Fills `polytope` from the bounds, corners and triangles. Triangle i meets triangle `adjacent[i][k]` at the
+// edge that starts at its corner k. Returns false if memory runs out.
+bool vcni_hull_make_polytope(vcn_hull *hull, const uint32_t (*adjacent)[3]);
 
 // These two allocate and free the arrays of a large hull, whose corners and triangles are set.
 bool vcni_hull_prepare_climbing(vcn_hull *hull);

@@ -7,7 +7,7 @@
 #include "geometry/vector.h"
 #include "support/collision/placed.h"
 
-enum { BODY_MAX_CORNERS = 16 };
+enum { BODY_MAX_CORNERS = 40 };
 
 /// A convex shape or one triangle, in its place.
 typedef struct convex_body {

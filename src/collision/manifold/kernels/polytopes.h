@@ -5,9 +5,6 @@
 #include "base/simd/simd.h"
 #include "collision/shape/polytope.h"
 
-// From -1 to 1 on each axis; and the triangle of the origin, (1, 0, 0) and (0, 1, 0).
-extern const vcni_polytope vcni_unit_cube, vcni_unit_triangle;
-
 // Its point p is at `origin + p[0] * axes[0] + p[1] * axes[1] + p[2] * axes[2]`. The axes may scale, shear
 // and mirror. The pair's lengths are scaled to be about 1 at most.
 typedef struct vcni_placed_polytope {
