@@ -18,6 +18,7 @@ choose_packages() {
         debian="libboost-dev libiitii-dev libnanoflann-dev libspatialindex-dev libsqlite3-dev" conda=""
         data="bedtools-test libcgal-demo libtimezonemap-data python-cartopy-data"
         ;;
+    particles) debian="lammps" conda="lammps=2025.*=cpu*nompi*" data="" ;;
     view) debian="" conda="" data="glmark2-data" ;;
     tool) debian="libassimp-dev libcsv-dev libmeshoptimizer-dev libspng-dev zlib1g-dev" conda="" data="" ;;
     scale) debian="" conda="" data="" ;;
@@ -27,19 +28,22 @@ choose_packages() {
         ;;
     esac
 }
-all_suites="world mesh collision index view tool scale"
+all_suites="world mesh collision index view particles tool scale"
 
+# fetch_from_conda_forge PREFIX [PACKAGE]...
 fetch_from_conda_forge() {
+    prefix=$1
+    shift
     for package in "$@"; do
-        ls "$peers/conda-meta/${package%%=*}"-[0-9]*.json >/dev/null 2>&1 && continue
+        ls "$prefix/conda-meta/${package%%=*}"-[0-9]*.json >/dev/null 2>&1 && continue
         if ! command -v micromamba >/dev/null 2>&1; then
             echo "The peer $package comes from conda-forge, and micromamba is needed to fetch it." >&2
             echo "Install micromamba and run this again, or see bench/README.md to run without it." >&2
             exit 1
         fi
-        echo "Fetching $package from conda-forge into $out/peers" >&2
-        if [ -d "$peers/conda-meta" ]; then verb=install; else verb=create; fi
-        micromamba $verb --yes --quiet --prefix "$peers" --override-channels --channel conda-forge "$package"
+        echo "Fetching $package from conda-forge into $prefix" >&2
+        if [ -d "$prefix/conda-meta" ]; then verb=install; else verb=create; fi
+        micromamba $verb --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package"
     done
 }
 
@@ -49,8 +53,14 @@ run_suite() {
     choose_packages "$name"
     # shellcheck disable=SC2086 # One word per package.
     scripts/need-packages.sh cmake gcc g++ make libc6-dev $debian
+    prefix=$peers
+    if [ "$name" = particles ]; then
+        # LAMMPS brings many libraries, which the build must not find.
+        prefix=$PWD/$out/lammps
+        set -- --lammps "$(command -v lmp)" --lammps "$prefix/bin/lmp" "$@"
+    fi
     # shellcheck disable=SC2086
-    fetch_from_conda_forge $conda
+    fetch_from_conda_forge "$prefix" $conda
     # shellcheck disable=SC2086
     [ -z "$data" ] || scripts/fetch-data.sh $data
     if [ "$name" = tool ]; then with_tool=ON; else with_tool=OFF; fi
