@@ -10,9 +10,9 @@ void vcni_map_clear(vcni_map *map) {
     map->count = 0;
 }
 
-static bool grow(vcni_map *map, vcni_memory *memory) {
+static bool grow(vcni_map *map, vcni_memory *memory, size_t count) {
     vcni_map grown = {0};
-    if (!VCNI_RESERVE(memory, &grown.entries, 3 * map->count + 1))
+    if (!VCNI_RESERVE(memory, &grown.entries, 3 * count + 1))
         return false;
     grown.entries.count = grown.entries.capacity;
     vcni_map_clear(&grown);
@@ -25,12 +25,21 @@ static bool grow(vcni_map *map, vcni_memory *memory) {
     return true;
 }
 
-bool vcni_map_put(vcni_map *map, vcni_memory *memory, uint32_t key, uint32_t value) {
-    if (2 * map->count >= map->entries.count && vcni_map_get(map, key) == VCNI_NONE && !grow(map, memory))
-        return false;
+bool vcni_map_reserve(vcni_map *map, vcni_memory *memory, size_t extra) {
+    return 2 * (map->count + extra) <= map->entries.count || grow(map, memory, map->count + extra);
+}
+
+void vcni_map_put_reserved(vcni_map *map, uint32_t key, uint32_t value) {
     vcni_map_entry *entry = vcni_map_locate(map, key);
     map->count += entry->key == VCNI_NONE;
     *entry = (vcni_map_entry){key, value};
+}
+
+bool vcni_map_put(vcni_map *map, vcni_memory *memory, uint32_t key, uint32_t value) {
+    if (2 * map->count >= map->entries.count && vcni_map_get(map, key) == VCNI_NONE &&
+        !grow(map, memory, map->count))
+        return false;
+    vcni_map_put_reserved(map, key, value);
     return true;
 }
 
@@ -39,9 +48,7 @@ void vcni_map_remove(vcni_map *map, uint32_t key) {
     size_t size = map->entries.count;
     size_t hole = (size_t)(vcni_map_locate(map, key) - entries);
     for (size_t at = (hole + 1) % size; entries[at].key != VCNI_NONE; at = (at + 1) % size) {
-        size_t home = vcni_map_home(map, entries[at].key);
-        bool passed_the_hole = (at + size - home) % size >= (at + size - hole) % size;
-        if (passed_the_hole) {
+        if (vcni_probe_passed(vcni_map_home(map, entries[at].key), hole, at, size)) {
             entries[hole] = entries[at];
             hole = at;
         }

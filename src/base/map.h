@@ -39,6 +39,15 @@ static inline uint32_t vcni_map_get(const vcni_map *map, uint32_t key) {
 // Adds or replaces. Returns false, with nothing changed, if memory runs out; replacing never does.
 bool vcni_map_put(vcni_map *map, vcni_memory *memory, uint32_t key, uint32_t value);
 
+// The same in two steps: room for `extra` more keys, and then each of them.
+bool vcni_map_reserve(vcni_map *map, vcni_memory *memory, size_t extra);
+void vcni_map_put_reserved(vcni_map *map, uint32_t key, uint32_t value);
+
+// Whether linear probing came by `hole` on its way from `home` to `at`, in a table of `size` entries.
+static inline bool vcni_probe_passed(size_t home, size_t hole, size_t at, size_t size) {
+    return (at + size - home) % size >= (at + size - hole) % size;
+}
+
 // The key must be present.
 void vcni_map_remove(vcni_map *map, uint32_t key);
 

@@ -11,7 +11,8 @@ typedef enum vcni_result_kind {
     VCNI_RESULT_SURFACE_HIT,
     VCNI_RESULT_CONTACT,
     VCNI_RESULT_NEIGHBOR,
-    VCNI_RESULT_WIDE_ID
+    VCNI_RESULT_WIDE_ID,
+    VCNI_RESULT_MANIFOLD
 } vcni_result_kind;
 
 // An answer that ends the batch with VCN_ERROR_LIMIT. Whoever gave it knows the true cause.
@@ -45,6 +46,12 @@ typedef struct vcni_batch_request {
     // Optional, if no query has more than one result, and then preferred. Answers `count` queries in the
     // caller's order, with room for a result each. Sets `ends[i]` to the results up to query `first + i`.
     void (*answer_range)(const void *context, size_t first, size_t count, void *results, size_t *ends);
+
+    // Instead of all these, for queries with a few results each. Answers the first of `count` queries and as
+    // many more as it likes, sets their `counts`, and returns their number or VCNI_QUERY_FAILED. `capacity`
+    // is at least 64. The queries run in the caller's order.
+    size_t (*answer_many)(const void *context, size_t first, size_t count, void *results, size_t capacity,
+                          uint32_t *counts);
 
     // Optional: a point near where the query looks, for ordering within `region`. It is also fetched ahead of
     // the query, so it should lie in the query's own memory.

@@ -1,6 +1,8 @@
 // Creates and destroys a batch, and hands out its results.
 #include "batch/object.h"
 
+#include <vicinal/collision_manifold.h>
+
 enum { DEFAULT_MAX_RESULTS = 100000000 };
 
 vcn_status vcn_batch_create(const vcn_batch_options *options, vcn_batch **batch, vcn_error *error) {
@@ -67,6 +69,11 @@ vcn_neighbor_lists vcn_batch_neighbors(const vcn_batch *batch) {
 vcn_wide_id_lists vcn_batch_wide_ids(const vcn_batch *batch) {
     vcn_id_lists lists = lists_of(batch, VCNI_RESULT_WIDE_ID);
     return (vcn_wide_id_lists){(const void *)lists.items, lists.offsets, lists.query_count};
+}
+
+vcn_manifold_lists vcn_batch_manifolds(const vcn_batch *batch) {
+    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_MANIFOLD);
+    return (vcn_manifold_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 const vcn_tasks *vcni_batch_tasks(const vcn_batch *batch) {

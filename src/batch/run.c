@@ -1,4 +1,6 @@
 // Runs a batch. Each job fills its own buffer, and the results are then copied into the order of the queries.
+#include <vicinal/collision_manifold.h>
+
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/numbers.h"
@@ -95,9 +97,29 @@ static void answer_in_packets(const batch_run *run, vcni_job_results *results, s
     }
 }
 
+static void answer_many(const batch_run *run, vcni_job_results *results, size_t end) {
+    while (results->next < end && room_of(run, results) >= MIN_ROOM) {
+        uint32_t *counts = run->batch->counts.items + results->next;
+        size_t answered =
+            run->request->answer_many(run->request->context, results->next, end - results->next,
+                                      results->words.items + results->words.count, room_of(run, results), counts);
+        if (answered == VCNI_QUERY_FAILED) {
+            results->overflowed = answered;
+            return;
+        }
+        size_t found = 0;
+        for (size_t i = 0; i < answered; i++)
+            found += counts[i];
+        results->words.count += found * run->item_words;
+        results->next += answered;
+    }
+}
+
 static void answer_job(void *argument, size_t job) {
     const batch_run *run = argument;
-    if (run->request->answer_packet)
+    if (run->request->answer_many)
+        answer_many(run, &run->batch->jobs[job], job_start(run, job + 1));
+    else if (run->request->answer_packet)
         answer_in_packets(run, &run->batch->jobs[job], job_start(run, job + 1));
     else
         answer_singly(run, &run->batch->jobs[job], job_start(run, job + 1));
@@ -107,6 +129,11 @@ static void gather_job(void *argument, size_t job) {
     const batch_run *run = argument;
     const vcn_batch *batch = run->batch;
     const uint32_t *from = batch->jobs[job].words.items;
+    if (!run->order && from) {
+        memcpy(batch->words.items + batch->offsets.items[job_start(run, job)] * run->item_words, from,
+               batch->jobs[job].words.count * sizeof *from);
+        return;
+    }
     for (size_t position = job_start(run, job), end = job_start(run, job + 1); position < end; position++) {
         // The order jumps about in the output: first the offsets are fetched, then where they lead.
         if (position + 4 * FETCH_AHEAD < end) {
@@ -189,7 +216,7 @@ static vcn_status run_in_ranges(batch_run *run, vcn_error *error) {
 
 static batch_run plan(vcn_batch *batch, const vcni_batch_request *request) {
     static const size_t sizes[] = {sizeof(uint32_t),    sizeof(vcn_hit),      sizeof(vcn_surface_hit),
-                                   sizeof(vcn_contact), sizeof(vcn_neighbor), sizeof(uint64_t)};
+                                   sizeof(vcn_contact), sizeof(vcn_neighbor), sizeof(uint64_t), sizeof(vcn_manifold)};
     size_t job_count = request->is_serial ? 1
                                           : vcni_job_count(&batch->tasks, request->count,
                                                            request->is_heavy ? 1 : QUERIES_PER_JOB);
@@ -235,15 +262,25 @@ vcn_status vcni_batch_run(vcn_batch *batch, const vcni_batch_request *request, v
         return vcni_fail(error, status, 0,
                          "The batch finds more than %zu results, the limit that max_results sets.",
                          batch->max_results);
+    // The results of one job are the output as they lie, so the two buffers change places. The other one must
+    // then be as roomy, or the same batch would allocate again.
+    bool swaps = request->answer_many && run.job_count == 1 && count > 0;
     if (status != VCN_OK || !VCNI_RESERVE(memory, &batch->offsets, count + 1) ||
-        !VCNI_RESIZE(memory, &batch->words, total * run.item_words + 1))
+        !VCNI_RESIZE(memory, &batch->words, swaps ? (total + MIN_ROOM) * run.item_words : total * run.item_words + 1))
         return vcni_fail_memory(error);
 
     batch->kind = request->kind;
     batch->offsets.count = count + 1;
-    batch->offsets.items[0] = 0;
-    for (size_t query = 0; query < count; query++)
-        batch->offsets.items[query + 1] = batch->offsets.items[query] + batch->counts.items[query];
-    vcni_run_jobs(&batch->tasks, gather_job, &run, run.job_count);
+    size_t *offsets = batch->offsets.items;
+    offsets[0] = 0;
+    for (size_t query = 0, end = 0; query < count; query++)
+        offsets[query + 1] = end += batch->counts.items[query];
+    if (swaps) {
+        vcni_u32_array spare = batch->words;
+        batch->words = batch->jobs[0].words;
+        batch->jobs[0].words = spare;
+    } else {
+        vcni_run_jobs(&batch->tasks, gather_job, &run, run.job_count);
+    }
     return VCN_OK;
 }

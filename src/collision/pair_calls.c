@@ -88,19 +88,11 @@ static const vcn_shape *target_at(const pair_inputs *inputs, size_t query) {
 static vcn_status check_inputs(const pair_inputs *inputs,
                                vcn_status (*check)(const void *item, const char **fault),
                                const vcn_batch *batch, vcn_error *error) {
-    size_t count = inputs->queries.count;
-    vcn_status status = vcni_inputs_check(&inputs->queries, NULL, batch, error);
+    vcn_status status =
+        vcni_check_pair_arrays(&inputs->queries, inputs->targets, inputs->target_count, batch, error);
     if (status != VCN_OK)
         return status;
-    if (!inputs->queries.items && count)
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "The array of queries is NULL.");
-    if (inputs->target_count != 1 && inputs->target_count != count)
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
-                         "There are %zu targets for %zu queries; give one, or one each.",
-                         inputs->target_count, count);
-    if (!inputs->targets && count)
-        return vcni_fail_null(error, "targets");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < inputs->queries.count; i++) {
         const char *fault;
         status = check(vcni_input_at(&inputs->queries, i), &fault);
         if (status != VCN_OK)

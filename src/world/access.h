@@ -52,10 +52,23 @@ void vcni_world_set_payload_size(vcn_world *world, size_t size);
 const void *vcni_world_latest_payload(const vcn_world *world, uint32_t id);
 const void *vcni_world_visible_payload(const vcn_world *world, uint32_t id);
 
+// Queues a move of a live body to where it is, so that the next update tests its pairs again.
+void vcni_world_touch(vcn_world *world, uint32_t id);
+
 // As `vcn_world_add`, or with `options_are_each` as `vcn_world_add_each`, for a caller that then moves the
 // bodies to their boxes.
 vcn_status vcni_world_add_unplaced(vcn_world *world, const uint32_t *ids, size_t count,
                                    const vcn_body_options *options, bool options_are_each, vcn_error *error);
+
+// Some items of a batch of moves, to be written in their order: of a body that comes twice, the second
+// `latest` is the first payload.
+typedef struct vcni_payload_writes {
+    size_t first, count;
+    const uint32_t *items; // Their positions in the batch, less `first`.
+    const void *const *latest;
+    void *const *payloads; // Each may be the same memory as `latest`.
+    vcn_box *const *boxes;
+} vcni_payload_writes;
 
 // New boxes and payloads, which threads get from the callbacks.
 typedef struct vcni_payload_moves {
@@ -63,11 +76,10 @@ typedef struct vcni_payload_moves {
     size_t count;
     const void *context;
 
-    // Optional. Whether item `i` suits its body, whose payload is `latest`.
-    bool (*check)(const void *context, size_t i, const void *latest);
+    // Optional. Whether `count` items from `first` on suit their bodies, whose payloads are `latest`.
+    bool (*check)(const void *context, size_t first, size_t count, const void *const *latest);
 
-    // `payload` may be the same memory as `latest`.
-    void (*write)(const void *context, size_t i, const void *latest, vcn_box *box, void *payload);
+    void (*write)(const void *context, const vcni_payload_writes *writes);
 } vcni_payload_moves;
 
 // Returns false, with nothing changed, if an id is not in the world or an item fails its check.

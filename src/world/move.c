@@ -8,8 +8,8 @@
 #include "base/float_guard.h"
 #include "world/kernels.h"
 
-// A payload takes some dozens of times as long as a box.
-enum { RUN_BOXES_PER_JOB = 4096, BOXES_PER_JOB = 1024, PAYLOADS_PER_JOB = 128 };
+// A payload takes several times as long as a box.
+enum { RUN_BOXES_PER_JOB = 4096, BOXES_PER_JOB = 1024, PAYLOADS_PER_JOB = 256 };
 
 enum { CHUNK = 256 };
 
@@ -131,6 +131,20 @@ static const void *latest_payload(const vcni_bodies *bodies, uint32_t slot) {
     return column + slot * bodies->payload_size;
 }
 
+// Finds the latest payloads of up to CHUNK slots.
+static void find_latest_payloads(const vcni_bodies *bodies, const uint32_t *slots, size_t count,
+                                 const void **latest) {
+    const char *applied = bodies->payloads;
+    size_t size = bodies->payload_size;
+    if (bodies->queued_move_count == 0) {
+        for (size_t i = 0; i < count; i++)
+            latest[i] = applied + slots[i] * size;
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        latest[i] = latest_payload(bodies, slots[i]);
+}
+
 static bool check_chunk(move_jobs *jobs, size_t share, size_t first, size_t count) {
     const vcni_bodies *bodies = jobs->bodies;
     if (jobs->slots)
@@ -144,10 +158,11 @@ static bool check_chunk(move_jobs *jobs, size_t share, size_t first, size_t coun
         return false;
     }
     const vcni_payload_moves *payloads = jobs->payloads;
-    for (size_t i = 0; payloads && payloads->check && i < count; i++)
-        if (!payloads->check(payloads->context, first + i, latest_payload(bodies, slots[i])))
-            return false;
-    return true;
+    if (!payloads || !payloads->check)
+        return true;
+    const void *latest[CHUNK];
+    find_latest_payloads(bodies, slots, count, latest);
+    return payloads->check(payloads->context, first, count, latest);
 }
 
 static void check_job(void *argument, size_t share) {
@@ -164,19 +179,29 @@ static void check_job(void *argument, size_t share) {
 }
 
 // `items` are positions in `slots`, which begins with item `first`.
-static void write_items(const move_jobs *jobs, size_t first, const uint32_t *slots, const uint32_t *items,
-                        size_t count) {
-    const vcni_bodies *bodies = jobs->bodies;
-    const vcni_payload_moves *payloads = jobs->payloads;
-    if (!payloads)
-        jobs->kernels->queue_boxes(bodies, vcni_batch_box(jobs->batch, first), jobs->batch->box_stride, slots,
-                                   items, count);
-    for (size_t i = 0; payloads && i < count; i++) {
-        uint32_t slot = slots[items[i]];
-        payloads->write(payloads->context, first + items[i], latest_payload(bodies, slot),
-                        &bodies->queued_boxes[slot], bodies->queued_payloads + slot * bodies->payload_size);
-        vcni_set_flag(bodies, VCNI_MOVED, slot, true);
+static void write_payloads(const move_jobs *jobs, size_t first, const uint32_t *slots, const uint32_t *items,
+                           size_t count) {
+    // A copy, which the compiler need not read again after each store.
+    const vcni_bodies bodies = *jobs->bodies;
+    const void *latest[CHUNK];
+    void *payloads[CHUNK];
+    vcn_box *boxes[CHUNK];
+    for (size_t i = 0; i < count;) {
+        size_t word = slots[items[i]] / 64;
+        uint64_t moved = bodies.flags[word][VCNI_MOVED];
+        for (uint32_t slot; i < count && (slot = slots[items[i]]) / 64 == word; i++) {
+            size_t offset = slot * bodies.payload_size;
+            latest[i] = (moved >> slot % 64 & 1 ? bodies.queued_payloads : bodies.payloads) + offset;
+            payloads[i] = bodies.queued_payloads + offset;
+            boxes[i] = &bodies.queued_boxes[slot];
+            vcni_prefetch(payloads[i]);
+            vcni_prefetch(boxes[i]);
+            moved |= (uint64_t)1 << slot % 64;
+        }
+        bodies.flags[word][VCNI_MOVED] = moved;
     }
+    jobs->payloads->write(jobs->payloads->context,
+                          &(vcni_payload_writes){first, count, items, latest, payloads, boxes});
 }
 
 static void write_job(void *argument, size_t job) {
@@ -194,8 +219,12 @@ static void write_job(void *argument, size_t job) {
             uint32_t room[CHUNK];
             uint32_t items[CHUNK + 8];
             const uint32_t *slots = slots_of(jobs, first, count, room);
-            write_items(jobs, first, slots, items,
-                        jobs->kernels->find_in_range(items, slots, count, lowest, beyond));
+            count = jobs->kernels->find_in_range(items, slots, count, lowest, beyond);
+            if (jobs->payloads)
+                write_payloads(jobs, first, slots, items, count);
+            else
+                jobs->kernels->queue_boxes(jobs->bodies, vcni_batch_box(jobs->batch, first),
+                                           jobs->batch->box_stride, slots, items, count);
         }
     }
 }
@@ -255,6 +284,16 @@ bool vcni_world_move_payloads(vcn_world *world, const vcni_payload_moves *moves)
 const void *vcni_world_latest_payload(const vcn_world *world, uint32_t id) {
     uint32_t slot = vcni_find_slot_with(&world->bodies, id, VCNI_LIVE);
     return slot == VCNI_NONE ? NULL : latest_payload(&world->bodies, slot);
+}
+
+void vcni_world_touch(vcn_world *world, uint32_t id) {
+    vcni_bodies *bodies = &world->bodies;
+    uint32_t slot = vcni_slot_of(bodies, id);
+    if (vcni_is(bodies, VCNI_MOVED, slot))
+        return;
+    size_t offset = slot * bodies->payload_size;
+    memcpy(bodies->queued_payloads + offset, bodies->payloads + offset, bodies->payload_size);
+    vcni_queue_box(bodies, slot, &bodies->boxes[slot]);
 }
 
 VCNI_ALWAYS_INLINE vcn_status move(vcn_world *world, const vcni_body_batch *batch, vcn_error *error) {

@@ -43,11 +43,12 @@ static void play_step(trial *run, scene_action chosen, vcn_batch *batch) {
     take_step_failing(run, &drawn, &before);
     for (size_t i = FAILING_SCENE + 1; i < SCENE_COUNT; i++)
         require_ok(take_scene_step(run->scenes[i], &drawn, run->saved, NULL));
-    if (chosen >= SCENE_FLUSH)
+    bool is_applied = chosen >= SCENE_FLUSH && chosen <= SCENE_COPY;
+    if (is_applied)
         run->questions = draw_script_questions(&run->script);
     for (size_t i = 0; i < SCENE_COUNT; i++)
         require_scene_equals(run->scenes[i], &run->script.model);
-    for (size_t i = 0; chosen >= SCENE_FLUSH && i < SCENE_COUNT; i++)
+    for (size_t i = 0; is_applied && i < SCENE_COUNT; i++)
         require_single_answers(run->scenes[i], &run->questions);
     require_batch_answers(run->scenes[random_below(&run->script.random, SCENE_COUNT)], &run->questions,
                           batch);
@@ -77,7 +78,7 @@ static void play_round(uint64_t seed) {
         scene_action chosen = i % 8 == 0 ? SCENE_ADD
                               : i % 4 == 3
                                   ? SCENE_UPDATE
-                                  : (scene_action)random_below(&run.script.random, SCENE_ACTION_COUNT);
+                                  : (scene_action)random_below(&run.script.random, SCENE_FULL_ACTION_COUNT);
         set_context(CONTEXT_STEP, "step %zu, action %d", i, (int)chosen);
         play_step(&run, chosen, batch);
     }

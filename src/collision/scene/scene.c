@@ -28,7 +28,7 @@ static void test_pairs_job(void *argument, size_t job) {
     for (size_t i = vcni_job_start(tests->count, job, tests->job_count); i < end; i++) {
         vcn_shape a = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].a));
         vcn_shape b = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].b));
-        tests->keep[i] = vcni_shapes_within(&a, &b, tests->scene->margin);
+        tests->keep[i] = !vcni_is_excluded(&tests->scene->exclusions, tests->pairs[i].a, tests->pairs[i].b) && vcni_shapes_within(&a, &b, tests->scene->margin);
     }
 }
 
@@ -67,7 +67,7 @@ vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene,
         vcn_world_destroy(world);
         return vcni_fail_memory(error);
     }
-    **scene = (vcn_scene){world, VCNI_KERNELS(scene_kernels, settings->simd), given.margin, 0};
+    **scene = (vcn_scene){world, VCNI_KERNELS(scene_kernels, settings->simd), .margin = given.margin};
     settings->narrow_phase_context = *scene;
     vcni_world_set_payload_size(world, sizeof(vcni_packed_shape));
     return VCN_OK;
@@ -77,6 +77,7 @@ void vcn_scene_destroy(vcn_scene *scene) {
     if (!scene)
         return;
     vcn_world *world = scene->world;
+    vcni_exclusions_free(&scene->exclusions, &vcni_world_settings(world)->memory);
     vcni_release(&vcni_world_settings(world)->memory, scene, sizeof *scene);
     vcn_world_destroy(world);
 }
@@ -124,10 +125,17 @@ vcn_status vcn_scene_copy(vcn_scene *scene, const vcn_scene *source, vcn_error *
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
                          "The scene's margin is %g and the source's %g; they must be the same.",
                          (double)scene->margin, (double)source->margin);
+    if (scene == source)
+        return VCN_OK;
+    if (!vcni_exclusions_reserve_copy(&scene->exclusions, &vcni_world_settings(scene->world)->memory,
+                                      &source->exclusions))
+        return vcni_fail_memory(error);
     vcn_status status = vcn_world_copy(scene->world, source->world, error);
-    if (status == VCN_OK)
-        scene->extent = source->extent;
-    return status;
+    if (status != VCN_OK)
+        return status;
+    vcni_exclusions_copy(&scene->exclusions, &source->exclusions);
+    scene->extent = source->extent;
+    return VCN_OK;
 }
 
 const vcn_world *vcn_scene_world(const vcn_scene *scene) {

@@ -5,6 +5,7 @@
 
 #include <vicinal/collision_scene_query.h>
 
+#include "collision/scene/exclusions.h"
 #include "collision/shape/packed.h"
 #include "collision/shape/shape.h"
 #include "world/access.h"
@@ -14,6 +15,7 @@ struct vcn_scene {
     const struct vcni_scene_kernels *kernels;
     float margin;
     float extent; // No coordinate of a box that queries see is larger.
+    vcni_exclusions exclusions; // As last given, which is how an update applies them.
 };
 
 // The shape that queries see in a slot.

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/float_guard.h"
-#include "bvh/inputs.h"
 #include "collision/shape/hull.h"
 
 // How far a rounded shape's axes may be from equal and square, as a share of their squared length.
@@ -172,6 +171,20 @@ vcn_status vcni_shape_check(const vcn_shape *shape, const char **fault) {
         return VCN_ERROR_ARGUMENT;
     *fault = fault_of_geometry(shape);
     return *fault ? VCN_ERROR_GEOMETRY : VCN_OK;
+}
+
+vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *targets, size_t target_count,
+                                  const vcn_batch *batch, vcn_error *error) {
+    size_t count = queries->count;
+    vcn_status status = vcni_inputs_check(queries, NULL, batch, error);
+    if (status != VCN_OK)
+        return status;
+    if (!queries->items && count)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "The array of queries is NULL.");
+    if (target_count != 1 && target_count != count)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                         "There are %zu targets for %zu queries; give one, or one each.", target_count, count);
+    return !targets && count ? vcni_fail_null(error, "targets") : VCN_OK;
 }
 
 vcn_status vcn_shape_check(const vcn_shape *shape, vcn_error *error) {

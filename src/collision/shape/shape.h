@@ -4,11 +4,16 @@
 
 #include <vicinal/collision_shape.h>
 
+#include "bvh/inputs.h"
 #include "geometry/transform.h"
 #include "mesh/mesh.h"
 
 // On a fault, `*fault` ends a sentence about the shape. `shape` may be NULL, which is one.
 vcn_status vcni_shape_check(const vcn_shape *shape, const char **fault);
+
+// Checks all of a batch of pairs but its shapes: the batch, the counts, the arrays and the filters.
+vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *targets, size_t target_count,
+                                  const vcn_batch *batch, vcn_error *error);
 
 // The rest take shapes that passed the check.
 

@@ -9,7 +9,7 @@
 enum { MODEL_SHAPES = 40, MODEL_PAIRS = MODEL_SHAPES * MODEL_SHAPES / 2 };
 
 typedef struct model_shape {
-    bool is_present;
+    bool is_present, is_sensor;
     vcn_shape shape;
     vcn_body_options options;
 } model_shape;
@@ -25,7 +25,7 @@ typedef struct scene_model {
     uint32_t ids[MODEL_SHAPES];
     model_shape latest[MODEL_SHAPES], visible[MODEL_SHAPES];
     bool was_removed[MODEL_SHAPES]; ///< Since the last update.
-    bool is_paired[MODEL_SHAPES][MODEL_SHAPES];
+    bool is_paired[MODEL_SHAPES][MODEL_SHAPES], is_excluded[MODEL_SHAPES][MODEL_SHAPES]; ///< Lower one first.
     model_pairs pairs, began, ended;
 } scene_model;
 

@@ -13,7 +13,13 @@ typedef enum scene_action {
     SCENE_FLUSH,
     SCENE_UPDATE,
     SCENE_COPY,
-    SCENE_ACTION_COUNT
+    SCENE_ACTION_COUNT,
+
+    // Only for the tests that ask for them.
+    SCENE_SET_SENSORS = SCENE_ACTION_COUNT,
+    SCENE_EXCLUDE,
+    SCENE_INCLUDE,
+    SCENE_FULL_ACTION_COUNT
 } scene_action;
 
 typedef struct scene_step {
@@ -23,6 +29,8 @@ typedef struct scene_step {
     vcn_shape shapes[MODEL_SHAPES];
     vcn_transform transforms[MODEL_SHAPES];
     vcn_body_options options;
+    bool are_sensors;
+    vcn_pair pairs[MODEL_SHAPES];
 } scene_step;
 
 /// The caller frees `store`.

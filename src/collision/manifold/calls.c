@@ -1,0 +1,185 @@
+// The public calls for the manifolds of two shapes, singly and in batches.
+#include "base/error.h"
+#include "base/float_guard.h"
+#include "batch/batch.h"
+#include "collision/manifold/collide.h"
+#include "collision/shape/kernels.h"
+#include "collision/shape/shape.h"
+
+// More pairs at a time fill the lanes better where kinds are mixed; fewer stay in the first-level cache.
+enum { PAIRS_AT_ONCE = 128 };
+
+_Static_assert((int)PAIRS_AT_ONCE <= (int)VCNI_COLLIDE_BATCH, "They are collided in one call.");
+
+static vcn_status check_margin(float margin, vcn_error *error) {
+    if (margin >= 0 && margin <= VCN_MAX_COORDINATE)
+        return VCN_OK;
+    return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
+                     "The margin is %g; it must be from 0 to VCN_MAX_COORDINATE, 1e18.", (double)margin);
+}
+
+static bool has_mesh(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    return (a->kind == VCN_SHAPE_MESH) | (b->kind == VCN_SHAPE_MESH);
+}
+
+static inline void write_manifold(const vcni_fresh_manifold *fresh, vcn_manifold *manifold) {
+    manifold->a = 0;
+    manifold->b = 1;
+    memcpy(manifold->normal, fresh->normal, sizeof manifold->normal);
+    manifold->point_count = fresh->point_count;
+    for (int i = 0; i < 4; i++) {
+        uint32_t rest[4] = {fresh->features[i]};
+        memcpy(&manifold->points[i], fresh->points[i], sizeof fresh->points[i]);
+        memcpy((char *)&manifold->points[i] + offsetof(vcn_manifold_point, feature), rest, sizeof rest);
+    }
+    for (int side = 0; side < 2; side++) {
+        manifold->children[side] = manifold->triangles[side] = VCN_NO_ID;
+        manifold->reserved[side] = 0;
+    }
+}
+
+// One of the shapes is a mesh. Returns the number of manifolds, which are written only if they all fit.
+static size_t collide_with_mesh(const vcni_collider *collider, const vcni_packed_shape *a,
+                                const vcni_packed_shape *b, vcn_manifold *manifolds, size_t capacity) {
+    bool is_first = a->kind == VCN_SHAPE_MESH;
+    vcni_ground_collision found;
+    vcni_collide_mesh(collider, is_first ? b : a, is_first ? a : b, &found);
+    for (size_t i = 0; found.count <= capacity && i < found.count; i++) {
+        vcni_fresh_manifold fresh = found.manifolds[i].manifold;
+        uint32_t deepest = 0;
+        for (uint32_t point = 1; point < fresh.point_count; point++)
+            deepest = fresh.points[point][3] > fresh.points[deepest][3] ? point : deepest;
+        fresh = is_first ? vcni_reverse_manifold(fresh) : fresh;
+        write_manifold(&fresh, &manifolds[i]);
+        manifolds[i].triangles[!is_first] = found.manifolds[i].triangles[deepest];
+    }
+    return found.count;
+}
+
+static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *error) {
+    for (size_t side = 0; side < 2; side++) {
+        const char *fault;
+        vcn_status status = vcni_shape_check(side ? b : a, &fault);
+        if (status != VCN_OK)
+            return vcni_fail(error, status, side, "Shape %s %s.", side ? "b" : "a", fault);
+    }
+    if (a->kind == VCN_SHAPE_MESH && b->kind == VCN_SHAPE_MESH)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are meshes, which have no manifolds.");
+    return VCN_OK;
+}
+
+vcn_status vcn_shape_manifolds(const vcn_shape *a, const vcn_shape *b, float margin,
+                               vcn_manifold_cache *cache, vcn_manifold *manifolds, size_t capacity,
+                               size_t *count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_shape_manifolds(a, b, margin, cache, manifolds, capacity, count, error));
+    if (count)
+        *count = 0;
+    if (!count || (!manifolds && capacity))
+        return vcni_fail_null(error, count ? "manifolds" : "count");
+    vcn_status status = check_pair(a, b, error);
+    status = status == VCN_OK ? check_margin(margin, error) : status;
+    if (status != VCN_OK)
+        return status;
+    vcni_collider collider = vcni_collider_of(vcn_simd_choose(VCN_SIMD_BEST), margin, true);
+    vcni_packed_shape packed[2] = {vcni_pack_shape(a), vcni_pack_shape(b)};
+    const vcni_packed_shape *first = &packed[0], *second = &packed[1];
+    if (has_mesh(first, second)) {
+        *count = collide_with_mesh(&collider, first, second, manifolds, capacity);
+    } else {
+        vcni_collision found;
+        vcni_collide_convex(&collider, &first, &second, 1, &found);
+        *count = found.is_within;
+        if (found.is_within && capacity)
+            write_manifold(&found.manifold, manifolds);
+    }
+    if (*count > capacity)
+        return vcni_fail(error, VCN_ERROR_BUFFER, 0, "There are %zu manifolds, and room for %zu.", *count,
+                         capacity);
+    return VCN_OK;
+}
+
+typedef struct manifold_batch {
+    const vcn_shape *shapes, *targets;
+    size_t count, target_count;
+    vcni_collider collider;
+    const vcni_shape_kernels *kernels;
+} manifold_batch;
+
+// The shapes are checked here, while they are in the cache. A fault fails the batch, and is then looked for.
+static size_t answer_pairs(const void *context, size_t first, size_t count, void *results, size_t capacity,
+                           uint32_t *counts) {
+    const manifold_batch *pairs = context;
+    count = vcni_min_size(vcni_min_size(count, capacity / 8 * 8), PAIRS_AT_ONCE);
+    size_t target_step = pairs->target_count > 1;
+    vcni_packed_shape shapes[PAIRS_AT_ONCE], targets[PAIRS_AT_ONCE];
+    if (!pairs->kernels->check_and_pack(pairs->shapes + first, count, shapes) ||
+        !pairs->kernels->check_and_pack(pairs->targets + first * target_step, target_step ? count : 1,
+                                        targets))
+        return VCNI_QUERY_FAILED;
+
+    const vcni_packed_shape *firsts[PAIRS_AT_ONCE], *seconds[PAIRS_AT_ONCE];
+    size_t convex_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        firsts[convex_count] = &shapes[i];
+        seconds[convex_count] = &targets[i * target_step];
+        convex_count += !has_mesh(&shapes[i], &targets[i * target_step]);
+    }
+    vcni_collision found[PAIRS_AT_ONCE];
+    vcni_collide_convex(&pairs->collider, firsts, seconds, convex_count, found);
+
+    vcn_manifold *next = results;
+    const vcn_manifold *end = next + capacity;
+    const vcni_collision *collision = found;
+    for (size_t i = 0; i < count; next += counts[i++]) {
+        const vcni_packed_shape *target = &targets[i * target_step];
+        if (convex_count < count && end - next < VCN_MAX_MANIFOLDS)
+            return i;
+        if (convex_count == count || !has_mesh(&shapes[i], target)) {
+            // Writing one that does not count costs less than a branch that cannot be predicted.
+            write_manifold(&collision->manifold, next);
+            counts[i] = collision++->is_within;
+        } else if (shapes[i].kind != target->kind) {
+            counts[i] =
+                (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, VCN_MAX_MANIFOLDS);
+        } else {
+            return VCNI_QUERY_FAILED;
+        }
+    }
+    return count;
+}
+
+// Returns `status` if no shape is at fault.
+static vcn_status find_fault(const manifold_batch *pairs, vcn_status status, vcn_error *error) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        const vcn_shape *both[2] = {&pairs->shapes[i], &pairs->targets[pairs->target_count > 1 ? i : 0]};
+        for (int side = 0; side < 2; side++) {
+            const char *fault;
+            vcn_status found = vcni_shape_check(both[side], &fault);
+            if (found != VCN_OK)
+                return vcni_fail(error, found, i, "%s %zu %s.", side ? "Target" : "Query", i, fault);
+        }
+        if (both[0]->kind == VCN_SHAPE_MESH && both[1]->kind == VCN_SHAPE_MESH)
+            return vcni_fail(error, VCN_ERROR_ARGUMENT, i,
+                             "Query %zu and its target are both meshes, which have no manifolds.", i);
+    }
+    return status;
+}
+
+vcn_status vcn_shape_manifolds_batch(const vcn_shape *shapes, size_t count, const vcn_shape *targets,
+                                     size_t target_count, float margin, vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_shape_manifolds_batch(shapes, count, targets, target_count, margin, batch, error));
+    vcni_inputs queries = {shapes, sizeof *shapes, count, NULL, 0};
+    vcn_status status = check_margin(margin, error);
+    status = status == VCN_OK ? vcni_check_pair_arrays(&queries, targets, target_count, batch, error) : status;
+    if (status != VCN_OK)
+        return status;
+    vcn_simd simd = vcn_simd_choose(VCN_SIMD_BEST);
+    manifold_batch pairs = {shapes, targets, count, target_count, vcni_collider_of(simd, margin, true),
+                            VCNI_KERNELS(shape_kernels, simd)};
+    vcni_batch_request request = {
+        .count = count, .kind = VCNI_RESULT_MANIFOLD, .context = &pairs, .answer_many = answer_pairs};
+    status = vcni_batch_run(batch, &request, error);
+    return status == VCN_OK ? status : find_fault(&pairs, status, error);
+}
