@@ -31,7 +31,9 @@ file(CONFIGURE OUTPUT wrappers.c CONTENT "${code}" @ONLY)
 add_library(hostile_floats OBJECT floats.c ${CMAKE_CURRENT_BINARY_DIR}/wrappers.c)
 target_include_directories(hostile_floats PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(hostile_floats PUBLIC vicinal)
-target_link_options(hostile_floats INTERFACE -Wl${wraps})
+# A test links only the wrappers that it calls.
+target_compile_options(hostile_floats PRIVATE -ffunction-sections)
+target_link_options(hostile_floats INTERFACE -Wl,--gc-sections${wraps})
 vicinal_compile_options(hostile_floats)
 
 # The library's own tests make their calls that way, so a call that lacks its guard fails them.
