@@ -100,9 +100,9 @@ static void answer_in_packets(const batch_run *run, vcni_job_results *results, s
 static void answer_many(const batch_run *run, vcni_job_results *results, size_t end) {
     while (results->next < end && room_of(run, results) >= MIN_ROOM) {
         uint32_t *counts = run->batch->counts.items + results->next;
-        size_t answered =
-            run->request->answer_many(run->request->context, results->next, end - results->next,
-                                      results->words.items + results->words.count, room_of(run, results), counts);
+        size_t answered = run->request->answer_many(run->request->context, results->next, end - results->next,
+                                                    results->words.items + results->words.count,
+                                                    room_of(run, results), counts);
         if (answered == VCNI_QUERY_FAILED) {
             results->overflowed = answered;
             return;
@@ -216,7 +216,8 @@ static vcn_status run_in_ranges(batch_run *run, vcn_error *error) {
 
 static batch_run plan(vcn_batch *batch, const vcni_batch_request *request) {
     static const size_t sizes[] = {sizeof(uint32_t),    sizeof(vcn_hit),      sizeof(vcn_surface_hit),
-                                   sizeof(vcn_contact), sizeof(vcn_neighbor), sizeof(uint64_t), sizeof(vcn_manifold)};
+                                   sizeof(vcn_contact), sizeof(vcn_neighbor), sizeof(uint64_t),
+                                   sizeof(vcn_manifold)};
     size_t job_count = request->is_serial ? 1
                                           : vcni_job_count(&batch->tasks, request->count,
                                                            request->is_heavy ? 1 : QUERIES_PER_JOB);
@@ -262,11 +263,13 @@ vcn_status vcni_batch_run(vcn_batch *batch, const vcni_batch_request *request, v
         return vcni_fail(error, status, 0,
                          "The batch finds more than %zu results, the limit that max_results sets.",
                          batch->max_results);
-    // The results of one job are the output as they lie, so the two buffers change places. The other one must
-    // then be as roomy, or the same batch would allocate again.
-    bool swaps = request->answer_many && run.job_count == 1 && count > 0;
+    // The results of one job are the output as they lie, so the two buffers change places. Both must be roomy
+    // enough for that job, or the same batch would allocate again.
+    bool swaps = request->answer_many && run.job_count == 1;
+    size_t word_count = swaps ? (total + MIN_ROOM) * run.item_words : total * run.item_words + 1;
     if (status != VCN_OK || !VCNI_RESERVE(memory, &batch->offsets, count + 1) ||
-        !VCNI_RESIZE(memory, &batch->words, swaps ? (total + MIN_ROOM) * run.item_words : total * run.item_words + 1))
+        (swaps && !VCNI_RESERVE(memory, &batch->jobs[0].words, word_count)) ||
+        !VCNI_RESIZE(memory, &batch->words, word_count))
         return vcni_fail_memory(error);
 
     batch->kind = request->kind;

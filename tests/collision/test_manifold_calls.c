@@ -179,28 +179,38 @@ TEST(bad_arguments_are_refused_by_name) {
     vcn_status status = vcn_shape_manifolds(&ground, &ground, 0, NULL, &room, 1, &count, &error);
     require(strstr(error.message, "meshes"));
     require_error(status, &error, VCN_ERROR_ARGUMENT, 1);
-    require_error(vcn_shape_manifolds(&crate, &bad, 0, NULL, &room, 1, &count, &error), &error, VCN_ERROR_GEOMETRY, 1);
-    require_error(vcn_shape_manifolds(NULL, &crate, 0, NULL, &room, 1, &count, &error), &error, VCN_ERROR_ARGUMENT, 0);
-    require_error(vcn_shape_manifolds(&crate, &crate, NAN, NULL, &room, 1, &count, &error), &error, VCN_ERROR_GEOMETRY, 0);
-    require_error(vcn_shape_manifolds(&crate, &crate, 0, NULL, NULL, 1, &count, &error), &error, VCN_ERROR_ARGUMENT, 0);
-    require_error(vcn_shape_manifolds(&crate, &crate, 0, NULL, NULL, 0, &count, &error), &error, VCN_ERROR_BUFFER, 0);
+    require_error(vcn_shape_manifolds(&crate, &bad, 0, NULL, &room, 1, &count, &error), &error,
+                  VCN_ERROR_GEOMETRY, 1);
+    require_error(vcn_shape_manifolds(NULL, &crate, 0, NULL, &room, 1, &count, &error), &error,
+                  VCN_ERROR_ARGUMENT, 0);
+    require_error(vcn_shape_manifolds(&crate, &crate, NAN, NULL, &room, 1, &count, &error), &error,
+                  VCN_ERROR_GEOMETRY, 0);
+    require_error(vcn_shape_manifolds(&crate, &crate, 0, NULL, NULL, 1, &count, &error), &error,
+                  VCN_ERROR_ARGUMENT, 0);
+    require_error(vcn_shape_manifolds(&crate, &crate, 0, NULL, NULL, 0, &count, &error), &error,
+                  VCN_ERROR_BUFFER, 0);
     require(count == 1);
 
     vcn_batch *batch;
     require_ok(vcn_batch_create(&(vcn_batch_options){.max_results = 1}, &batch, NULL));
     vcn_shape shapes[3] = {crate, crate, ground};
-    require_error(vcn_shape_manifolds_batch(shapes, 3, &ground, 1, 0, batch, &error), &error, VCN_ERROR_ARGUMENT, 2);
-    require_error(vcn_shape_manifolds_batch(shapes, 3, shapes, 2, 0, batch, &error), &error, VCN_ERROR_ARGUMENT, 0);
-    require_error(vcn_shape_manifolds_batch(shapes, 2, &bad, 1, 0, batch, &error), &error, VCN_ERROR_GEOMETRY, 0);
-    require_error(vcn_shape_manifolds_batch(shapes, 2, &crate, 1, 0, batch, &error), &error, VCN_ERROR_LIMIT, 0);
+    require_error(vcn_shape_manifolds_batch(shapes, 3, &ground, 1, 0, batch, &error), &error,
+                  VCN_ERROR_ARGUMENT, 2);
+    require_error(vcn_shape_manifolds_batch(shapes, 3, shapes, 2, 0, batch, &error), &error,
+                  VCN_ERROR_ARGUMENT, 0);
+    require_error(vcn_shape_manifolds_batch(shapes, 2, &bad, 1, 0, batch, &error), &error, VCN_ERROR_GEOMETRY,
+                  0);
+    require_error(vcn_shape_manifolds_batch(shapes, 2, &crate, 1, 0, batch, &error), &error, VCN_ERROR_LIMIT,
+                  0);
     require_ok(vcn_shape_manifolds_batch(NULL, 0, NULL, 0, 0, batch, NULL));
     vcn_batch_destroy(batch);
     shape_store_free(&store);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_batch_gives_what_single_calls_do),
-                                       cmocka_unit_test(points_lie_on_a_and_normals_lead_to_b_in_either_order),
-                                       cmocka_unit_test(bad_arguments_are_refused_by_name)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_batch_gives_what_single_calls_do),
+        cmocka_unit_test(points_lie_on_a_and_normals_lead_to_b_in_either_order),
+        cmocka_unit_test(bad_arguments_are_refused_by_name)};
     return RUN_TESTS(tests);
 }

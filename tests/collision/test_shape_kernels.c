@@ -72,8 +72,9 @@ static void require_shape_inside(const vcn_shape *placed, float margin, const vc
             point[axis] = is_high ? placed->half_size[axis] : -placed->half_size[axis];
             // The public bounds are a step or two wider than the mesh.
             if (placed->kind == VCN_SHAPE_MESH)
-                point[axis] = is_high ? nextafterf(nextafterf(local.max[axis], local.min[axis]), local.min[axis])
-                                      : nextafterf(nextafterf(local.min[axis], local.max[axis]), local.max[axis]);
+                point[axis] = is_high
+                                  ? nextafterf(nextafterf(local.max[axis], local.min[axis]), local.min[axis])
+                                  : nextafterf(nextafterf(local.min[axis], local.max[axis]), local.max[axis]);
         }
         require_point_inside(placed, point, margin, box);
     }
@@ -141,7 +142,8 @@ TEST(a_turned_round_hull_gets_the_box_of_its_ball) {
 }
 
 static float draw_odd_number(rng *random) {
-    static const float odd[] = {NAN, INFINITY, -INFINITY, FLT_MAX, 1.01e18F, -0.99e18F, -1, -0.0F, -FLT_TRUE_MIN};
+    static const float odd[] = {NAN,       INFINITY, -INFINITY, FLT_MAX,      1.01e18F,
+                                -0.99e18F, -1,       -0.0F,     -FLT_TRUE_MIN};
     return random_one_in(random, 2) ? odd[random_below(random, COUNT_OF(odd))]
                                     : ldexpf(1, (int)random_below(random, 200) - 100);
 }
@@ -151,9 +153,9 @@ static void strain_transform(vcn_transform *transform, rng *random) {
     size_t row = random_below(random, 3);
     size_t column = random_below(random, 3);
     size_t way = random_below(random, 5);
-    float amount = way == 4 ? ldexpf(1, (int)random_below(random, 140) - 70)
-                 : way == 3 ? ldexpf(1, -(int)random_below(random, 26))
-                            : (float)random_between(random, 0, 3e-3);
+    float amount = way == 4   ? ldexpf(1, (int)random_below(random, 140) - 70)
+                   : way == 3 ? ldexpf(1, -(int)random_below(random, 26))
+                              : (float)random_between(random, 0, 3e-3);
     if (way == 0)
         transform->rows[row][random_below(random, 4)] = draw_odd_number(random);
     for (int i = 0; way > 0 && i < 3; i++) {

@@ -172,11 +172,16 @@ vcn_status vcn_shape_manifolds_batch(const vcn_shape *shapes, size_t count, cons
                       vcn_shape_manifolds_batch(shapes, count, targets, target_count, margin, batch, error));
     vcni_inputs queries = {shapes, sizeof *shapes, count, NULL, 0};
     vcn_status status = check_margin(margin, error);
-    status = status == VCN_OK ? vcni_check_pair_arrays(&queries, targets, target_count, batch, error) : status;
+    status =
+        status == VCN_OK ? vcni_check_pair_arrays(&queries, targets, target_count, batch, error) : status;
     if (status != VCN_OK)
         return status;
     vcn_simd simd = vcn_simd_choose(VCN_SIMD_BEST);
-    manifold_batch pairs = {shapes, targets, count, target_count, vcni_collider_of(simd, margin, true),
+    manifold_batch pairs = {shapes,
+                            targets,
+                            count,
+                            target_count,
+                            vcni_collider_of(simd, margin, true),
                             VCNI_KERNELS(shape_kernels, simd)};
     vcni_batch_request request = {
         .count = count, .kind = VCNI_RESULT_MANIFOLD, .context = &pairs, .answer_many = answer_pairs};

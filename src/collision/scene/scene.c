@@ -28,7 +28,8 @@ static void test_pairs_job(void *argument, size_t job) {
     for (size_t i = vcni_job_start(tests->count, job, tests->job_count); i < end; i++) {
         vcn_shape a = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].a));
         vcn_shape b = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].b));
-        tests->keep[i] = !vcni_is_excluded(&tests->scene->exclusions, tests->pairs[i].a, tests->pairs[i].b) && vcni_shapes_within(&a, &b, tests->scene->margin);
+        tests->keep[i] = !vcni_is_excluded(&tests->scene->exclusions, tests->pairs[i].a, tests->pairs[i].b) &&
+                         vcni_shapes_within(&a, &b, tests->scene->margin);
     }
 }
 

@@ -14,7 +14,7 @@ struct vcn_scene {
     vcn_world *world; // Its memory holds this struct too.
     const struct vcni_scene_kernels *kernels;
     float margin;
-    float extent; // No coordinate of a box that queries see is larger.
+    float extent;               // No coordinate of a box that queries see is larger.
     vcni_exclusions exclusions; // As last given, which is how an update applies them.
 };
 

@@ -183,7 +183,8 @@ vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *t
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "The array of queries is NULL.");
     if (target_count != 1 && target_count != count)
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
-                         "There are %zu targets for %zu queries; give one, or one each.", target_count, count);
+                         "There are %zu targets for %zu queries; give one, or one each.", target_count,
+                         count);
     return !targets && count ? vcni_fail_null(error, "targets") : VCN_OK;
 }
 

@@ -45,7 +45,8 @@ void scene_model_update(scene_model *model) {
         for (size_t b = a + 1; b < MODEL_SHAPES; b++) {
             vcn_pair pair = {model->ids[a], model->ids[b]};
             bool was = model->is_paired[a][b];
-            bool is = !model->is_excluded[a][b] && is_pair(&model->latest[a], &model->latest[b], model->margin);
+            bool is =
+                !model->is_excluded[a][b] && is_pair(&model->latest[a], &model->latest[b], model->margin);
             bool is_renewed = model->was_removed[a] || model->was_removed[b];
             list_if(&model->pairs, pair, is);
             list_if(&model->began, pair, is && (!was || is_renewed));
@@ -80,7 +81,8 @@ void require_scene_equals(const vcn_scene *scene, const scene_model *model) {
         require(status == (expected->is_present ? VCN_OK : VCN_ERROR_ID));
         require(vcn_scene_is_sensor(scene, model->ids[i]) == expected->is_sensor);
         for (size_t other = i; other < MODEL_SHAPES; other++)
-            require(vcn_scene_is_excluded(scene, model->ids[other], model->ids[i]) == model->is_excluded[i][other]);
+            require(vcn_scene_is_excluded(scene, model->ids[other], model->ids[i]) ==
+                    model->is_excluded[i][other]);
         require(status != VCN_OK ||
                 (same_shape(&found, &expected->shape) && options.group == expected->options.group &&
                  options.layers == expected->options.layers));
