@@ -5,6 +5,7 @@
 
 #include <vicinal/world_query.h>
 
+#include "base/frame.h"
 #include "bvh/query/query.h"
 #include "world/settings.h"
 
@@ -84,5 +85,26 @@ typedef struct vcni_payload_moves {
 
 // Returns false, with nothing changed, if an id is not in the world or an item fails its check.
 bool vcni_world_move_payloads(vcn_world *world, const vcni_payload_moves *moves);
+
+enum { VCNI_MAX_SAVED_PAYLOAD = 128 };
+
+// The saved form of a payload, which stands in place of its body's box.
+typedef struct vcni_payload_codec {
+    const vcni_format *format; // For errors.
+    size_t size;               // A multiple of 8.
+    void *context;
+    void (*put)(void *context, uint32_t id, const void *payload, uint8_t *bytes);
+    vcn_status (*get)(void *context, uint32_t id, const uint8_t *bytes, void *payload, vcn_box *box,
+                      vcn_error *error);
+} vcni_payload_codec;
+
+// Saving, loading and hashing as in world_state.h, without the frame. `codec` is NULL for a plain world.
+size_t vcni_world_content_size(const vcn_world *world, const vcni_payload_codec *codec);
+void vcni_world_put_content(const vcn_world *world, const vcni_payload_codec *codec, uint8_t *bytes);
+uint64_t vcni_world_hash_content(const vcn_world *world, const vcni_payload_codec *codec);
+
+// Into a new world, which after a failure can only be destroyed.
+vcn_status vcni_world_restore(vcn_world *world, const vcni_payload_codec *codec, vcni_reader content,
+                              vcn_error *error);
 
 #endif

@@ -125,12 +125,6 @@ static const uint32_t *slots_of(const move_jobs *jobs, size_t first, size_t coun
     return room;
 }
 
-static const void *latest_payload(const vcni_bodies *bodies, uint32_t slot) {
-    const char *column =
-        vcni_waits_in_queue(bodies, VCNI_MOVED, slot) ? bodies->queued_payloads : bodies->payloads;
-    return column + slot * bodies->payload_size;
-}
-
 // Finds the latest payloads of up to CHUNK slots.
 static void find_latest_payloads(const vcni_bodies *bodies, const uint32_t *slots, size_t count,
                                  const void **latest) {
@@ -142,7 +136,7 @@ static void find_latest_payloads(const vcni_bodies *bodies, const uint32_t *slot
         return;
     }
     for (size_t i = 0; i < count; i++)
-        latest[i] = latest_payload(bodies, slots[i]);
+        latest[i] = vcni_latest_payload(bodies, slots[i]);
 }
 
 static bool check_chunk(move_jobs *jobs, size_t share, size_t first, size_t count) {
@@ -283,7 +277,7 @@ bool vcni_world_move_payloads(vcn_world *world, const vcni_payload_moves *moves)
 
 const void *vcni_world_latest_payload(const vcn_world *world, uint32_t id) {
     uint32_t slot = vcni_find_slot_with(&world->bodies, id, VCNI_LIVE);
-    return slot == VCNI_NONE ? NULL : latest_payload(&world->bodies, slot);
+    return slot == VCNI_NONE ? NULL : vcni_latest_payload(&world->bodies, slot);
 }
 
 void vcni_world_touch(vcn_world *world, uint32_t id) {

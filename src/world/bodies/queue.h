@@ -32,9 +32,15 @@ static inline bool vcni_waits_in_queue(const vcni_bodies *bodies, vcni_flag flag
     return !bodies->is_exchanged && vcni_is(bodies, flag, slot);
 }
 
-// The box and class that a live body was last given.
+// The box, payload and class that a live body was last given.
 static inline const vcn_box *vcni_latest_box(const vcni_bodies *bodies, uint32_t slot) {
     return (vcni_waits_in_queue(bodies, VCNI_MOVED, slot) ? bodies->queued_boxes : bodies->boxes) + slot;
+}
+
+static inline const void *vcni_latest_payload(const vcni_bodies *bodies, uint32_t slot) {
+    const char *column =
+        vcni_waits_in_queue(bodies, VCNI_MOVED, slot) ? bodies->queued_payloads : bodies->payloads;
+    return column + slot * bodies->payload_size;
 }
 
 static inline const vcni_class *vcni_latest_class(const vcni_bodies *bodies, uint32_t slot) {

@@ -10,7 +10,7 @@
 enum {
     VCNI_HEADER_SIZE = 32,
     VCNI_RECORD_SIZE = 8, // An id and its flags, which up to two states follow.
-    VCNI_STATE_SIZE = 48, // A box and options.
+    VCNI_OPTIONS_SIZE = 24,
     VCNI_PAIR_SIZE = 8
 };
 
@@ -26,9 +26,9 @@ enum {
     VCNI_SAVED_ALL = 63
 };
 
-static inline size_t vcni_saved_states_size(uint32_t flags) {
-    return (flags & VCNI_SAVED_VISIBLE ? VCNI_STATE_SIZE : 0) +
-           (flags & VCNI_SAVED_QUEUED ? VCNI_STATE_SIZE : 0);
+// A box or a payload, and options.
+static inline size_t vcni_state_size(const vcni_payload_codec *codec) {
+    return (codec ? codec->size : sizeof(vcn_box)) + VCNI_OPTIONS_SIZE;
 }
 
 #endif

@@ -5,6 +5,8 @@
 #include "base/float_guard.h"
 
 typedef struct saved_world {
+    const vcni_payload_codec *codec;
+    vcn_error *error;
     size_t record_count;
     size_t list_counts[3];
     const uint8_t *records, *lists;
@@ -13,6 +15,7 @@ typedef struct saved_world {
 
 typedef struct saved_state {
     vcn_box box;
+    const uint8_t *payload; // In place of the box, if there is a codec.
     vcn_body_options options;
 } saved_state;
 
@@ -22,14 +25,17 @@ typedef struct saved_record {
     bool has_valid_states;
 } saved_record;
 
-static vcn_status fail_damaged(vcn_error *error, size_t index, const char *cause) {
-    return vcni_fail_damaged(error, &vcni_world_format, index, cause);
+static vcn_status fail_damaged(const saved_world *saved, size_t index, const char *cause) {
+    return vcni_fail_damaged(saved->error, saved->codec ? saved->codec->format : &vcni_world_format, index,
+                             cause);
 }
 
-static bool get_state(const uint8_t **cursor, saved_state *state) {
-    for (int axis = 0; axis < 3; axis++)
+static bool get_state(const uint8_t **cursor, const vcni_payload_codec *codec, saved_state *state) {
+    state->payload = *cursor;
+    *cursor += codec ? codec->size : 0;
+    for (int axis = 0; !codec && axis < 3; axis++)
         state->box.min[axis] = vcni_get_float(cursor);
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; !codec && axis < 3; axis++)
         state->box.max[axis] = vcni_get_float(cursor);
     state->options.layers = vcni_get_u64(cursor);
     state->options.ignored_layers = vcni_get_u64(cursor);
@@ -39,19 +45,21 @@ static bool get_state(const uint8_t **cursor, saved_state *state) {
     return is_static <= 1 && state->options.layers != 0 && vcni_box_is_valid(&state->box);
 }
 
-// False if the record runs past `end`.
-static bool get_record(const uint8_t **cursor, const uint8_t *end, saved_record *record) {
+// False if the record runs into the lists.
+static bool get_record(const uint8_t **cursor, const saved_world *saved, saved_record *record) {
+    const uint8_t *end = saved->lists;
     *record = (saved_record){.has_valid_states = true};
     if (end - *cursor < VCNI_RECORD_SIZE)
         return false;
     record->id = vcni_get_u32(cursor);
     record->flags = vcni_get_u32(cursor);
-    if ((size_t)(end - *cursor) < vcni_saved_states_size(record->flags))
+    size_t state_count = vcni_count_bits(record->flags & (VCNI_SAVED_VISIBLE | VCNI_SAVED_QUEUED));
+    if ((size_t)(end - *cursor) < state_count * vcni_state_size(saved->codec))
         return false;
     if (record->flags & VCNI_SAVED_VISIBLE)
-        record->has_valid_states &= get_state(cursor, &record->visible);
+        record->has_valid_states &= get_state(cursor, saved->codec, &record->visible);
     if (record->flags & VCNI_SAVED_QUEUED)
-        record->has_valid_states &= get_state(cursor, &record->queued);
+        record->has_valid_states &= get_state(cursor, saved->codec, &record->queued);
     return true;
 }
 
@@ -71,41 +79,39 @@ static bool are_possible(uint32_t flags) {
     return settled ? removed || (live && visible) : !removed;
 }
 
-static vcn_status read_header(saved_world *saved, const uint8_t *bytes, size_t size, vcn_error *error) {
-    vcni_reader content;
-    vcn_status status = vcni_frame_open(&vcni_world_format, bytes, size, &content, error);
-    if (status != VCN_OK)
-        return status;
+static vcn_status read_header(saved_world *saved, vcni_reader content) {
+    if (content.end - content.cursor < VCNI_HEADER_SIZE)
+        return fail_damaged(saved, 0, "it is cut short");
     const uint8_t *cursor = content.cursor;
     uint64_t record_count = vcni_get_u64(&cursor);
     if (record_count > VCN_WORLD_MAX_BODIES)
-        return fail_damaged(error, 0, "it counts more bodies than a world holds");
-    *saved = (saved_world){.record_count = (size_t)record_count,
-                           .records = content.cursor + VCNI_HEADER_SIZE,
-                           .lists = content.end};
+        return fail_damaged(saved, 0, "it counts more bodies than a world holds");
+    saved->record_count = (size_t)record_count;
+    saved->records = content.cursor + VCNI_HEADER_SIZE;
+    saved->lists = content.end;
     for (int list = 0; list < 3; list++) {
         uint64_t count = vcni_get_u64(&cursor);
         if (count > (size_t)(saved->lists - saved->records) / VCNI_PAIR_SIZE)
-            return fail_damaged(error, 0, "it counts more pairs than it holds");
+            return fail_damaged(saved, 0, "it counts more pairs than it holds");
         saved->list_counts[list] = (size_t)count;
         saved->lists -= count * VCNI_PAIR_SIZE;
     }
     return VCN_OK;
 }
 
-static vcn_status check_records(saved_world *saved, vcn_error *error) {
+static vcn_status check_records(saved_world *saved) {
     const uint8_t *cursor = saved->records;
     for (size_t i = 0; i < saved->record_count; i++) {
         saved_record record;
-        if (!get_record(&cursor, saved->lists, &record))
-            return fail_damaged(error, i, "it counts more bodies than it holds");
+        if (!get_record(&cursor, saved, &record))
+            return fail_damaged(saved, i, "it counts more bodies than it holds");
         if (record.id == VCN_NO_ID || (i > 0 && record.id <= saved->highest_id))
-            return fail_damaged(error, i, "its ids are not in ascending order");
+            return fail_damaged(saved, i, "its ids are not in ascending order");
         if (!are_possible(record.flags) || !record.has_valid_states)
-            return fail_damaged(error, i, "a body has an invalid box, options or state");
+            return fail_damaged(saved, i, "a body has an invalid box, options or state");
         saved->highest_id = record.id;
     }
-    return cursor == saved->lists ? VCN_OK : fail_damaged(error, 0, "it holds more than it counts");
+    return cursor == saved->lists ? VCN_OK : fail_damaged(saved, 0, "it holds more than it counts");
 }
 
 static uint32_t find_or_claim(vcn_world *world, uint32_t id) {
@@ -113,11 +119,19 @@ static uint32_t find_or_claim(vcn_world *world, uint32_t id) {
     return slot != VCNI_NONE ? slot : vcni_bodies_claim(&world->bodies, &world->settings.memory, id);
 }
 
-static bool queue_state(vcn_world *world, uint32_t slot, const saved_state *state) {
+static vcn_status queue_state(vcn_world *world, const saved_world *saved, uint32_t slot, saved_state *state) {
     vcni_bodies *bodies = &world->bodies;
+    const vcni_payload_codec *codec = saved->codec;
+    if (codec) {
+        vcn_status status =
+            codec->get(codec->context, bodies->ids[slot], state->payload,
+                       bodies->queued_payloads + slot * bodies->payload_size, &state->box, saved->error);
+        if (status != VCN_OK)
+            return status;
+    }
     uint32_t number = vcni_classes_acquire(&bodies->class_table, &world->settings.memory, &state->options);
     if (number == VCNI_NONE)
-        return false;
+        return vcni_fail_memory(saved->error);
     if (vcni_is(bodies, VCNI_LIVE, slot)) {
         vcni_queue_box(bodies, slot, &state->box);
         vcni_queue_class(bodies, slot, number);
@@ -125,21 +139,22 @@ static bool queue_state(vcn_world *world, uint32_t slot, const saved_state *stat
         vcni_queue_addition(bodies, slot, &state->box, number);
     }
     vcni_classes_release(&bodies->class_table, number);
-    return true;
+    return VCN_OK;
 }
 
-static bool restore_visible(vcn_world *world, const saved_record *record) {
+static vcn_status restore_visible(vcn_world *world, const saved_world *saved, saved_record *record) {
     if (!(record->flags & VCNI_SAVED_VISIBLE))
-        return true;
+        return VCN_OK;
     uint32_t slot = find_or_claim(world, record->id);
-    return slot != VCNI_NONE && queue_state(world, slot, &record->visible);
+    return slot == VCNI_NONE ? vcni_fail_memory(saved->error)
+                             : queue_state(world, saved, slot, &record->visible);
 }
 
-static bool restore_changes(vcn_world *world, const saved_record *record) {
+static vcn_status restore_changes(vcn_world *world, const saved_world *saved, saved_record *record) {
     vcni_bodies *bodies = &world->bodies;
     uint32_t slot = find_or_claim(world, record->id);
     if (slot == VCNI_NONE)
-        return false;
+        return vcni_fail_memory(saved->error);
     vcni_set_flag(bodies, VCNI_SETTLED, slot, record->flags & VCNI_SAVED_SETTLED);
     vcni_set_flag(bodies, VCNI_REMOVED, slot, record->flags & VCNI_SAVED_REMOVED);
     vcni_set_flag(bodies, VCNI_CHANGED, slot, record->flags & VCNI_SAVED_CHANGED);
@@ -149,26 +164,28 @@ static bool restore_changes(vcn_world *world, const saved_record *record) {
     }
     if ((record->flags & VCNI_SAVED_VISIBLE) && !(record->flags & VCNI_SAVED_LIVE))
         vcni_queue_removal(bodies, slot);
-    return !(record->flags & VCNI_SAVED_QUEUED) || queue_state(world, slot, &record->queued);
+    return record->flags & VCNI_SAVED_QUEUED ? queue_state(world, saved, slot, &record->queued) : VCN_OK;
 }
 
-static bool restore_each(vcn_world *world, const saved_world *saved,
-                         bool (*restore)(vcn_world *, const saved_record *)) {
+static vcn_status restore_each(vcn_world *world, const saved_world *saved,
+                               vcn_status (*restore)(vcn_world *, const saved_world *, saved_record *)) {
     const uint8_t *cursor = saved->records;
     saved_record record;
-    while (get_record(&cursor, saved->lists, &record))
-        if (!restore(world, &record))
-            return false;
-    return true;
+    vcn_status status = VCN_OK;
+    while (status == VCN_OK && get_record(&cursor, saved, &record))
+        status = restore(world, saved, &record);
+    return status;
 }
 
-static bool restore_bodies(vcn_world *world, const saved_world *saved) {
+static vcn_status restore_bodies(vcn_world *world, const saved_world *saved) {
     if (saved->record_count == 0)
-        return true;
-    if (!vcni_bodies_reserve(&world->bodies, &world->settings.memory, saved->record_count,
-                             saved->highest_id) ||
-        !restore_each(world, saved, restore_visible) || vcn_world_flush(world, NULL) != VCN_OK)
-        return false;
+        return VCN_OK;
+    if (!vcni_bodies_reserve(&world->bodies, &world->settings.memory, saved->record_count, saved->highest_id))
+        return vcni_fail_memory(saved->error);
+    vcn_status status = restore_each(world, saved, restore_visible);
+    status = status == VCN_OK ? vcn_world_flush(world, saved->error) : status;
+    if (status != VCN_OK)
+        return status;
     vcni_world_settle(world);
     return restore_each(world, saved, restore_changes);
 }
@@ -189,24 +206,24 @@ static bool is_impossible(const vcn_world *world, vcn_pair pair) {
            (vcni_is(bodies, VCNI_STATIC, a) && vcni_is(bodies, VCNI_STATIC, b));
 }
 
-static vcn_status restore_lists(vcn_world *world, const saved_world *saved, vcn_error *error) {
+static vcn_status restore_lists(vcn_world *world, const saved_world *saved) {
     vcni_pair_array *lists[3] = {&world->lists.pairs, &world->lists.events.began, &world->lists.events.ended};
     const uint8_t *cursor = saved->lists;
     for (int list = 0; list < 3; list++) {
         if (!VCNI_RESIZE(&world->settings.memory, lists[list], saved->list_counts[list]))
-            return vcni_fail_memory(error);
+            return vcni_fail_memory(saved->error);
         for (size_t i = 0; i < saved->list_counts[list]; i++) {
             vcn_pair *pair = &lists[list]->items[i];
             pair->a = vcni_get_u32(&cursor);
             pair->b = vcni_get_u32(&cursor);
             if (pair->a >= pair->b || pair->b == VCN_NO_ID ||
                 (i > 0 && vcni_pair_key(pair[-1]) >= vcni_pair_key(*pair)))
-                return fail_damaged(error, i, "its pairs are not in ascending order");
+                return fail_damaged(saved, i, "its pairs are not in ascending order");
             // A pair that ended may name bodies that are gone.
             if (list < 2 && !(is_settled(world, pair->a) && is_settled(world, pair->b)))
-                return fail_damaged(error, i, "a pair names a body that it does not hold");
+                return fail_damaged(saved, i, "a pair names a body that it does not hold");
             if (list == 0 && is_impossible(world, *pair))
-                return fail_damaged(error, i, "a pair is of bodies that do not touch");
+                return fail_damaged(saved, i, "a pair is of bodies that do not touch");
         }
     }
     world->lists.pair_count = world->lists.pairs.count;
@@ -215,14 +232,13 @@ static vcn_status restore_lists(vcn_world *world, const saved_world *saved, vcn_
     return VCN_OK;
 }
 
-static vcn_status restore_world(vcn_world *world, const void *bytes, size_t size, vcn_error *error) {
-    saved_world saved;
-    vcn_status status = read_header(&saved, bytes, size, error);
-    if (status == VCN_OK)
-        status = check_records(&saved, error);
-    if (status != VCN_OK)
-        return status;
-    return restore_bodies(world, &saved) ? restore_lists(world, &saved, error) : vcni_fail_memory(error);
+vcn_status vcni_world_restore(vcn_world *world, const vcni_payload_codec *codec, vcni_reader content,
+                              vcn_error *error) {
+    saved_world saved = {.codec = codec, .error = error};
+    vcn_status status = read_header(&saved, content);
+    status = status == VCN_OK ? check_records(&saved) : status;
+    status = status == VCN_OK ? restore_bodies(world, &saved) : status;
+    return status == VCN_OK ? restore_lists(world, &saved) : status;
 }
 
 vcn_status vcn_world_load(const void *bytes, size_t size, const vcn_world_options *options, vcn_world **world,
@@ -231,7 +247,9 @@ vcn_status vcn_world_load(const void *bytes, size_t size, const vcn_world_option
     vcn_status status = vcn_world_create(options, world, error);
     if (status != VCN_OK)
         return status;
-    status = restore_world(*world, bytes, size, error);
+    vcni_reader content;
+    status = vcni_frame_open(&vcni_world_format, bytes, size, &content, error);
+    status = status == VCN_OK ? vcni_world_restore(*world, NULL, content, error) : status;
     if (status != VCN_OK) {
         vcn_world_destroy(*world);
         *world = NULL;

@@ -28,11 +28,22 @@ vcn_status vcn_world_bodies(const vcn_world *world, uint32_t *ids, size_t capaci
     return VCN_OK;
 }
 
-static void put_state(uint8_t **cursor, const vcn_box *box, const vcni_class *filter) {
-    for (int axis = 0; axis < 3; axis++)
-        vcni_put_u32(cursor, vcni_float_bits(box->min[axis]));
-    for (int axis = 0; axis < 3; axis++)
-        vcni_put_u32(cursor, vcni_float_bits(box->max[axis]));
+// The state that queries see, or the one that was last given.
+static void put_state(uint8_t **cursor, const vcni_bodies *bodies, const vcni_payload_codec *codec,
+                      uint32_t slot, bool is_latest) {
+    if (codec) {
+        const void *payload =
+            is_latest ? vcni_latest_payload(bodies, slot) : bodies->payloads + slot * bodies->payload_size;
+        codec->put(codec->context, bodies->ids[slot], payload, *cursor);
+        *cursor += codec->size;
+    } else {
+        const vcn_box *box = is_latest ? vcni_latest_box(bodies, slot) : &bodies->boxes[slot];
+        for (int axis = 0; axis < 3; axis++)
+            vcni_put_u32(cursor, vcni_float_bits(box->min[axis]));
+        for (int axis = 0; axis < 3; axis++)
+            vcni_put_u32(cursor, vcni_float_bits(box->max[axis]));
+    }
+    const vcni_class *filter = is_latest ? vcni_latest_class(bodies, slot) : vcni_class_of(bodies, slot);
     vcni_put_u64(cursor, filter->layers);
     vcni_put_u64(cursor, filter->ignored_layers);
     vcni_put_u32(cursor, filter->group);
@@ -50,15 +61,16 @@ static uint32_t saved_flags(const vcni_bodies *bodies, uint32_t slot) {
            (is_queued ? VCNI_SAVED_QUEUED : 0) | (is_changed ? VCNI_SAVED_CHANGED : 0);
 }
 
-static void put_record(uint8_t **cursor, const vcni_bodies *bodies, uint32_t id) {
+static void put_record(uint8_t **cursor, const vcni_bodies *bodies, const vcni_payload_codec *codec,
+                       uint32_t id) {
     uint32_t slot = vcni_slot_of(bodies, id);
     uint32_t flags = saved_flags(bodies, slot);
     vcni_put_u32(cursor, id);
     vcni_put_u32(cursor, flags);
     if (flags & VCNI_SAVED_VISIBLE)
-        put_state(cursor, &bodies->boxes[slot], vcni_class_of(bodies, slot));
+        put_state(cursor, bodies, codec, slot, false);
     if (flags & VCNI_SAVED_QUEUED)
-        put_state(cursor, vcni_latest_box(bodies, slot), vcni_latest_class(bodies, slot));
+        put_state(cursor, bodies, codec, slot, true);
 }
 
 static void get_lists(const vcn_world *world, vcn_pairs lists[3]) {
@@ -67,32 +79,27 @@ static void get_lists(const vcn_world *world, vcn_pairs lists[3]) {
     lists[2] = vcn_world_ended(world);
 }
 
-static size_t content_size(const vcni_bodies *bodies, const vcn_pairs lists[3]) {
+size_t vcni_world_content_size(const vcn_world *world, const vcni_payload_codec *codec) {
+    const vcni_bodies *bodies = &world->bodies;
+    vcn_pairs lists[3];
+    get_lists(world, lists);
     size_t states = 0;
     for (size_t word = 0; word < bodies->word_count; word++)
         states += vcni_count_bits(bodies->flags[word][VCNI_VISIBLE]) +
                   vcni_count_bits(bodies->flags[word][VCNI_MOVED] | bodies->flags[word][VCNI_REFILTERED]);
-    return VCNI_HEADER_SIZE + bodies->used_count * VCNI_RECORD_SIZE + states * VCNI_STATE_SIZE +
+    return VCNI_HEADER_SIZE + bodies->used_count * VCNI_RECORD_SIZE + states * vcni_state_size(codec) +
            (lists[0].count + lists[1].count + lists[2].count) * VCNI_PAIR_SIZE;
 }
 
-vcn_status vcn_world_save(const vcn_world *world, void *bytes, size_t capacity, size_t *size) {
-    if (size)
-        *size = 0;
-    if (!world || !size)
-        return VCN_ERROR_ARGUMENT;
+void vcni_world_put_content(const vcn_world *world, const vcni_payload_codec *codec, uint8_t *bytes) {
     const vcni_bodies *bodies = &world->bodies;
     vcn_pairs lists[3];
     get_lists(world, lists);
-    uint8_t *cursor;
-    vcn_status status =
-        vcni_frame_begin(&vcni_world_format, content_size(bodies, lists), bytes, capacity, size, &cursor);
-    if (status != VCN_OK)
-        return status;
+    uint8_t *cursor = bytes;
 
     // The ids are sorted at the end of the output. Each record is longer than its id, so the records never
     // overtake the ids that are still to be read.
-    uint8_t *tail = (uint8_t *)bytes + *size - bodies->used_count * sizeof(uint32_t);
+    uint8_t *tail = bytes + vcni_world_content_size(world, codec) - bodies->used_count * sizeof(uint32_t);
     uint32_t *ids = (void *)(tail - (uintptr_t)tail % sizeof(uint32_t));
     list_ids(bodies, false, ids);
 
@@ -100,30 +107,41 @@ vcn_status vcn_world_save(const vcn_world *world, void *bytes, size_t capacity, 
     for (int list = 0; list < 3; list++)
         vcni_put_u64(&cursor, lists[list].count);
     for (size_t i = 0; i < bodies->used_count; i++)
-        put_record(&cursor, bodies, ids[i]);
+        put_record(&cursor, bodies, codec, ids[i]);
     for (int list = 0; list < 3; list++) {
         for (size_t i = 0; i < lists[list].count; i++) {
             vcni_put_u32(&cursor, lists[list].items[i].a);
             vcni_put_u32(&cursor, lists[list].items[i].b);
         }
     }
+}
+
+vcn_status vcn_world_save(const vcn_world *world, void *bytes, size_t capacity, size_t *size) {
+    if (size)
+        *size = 0;
+    if (!world || !size)
+        return VCN_ERROR_ARGUMENT;
+    uint8_t *content;
+    vcn_status status = vcni_frame_begin(&vcni_world_format, vcni_world_content_size(world, NULL), bytes,
+                                         capacity, size, &content);
+    if (status != VCN_OK)
+        return status;
+    vcni_world_put_content(world, NULL, content);
     vcni_frame_seal(&vcni_world_format, bytes, *size);
     return VCN_OK;
 }
 
 // Bodies are summed, as their slots depend on the order in which they came.
-uint64_t vcn_world_hash(const vcn_world *world) {
-    if (!world)
-        return 0;
+uint64_t vcni_world_hash_content(const vcn_world *world, const vcni_payload_codec *codec) {
     const vcni_bodies *bodies = &world->bodies;
     uint64_t hash = 0;
     for (size_t word = 0; word < bodies->word_count; word++) {
         for (uint64_t live = bodies->flags[word][VCNI_LIVE]; live;) {
             uint32_t slot = vcni_bit_take(&live, word);
-            uint8_t state[VCNI_STATE_SIZE];
+            uint8_t state[VCNI_MAX_SAVED_PAYLOAD + VCNI_OPTIONS_SIZE];
             uint8_t *cursor = state;
-            put_state(&cursor, vcni_latest_box(bodies, slot), vcni_latest_class(bodies, slot));
-            hash += vcni_hash_word(vcni_checksum(state, sizeof state), bodies->ids[slot]);
+            put_state(&cursor, bodies, codec, slot, true);
+            hash += vcni_hash_word(vcni_checksum(state, (size_t)(cursor - state)), bodies->ids[slot]);
         }
     }
     vcn_pairs lists[3];
@@ -135,4 +153,8 @@ uint64_t vcn_world_hash(const vcn_world *world) {
         hash = vcni_hash_word(hash, sum);
     }
     return hash;
+}
+
+uint64_t vcn_world_hash(const vcn_world *world) {
+    return world ? vcni_world_hash_content(world, NULL) : 0;
 }
