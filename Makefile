@@ -85,6 +85,11 @@ fuzz:
 bench:
 	bench/run.sh $(SUITE)
 
+# For bench/run.sh, whose tool suite builds the tool.
+.PHONY: list-tool-packages
+list-tool-packages:
+	@echo $(TOOL_PACKAGES)
+
 .PHONY: web playground test-web
 PORT ?= 8000
 WEB_PACKAGES = binaryen cmake clang lld llvm wasi-libc libclang-rt-dev-wasm32 npm

@@ -38,6 +38,7 @@ if(embree_FOUND)
 endif()
 
 if(TARGET bench_jolt)
+    add_subdirectory(contacts)
     add_subdirectory(engine)
 endif()
 

@@ -12,6 +12,7 @@ peers=$PWD/$out/peers
 choose_packages() {
     case $1 in
     world) debian="libbullet-dev" conda="jolt-physics=5.5" data="" ;;
+    contacts) debian="" conda="jolt-physics=5.5" data="" ;;
     mesh) debian="" conda="embree=4.4" data="glmark2-data occt-misc" ;;
     collision) debian="libfcl-dev" conda="embree=4.4 jolt-physics=5.5" data="glmark2-data occt-misc" ;;
     index)
@@ -20,7 +21,7 @@ choose_packages() {
         ;;
     particles) debian="lammps" conda="lammps=2025.*=cpu*nompi*" data="" ;;
     view) debian="" conda="" data="glmark2-data" ;;
-    tool) debian="libassimp-dev libcsv-dev libmeshoptimizer-dev libspng-dev zlib1g-dev" conda="" data="" ;;
+    tool) debian=$(make --silent --no-print-directory list-tool-packages) conda="" data="" ;;
     scale) debian="" conda="" data="" ;;
     *)
         echo "There is no suite called '$1'. The suites are: $all_suites" >&2
@@ -28,7 +29,7 @@ choose_packages() {
         ;;
     esac
 }
-all_suites="world mesh collision index view particles tool scale"
+all_suites="world contacts mesh collision index view particles tool scale"
 
 # fetch_from_conda_forge PREFIX [PACKAGE]...
 fetch_from_conda_forge() {

@@ -1,16 +1,11 @@
 // Passes a scene's calls to Jolt, and reads the bodies back after each step.
 #include "engine/simulation.h"
 
-#include "common/jolt.h"
+#include "engine/jolt_shapes.h"
 
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Physics/Body/BodyActivationListener.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/Shape/BoxShape.h>
-#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
-#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
-#include <Jolt/Physics/Collision/Shape/MeshShape.h>
-#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Constraints/ConeConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
@@ -28,33 +23,6 @@ constexpr JPH::uint scratch_bytes = 1U << 28;
 // Jolt has no rolling resistance, and with its default damping and friction a ball never comes to rest.
 constexpr float friction = 0.6F;
 constexpr float angular_damping = 2;
-
-JPH::Quat rotation_of(const Pose &pose) {
-    const auto &[x, y, z, w] = pose.rotation;
-    return JPH::Quat(x, y, z, w).Normalized();
-}
-
-JPH::Shape::ShapeResult make_shape(const Shape &shape) {
-    if (shape.kind == Shape::Kind::ball)
-        return JPH::SphereShapeSettings(shape.radius).Create();
-    if (shape.kind == Shape::Kind::capsule)
-        return JPH::CapsuleShapeSettings(shape.half_height, shape.radius).Create();
-    if (shape.kind == Shape::Kind::box)
-        return JPH::BoxShapeSettings(to_jolt(shape.half_size.data())).Create();
-    if (shape.kind == Shape::Kind::hull) {
-        JPH::Array<JPH::Vec3> corners;
-        for (const Point &point : shape.points)
-            corners.push_back(to_jolt(point.data()));
-        return JPH::ConvexHullShapeSettings(corners).Create();
-    }
-    JPH::VertexList vertices;
-    for (const auto &[x, y, z] : shape.points)
-        vertices.emplace_back(x, y, z);
-    JPH::IndexedTriangleList triangles;
-    for (const auto &[a, b, c] : shape.triangles)
-        triangles.emplace_back(a, b, c, 0);
-    return JPH::MeshShapeSettings(std::move(vertices), std::move(triangles)).Create();
-}
 
 void append(Placements &list, const JPH::Body &body) {
     const JPH::Vec3 position = body.GetPosition();
@@ -133,10 +101,7 @@ Simulation::Simulation(bool allows_sleep) {
 Simulation::~Simulation() = default;
 
 uint32_t Simulation::add_shape(const Shape &shape) {
-    const JPH::Shape::ShapeResult result = make_shape(shape);
-    if (result.HasError())
-        throw std::runtime_error(std::string("Jolt refuses a shape: ") + result.GetError().c_str());
-    state_->shapes.emplace_back(result.Get());
+    state_->shapes.push_back(jolt_shape(shape));
     state_->recording.shapes.push_back(shape);
     return static_cast<uint32_t>(state_->shapes.size() - 1);
 }

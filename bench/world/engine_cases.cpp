@@ -1,5 +1,6 @@
 // The cases that replay what a physics engine's bodies did, with the peers' best settings for each scene.
 #include "common/require.h"
+#include "engine/archive.h"
 #include "engine/scenes.h"
 #include "world/cases.h"
 #include "world/race.h"
@@ -18,18 +19,17 @@ constexpr size_t spike_reach = 5;
 struct EngineCase {
     const char *name;
     double target;
-    engine::Recording (*simulate)();
-    JoltSettings jolt;
+    const char *scene;
     BulletSettings bullet;
 };
 
-// To check a peer's settings, race them against others with --jolt and --bullet.
+// To check Bullet's settings, race them against others with --bullet.
 const EngineCase engine_cases[] = {
-    {"engine-pyramids", 10, engine::pyramids, {0, 256, 256}, {false, 0.05F, 0, 0}}, // No box leaves it.
-    {"engine-heap", 20, engine::heap, {8, 32, 256}, {false, 0.15F, 0, 0}},
-    {"engine-ragdolls", 15, engine::ragdolls, {8, 32, 256}, {false, 0.05F, 1, 0}},
-    {"engine-drum", 20, engine::drum, {3, 16, 64}, {true, 0, 0, 0}},
-    {"engine-town", 10, engine::town, {0, 0, 256}, {false, 0.2F, 1, 0}},
+    {"engine-pyramids", 10, "pyramids", {false, 0.05F, 0, 0}}, // No box leaves it.
+    {"engine-heap", 20, "heap", {false, 0.15F, 0, 0}},
+    {"engine-ragdolls", 15, "ragdolls", {false, 0.05F, 1, 0}},
+    {"engine-drum", 20, "drum", {true, 0, 0, 0}},
+    {"engine-town", 10, "town", {false, 0.2F, 1, 0}},
 };
 
 /// A recording as the contenders take it, and the right pairs after each frame.
@@ -39,77 +39,46 @@ struct Script {
     std::vector<PairDigest> all_pairs, awake_pairs;
 };
 
-/// Each body's box, or nothing while it is not in the scene.
-using Boxes = std::vector<std::optional<vcn_box>>;
-
-void apply(Boxes &boxes, const engine::Placements &list) {
-    for (size_t i = 0; i < list.ids.size(); i++)
-        boxes[list.ids[i]] = list.boxes[i];
-}
-
 /// All dynamic bodies count as moving; those that sleep fall asleep in the next frame.
 Population population_after(const engine::Recording &recording, size_t frame_count) {
-    Boxes boxes(recording.bodies.size());
-    apply(boxes, recording.start);
-    for (size_t frame = 0; frame < frame_count; frame++) {
-        for (const uint32_t id : recording.frames[frame].removed)
-            boxes[id].reset();
-        apply(boxes, recording.frames[frame].added);
-        apply(boxes, recording.frames[frame].moved);
-    }
-
-    Population all = {{}, {}, {}, boxes.size(), {}};
+    Population all = {{}, {}, {}, recording.bodies.size(), {}};
     all.moving.ids_count_from_zero = all.fixed.ids_count_from_zero = false;
-    for (uint32_t id = 0; id < boxes.size(); id++) {
-        const engine::Body &body = recording.bodies[id];
-        if (body.group != 0) {
-            all.groups.resize(boxes.size());
-            all.groups[id] = body.group;
+    for (uint32_t id = 0; id < all.id_count; id++) {
+        if (recording.bodies[id].group != 0) {
+            all.groups.resize(all.id_count);
+            all.groups[id] = recording.bodies[id].group;
         }
-        if (const std::optional<vcn_box> &box = boxes[id]) {
-            Batch &batch = body.is_static ? all.fixed : all.moving;
-            batch.ids.push_back(id);
-            batch.boxes.push_back(*box);
-        }
+    }
+    const engine::Placements present = engine::placements_after(recording, frame_count);
+    for (size_t i = 0; i < present.ids.size(); i++) {
+        Batch &batch = recording.bodies[present.ids[i]].is_static ? all.fixed : all.moving;
+        batch.ids.push_back(present.ids[i]);
+        batch.boxes.push_back(present.boxes[i]);
     }
     return all;
 }
 
-/// `is_awake` comes as it was in the frame before, and is brought up to date.
-Changes changes_of(const engine::Frame &frame, std::vector<bool> &is_awake) {
-    Changes changes;
-    changes.removed = frame.removed;
-    changes.added = {frame.added.ids, frame.added.boxes, false};
-    changes.moved = {frame.moved.ids, frame.moved.boxes, false};
-
-    std::vector<bool> was_awake(is_awake.size());
-    was_awake.swap(is_awake);
-    for (const uint32_t id : frame.removed)
-        was_awake[id] = false;
-    for (const uint32_t id : frame.added.ids)
-        is_awake[id] = true;
-    for (const uint32_t id : frame.moved.ids) {
-        is_awake[id] = true;
-        if (!was_awake[id])
-            changes.woke.push_back(id);
-    }
-    for (uint32_t id = 0; id < is_awake.size(); id++)
-        if (was_awake[id] && !is_awake[id])
-            changes.fell_asleep.push_back(id);
-    return changes;
+Changes changes_of(const engine::Frame &frame, const engine::SleepChanges &sleep) {
+    return {frame.removed,
+            {frame.added.ids, frame.added.boxes, false},
+            {frame.moved.ids, frame.moved.boxes, false},
+            sleep.woke,
+            sleep.fell_asleep};
 }
 
 /// The pairs come from a world whose whole list is read, which the reference sweep checks at the end.
 Script make_script(const engine::Recording &recording, size_t frame_count, const VicinalSettings &settings) {
     Script script = {population_after(recording, 0), {}, {}, {}};
-    std::vector<bool> is_awake(script.start.id_count);
-    for (const uint32_t id : script.start.moving.ids)
-        is_awake[id] = true;
+    const std::vector<engine::SleepChanges> sleep = engine::sleep_changes(recording);
     VicinalContender lister(settings);
     lister.populate(script.start);
 
     for (size_t frame = 0; frame < frame_count; frame++) {
-        script.frames.push_back(changes_of(recording.frames[frame], is_awake));
+        script.frames.push_back(changes_of(recording.frames[frame], sleep[frame]));
+        std::vector<bool> is_awake(script.start.id_count);
+        for (const Batch *batch : {&script.frames.back().added, &script.frames.back().moved})
+            for (const uint32_t id : batch->ids)
+                is_awake[id] = true;
         lister.step(script.frames.back());
         script.all_pairs.push_back(lister.digest());
         PairDigest &awake = script.awake_pairs.emplace_back();
@@ -163,13 +132,13 @@ const Player &fastest(const std::vector<Player> &players) {
 Row against_peers(const EngineCase &entry, const Choices &choices) {
     const size_t frame_count =
         std::min(engine::frame_count, warm_up_frames + choices.frame_count.value_or(engine::frame_count));
-    const Script script = make_script(entry.simulate(), frame_count, choices.vicinal);
+    const Script script = make_script(engine::recording_of(entry.scene), frame_count, choices.vicinal);
 
     VicinalSettings settings = choices.vicinal;
     settings.reads_only_events = true;
     Player ours = {vicinal_driver(settings), nullptr, {}};
     std::vector<Player> peers;
-    for (const Driver &driver : choices.peers(entry.jolt, entry.bullet))
+    for (const Driver &driver : choices.peers(engine::best_jolt_settings(entry.scene), entry.bullet))
         peers.push_back({driver, nullptr, {}});
     for (size_t replay = 0; replay < replay_count; replay++) {
         ours.replay(script);

@@ -2,15 +2,12 @@
 #ifndef BENCH_WORLD_PEERS_H
 #define BENCH_WORLD_PEERS_H
 
+#include "engine/replay.h"
 #include "world/contender.h"
 
 namespace bench {
 
-struct JoltSettings {
-    unsigned rebuild_interval; ///< Frames from one rebuild of the tree to the next; 0 is never.
-    unsigned sort_interval;    ///< The same, for putting the active list in spatial order.
-    unsigned batch_size;       ///< Bodies in each call that moves them or finds their pairs; 0 is all.
-};
+using engine::JoltSettings;
 
 struct BulletSettings {
     bool is_deferred; ///< Walk the tree against itself, instead of searching for each body that moved.

@@ -1,0 +1,9 @@
+# The contacts suite. Jolt's driver is a library of its own, as it needs other compiler flags.
+add_library(bench_contacts_jolt STATIC jolt_driver.cpp)
+target_link_libraries(bench_contacts_jolt PRIVATE bench_common bench_jolt)
+vicinal_compile_options(bench_contacts_jolt)
+
+add_executable(bench_contacts depths.cpp frame_cases.cpp main.cpp pair_cases.cpp shape_set.cpp vicinal_driver.cpp)
+target_link_libraries(bench_contacts PRIVATE bench_engine bench_contacts_jolt)
+set_target_properties(bench_contacts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+vicinal_compile_options(bench_contacts)
