@@ -70,7 +70,7 @@ vcn_status vcn_shape_sweep(const vcn_sweep *sweep, const vcn_shape *target, cons
     if (status != VCN_OK)
         return status;
     vcni_targets targets = vcni_single_target(target, filter, 0);
-    *is_stopped = vcni_sweep(sweep, &targets, contact);
+    *is_stopped = vcni_cast_shape(sweep, &targets, contact);
     return VCN_OK;
 }
 
@@ -186,7 +186,7 @@ static size_t answer_sweep(const void *context, size_t query, void *results, siz
     const pair_inputs *inputs = context;
     vcni_targets targets =
         vcni_single_target(target_at(inputs, query), vcni_filter_at(&inputs->queries, query), query);
-    return capacity && vcni_sweep(vcni_input_at(&inputs->queries, query), &targets, results);
+    return capacity && vcni_cast_shape(vcni_input_at(&inputs->queries, query), &targets, results);
 }
 
 vcn_status vcn_shape_sweep_batch(const vcn_sweep *sweeps, size_t count, const vcn_shape *targets,

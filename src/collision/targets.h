@@ -36,7 +36,7 @@ vcni_targets vcni_single_target(const vcn_shape *target, const vcn_filter *filte
 
 size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, float margin,
                           vcn_contact *contacts, size_t max_contacts);
-bool vcni_sweep(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact);
+bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact);
 
 // The checks. On a fault, `*fault` ends a sentence about the query.
 vcn_status vcni_convex_check(const vcn_shape *shape, const char **fault);

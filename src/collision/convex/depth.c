@@ -1,5 +1,6 @@
-// The shortest way out of an overlap. It is square to two edges of the cores, so without a hull all of those
-// directions are tried. Any direction is a true way out at its own depth, so a poor one does no harm.
+// The axis of least penetration. It is square to two edges of the cores, so without a hull the separating
+// axis test (SAT) tries all of those; a hull takes EPA. Any axis parts the cores at its own depth, so a poor
+// one does no harm.
 #include "collision/convex/difference.h"
 
 enum { MAX_SLIDES = 32 };
@@ -44,17 +45,17 @@ static void slide_to_face(const vcni_difference *difference, vcni_axis *best) {
         vcni_difference moved = *difference;
         moved.offset =
             vcni_add(moved.offset, vcni_times(best->normal, SLIDE_HEIGHT * moved.size - best->separation));
-        vcni_try_axis(difference, vcni_nearest_by_descent(&moved, best->normal, INFINITY).axis.normal, best);
+        vcni_try_axis(difference, vcni_gjk(&moved, best->normal, INFINITY).axis.normal, best);
         if (best->separation == before)
             return;
     }
 }
 
-vcni_axis vcni_shallowest_axis(const vcni_difference *difference) {
+vcni_axis vcni_penetration_axis(const vcni_difference *difference) {
     if (difference->first->core != VCNI_CORE_HULL && difference->second->core != VCNI_CORE_HULL)
         return best_across_edges(difference);
     vcni_axis best = {.separation = -INFINITY};
-    if (!vcni_expand_polytope(difference, &best))
+    if (!vcni_epa(difference, &best))
         slide_to_face(difference, &best);
     return best;
 }

@@ -48,14 +48,14 @@ vcni_foot vcni_foot_of_origin(const vcni_vec *corners, int count);
 // false if that does not settle it, as when a segment goes through a triangle.
 bool vcni_nearest_directly(const vcni_difference *difference, double limit, vcni_nearest *nearest);
 
-// For any cores. `guess` is a normal to start from, and may be zero.
-vcni_nearest vcni_nearest_by_descent(const vcni_difference *difference, vcni_vec guess, double limit);
+// The nearest points of any cores. `guess` is a normal to start from, and may be zero.
+vcni_nearest vcni_gjk(const vcni_difference *difference, vcni_vec guess, double limit);
 
 // A lower bound on the distance between two cores, which is tight unless it is above `limit` or below 0.
 double vcni_convex_separation(const vcni_convex *first, const vcni_convex *second, double limit);
 
 // The axis with the greatest separation, for cores that overlap or nearly do.
-vcni_axis vcni_shallowest_axis(const vcni_difference *difference);
+vcni_axis vcni_penetration_axis(const vcni_difference *difference);
 
 // Keeps the better of `*best` and `normal`, and `*best` if only noise tells them apart. Returns the
 // difference that is lowest along `normal`.
@@ -69,6 +69,6 @@ static inline vcni_vec vcni_try_axis(const vcni_difference *difference, vcni_vec
 }
 
 // Improves `*best` for any cores. Returns false if it ran out of room before it had proved that the best.
-bool vcni_expand_polytope(const vcni_difference *difference, vcni_axis *best);
+bool vcni_epa(const vcni_difference *difference, vcni_axis *best);
 
 #endif

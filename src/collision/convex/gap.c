@@ -1,4 +1,4 @@
-// The gap between two convex shapes: the nearest points of their cores or else the way out, less the radii.
+// The gap between two convex shapes: the nearest points of their cores or their penetration, less the radii.
 #include "collision/convex/difference.h"
 #include "collision/shape/hull.h"
 
@@ -26,12 +26,12 @@ static inline vcni_nearest find_nearest(const vcni_difference *difference, doubl
     vcni_vec guess = difference->offset;
     if (difference->second->core == VCNI_CORE_TRIANGLE)
         guess = vcni_sub(guess, difference->second->vectors[0]);
-    return vcni_nearest_by_descent(difference, guess, limit);
+    return vcni_gjk(difference, guess, limit);
 }
 
 // For cores that overlap, or lie so close that the normal between their nearest points proves nothing.
-static vcni_nearest find_way_out(const vcni_difference *difference, vcni_nearest nearest) {
-    vcni_axis axis = vcni_shallowest_axis(difference);
+static vcni_nearest find_penetration(const vcni_difference *difference, vcni_nearest nearest) {
+    vcni_axis axis = vcni_penetration_axis(difference);
     if (axis.separation >= nearest.axis.separation - difference->noise || vcni_size(nearest.axis.normal) == 0)
         nearest.axis = axis;
     if (nearest.axis.separation < -difference->noise) {
@@ -56,7 +56,7 @@ static inline vcni_gap find_gap(const vcni_convex *first, const vcni_convex *sec
         return (vcni_gap){.distance = nearest.axis.separation - radii, .normal = nearest.axis.normal};
     bool is_unproved = nearest.distance - nearest.axis.separation > 64 * difference.noise;
     if (wants_depth && (nearest.distance <= difference.noise || is_unproved))
-        nearest = find_way_out(&difference, nearest);
+        nearest = find_penetration(&difference, nearest);
 
     vcni_gap gap = {.distance = nearest.distance - radii, .normal = nearest.axis.normal};
     gap.distance = fabs(gap.distance) <= noise ? 0 : gap.distance;
@@ -90,5 +90,5 @@ vcni_gap vcni_convex_distance(const vcni_convex *first, const vcni_convex *secon
 
 double vcni_convex_separation(const vcni_convex *first, const vcni_convex *second, double limit) {
     vcni_difference difference = difference_of(first, second);
-    return vcni_nearest_by_descent(&difference, difference.offset, limit).axis.separation;
+    return vcni_gjk(&difference, difference.offset, limit).axis.separation;
 }

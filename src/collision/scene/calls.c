@@ -67,7 +67,7 @@ static size_t find_contacts(const query_list *list, size_t index, void *contacts
 
 static size_t sweep_shape(const query_list *list, size_t index, void *contact, size_t capacity) {
     vcni_targets targets = vcni_scene_targets(query_at(list, index));
-    return capacity && vcni_sweep(vcni_input_at(&list->inputs, index), &targets, contact);
+    return capacity && vcni_cast_shape(vcni_input_at(&list->inputs, index), &targets, contact);
 }
 
 static const query_kind RAYS = {sizeof(vcn_ray), VCNI_RESULT_SURFACE_HIT, check_ray, cast_ray, true};

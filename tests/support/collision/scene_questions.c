@@ -131,7 +131,7 @@ static void answer_all(scene_questions *questions, const scene_model *model) {
         vcni_targets targets = {.visit = visit_all, .owner = model, .filter = &questions->filters[q]};
         answer->contact_count = vcni_find_contacts(&questions->convex_shapes[q], &targets, questions->margin,
                                                    answer->contacts, questions->max_results);
-        answer->stop_count = vcni_sweep(&questions->sweeps[q], &targets, &answer->stop);
+        answer->stop_count = vcni_cast_shape(&questions->sweeps[q], &targets, &answer->stop);
     }
 }
 

@@ -1,9 +1,9 @@
-// Sweeps a convex shape against targets: judges each piece alone, and keeps the contact that comes first.
+// Casts a convex shape against targets: judges each piece alone, and keeps the contact that comes first.
 //
 // The same walk learns how near the shape starts. Only one that starts within its skin and is stopped needs a
 // second walk, in which it may slide at that clearance.
-#include "collision/sweep/walk.h"
-#include "collision/sweep/way_out.h"
+#include "collision/shape_cast/walk.h"
+#include "collision/shape_cast/way_out.h"
 
 typedef struct stop {
     float t;
@@ -136,7 +136,7 @@ static vcni_move move_of(const vcn_sweep *sweep) {
     return move;
 }
 
-bool vcni_sweep(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
+bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
     vcni_move move = move_of(sweep);
     stop_search search = find_stop(&move, targets);
     if (search.is_stopped && !search.first.is_inside && move.skin > 0 && search.least_gap < move.skin) {

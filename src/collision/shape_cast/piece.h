@@ -1,6 +1,6 @@
 // A convex shape that moves against one convex piece: a triangle, or a target that is no mesh.
-#ifndef VICINAL_COLLISION_SWEEP_PIECE_H
-#define VICINAL_COLLISION_SWEEP_PIECE_H
+#ifndef VICINAL_COLLISION_SHAPE_CAST_PIECE_H
+#define VICINAL_COLLISION_SHAPE_CAST_PIECE_H
 
 #include "collision/convex/convex.h"
 

@@ -1,8 +1,8 @@
 // The way out for a shape that starts inside its targets.
-#ifndef VICINAL_COLLISION_SWEEP_WAY_OUT_H
-#define VICINAL_COLLISION_SWEEP_WAY_OUT_H
+#ifndef VICINAL_COLLISION_SHAPE_CAST_WAY_OUT_H
+#define VICINAL_COLLISION_SHAPE_CAST_WAY_OUT_H
 
-#include "collision/sweep/piece.h"
+#include "collision/shape_cast/piece.h"
 #include "collision/targets.h"
 
 typedef struct vcni_way_out {

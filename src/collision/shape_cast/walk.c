@@ -1,8 +1,8 @@
 // Hands on convex targets as they are, and takes the move into the space of each mesh to search its tree.
-#include "collision/sweep/walk.h"
+#include "collision/shape_cast/walk.h"
 
 #include "collision/shape/hull.h"
-#include "collision/sweep/kernels.h"
+#include "collision/shape_cast/kernels.h"
 
 // Shares of a size that cover its roundings in `float`, and in `double` with the noise of an approach.
 static const double FLOAT_SLACK = 0x1p-20;
@@ -173,7 +173,7 @@ static void walk_mesh(const target_walk *owner, uint32_t id, const vcn_shape *ta
     walk.search.length = length_left(&walk);
     bool is_mirrored = vcni_transform_determinant(transform) < 0;
     walk.facing = is_mirrored == (mesh->winding == VCN_WINDING_CLOCKWISE) ? 1 : -1;
-    VCNI_KERNELS(sweep_kernels, mesh->tree.simd)->search_path(mesh, &walk.search);
+    VCNI_KERNELS(shape_cast_kernels, mesh->tree.simd)->search_path(mesh, &walk.search);
 }
 
 static float max_t_of(const vcni_piece_walk *walk) {

@@ -1,6 +1,6 @@
-// The vector code of sweeps, as a table for each instruction set.
-#ifndef VICINAL_COLLISION_SWEEP_KERNELS_H
-#define VICINAL_COLLISION_SWEEP_KERNELS_H
+// The vector code of shape casts, as a table for each instruction set.
+#ifndef VICINAL_COLLISION_SHAPE_CAST_KERNELS_H
+#define VICINAL_COLLISION_SHAPE_CAST_KERNELS_H
 
 #include "base/simd/dispatch.h"
 #include "mesh/mesh.h"
@@ -22,10 +22,10 @@ typedef struct vcni_path_search {
     void (*meet)(struct vcni_path_search *search, const vcni_triangle_leaf *leaf, unsigned lane);
 } vcni_path_search;
 
-typedef struct vcni_sweep_kernels {
+typedef struct vcni_shape_cast_kernels {
     void (*search_path)(const vcn_mesh *mesh, vcni_path_search *search); // The mesh must not be empty.
-} vcni_sweep_kernels;
+} vcni_shape_cast_kernels;
 
-VCNI_DECLARE_KERNELS(vcni_sweep_kernels, sweep_kernels);
+VCNI_DECLARE_KERNELS(vcni_shape_cast_kernels, shape_cast_kernels);
 
 #endif

@@ -3,7 +3,7 @@
 // Along any direction, the shape cannot touch a thing while their shadows are apart. That bounds the stretch
 // of the path on which it can, however poorly the direction was computed. The way from the shape's long axis
 // to the thing makes the bound a step of Newton's method. All is in `float`, and only prunes.
-#include "collision/sweep/kernels.h"
+#include "collision/shape_cast/kernels.h"
 #include "mesh/kernels/leaf.h"
 #include "mesh/kernels/points.h"
 
@@ -242,4 +242,4 @@ static void search_path(const vcn_mesh *mesh, vcni_path_search *search) {
     }
 }
 
-const vcni_sweep_kernels VCNI_KERNEL(sweep_kernels) = {search_path};
+const vcni_shape_cast_kernels VCNI_KERNEL(shape_cast_kernels) = {search_path};

@@ -1,8 +1,8 @@
 // A narrow shape that is sunk deep into a floor leaves each piece soonest sideways, but only to cross a seam.
 // Such a way is known by where it leads, and is replaced by one through a face.
-#include "collision/sweep/way_out.h"
+#include "collision/shape_cast/way_out.h"
 
-#include "collision/sweep/walk.h"
+#include "collision/shape_cast/walk.h"
 
 // The cosine from which two directions are along the same line.
 static const double PARALLEL = 0.999;

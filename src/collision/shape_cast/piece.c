@@ -4,7 +4,7 @@
 // moment is its tangent, so Newton's steps from the left never pass a contact. This is the ray cast of van
 // den Bergen, "Ray Casting against General Convex Objects with Application to Continuous Collision Detection"
 // (2004), carried on below zero to tell going into a piece from sliding over it.
-#include "collision/sweep/piece.h"
+#include "collision/shape_cast/piece.h"
 
 #include "collision/shape/hull.h"
 

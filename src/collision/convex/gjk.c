@@ -1,4 +1,4 @@
-// The nearest points of any two cores, by the method of Gilbert, Johnson and Keerthi (1988).
+// The nearest points of any two cores, by GJK (Gilbert, Johnson and Keerthi, 1988).
 //
 // The distance is always that of two true points, and the separation always that along a true axis. The
 // search ends when they agree, and does not rely on the distance falling, which rounding can hide.
@@ -82,7 +82,7 @@ static vcni_vec square_to_simplex(const simplex *shape) {
     return vcni_dot(normal, corners[0]) < 0 ? vcni_times(normal, -1) : normal;
 }
 
-vcni_nearest vcni_nearest_by_descent(const vcni_difference *difference, vcni_vec guess, double limit) {
+vcni_nearest vcni_gjk(const vcni_difference *difference, vcni_vec guess, double limit) {
     double noise = difference->noise;
     vcni_nearest nearest = {.distance = INFINITY, .axis.separation = -INFINITY};
     simplex shape = {0};

@@ -1,8 +1,8 @@
 // Finds the pieces of the targets that a move may come within its skin of.
-#ifndef VICINAL_COLLISION_SWEEP_WALK_H
-#define VICINAL_COLLISION_SWEEP_WALK_H
+#ifndef VICINAL_COLLISION_SHAPE_CAST_WALK_H
+#define VICINAL_COLLISION_SHAPE_CAST_WALK_H
 
-#include "collision/sweep/piece.h"
+#include "collision/shape_cast/piece.h"
 #include "collision/targets.h"
 
 typedef struct vcni_piece_walk {

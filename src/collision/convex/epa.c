@@ -1,5 +1,5 @@
-// The depth of an overlap by an expanding polytope (van den Bergen, 2001): a hull of some differences grows
-// at its face nearest the origin, until that is a face of all differences.
+// Penetration depth by EPA, the expanding polytope algorithm (van den Bergen, 2001): a polytope within the
+// Minkowski difference grows at its face nearest the origin, until that is a face of the whole difference.
 //
 // Corners are put on a grid about as fine as `double` is, so their edges are exact and it can be decided
 // exactly which faces a new corner sees. The polytope thus stays convex, however thin its faces get.
@@ -150,7 +150,7 @@ static bool add_corner(polytope *hull, vcni_vec corner) {
     return true;
 }
 
-bool vcni_expand_polytope(const vcni_difference *difference, vcni_axis *best) {
+bool vcni_epa(const vcni_difference *difference, vcni_axis *best) {
     polytope hull;
     hull.difference = difference;
     if (!start_tetrahedron(&hull, best))
