@@ -142,7 +142,7 @@ static void play_rounded_prism(uint64_t seed) {
     double step = 2 * acos(-1) / (double)sides;
     for (size_t i = 0; i < sides; i++) {
         for (int level = -1; level <= 1; level += 2) {
-            add_rounded(&cloud, &turn, 0.7 * cos(step * (double)i), 0.7 * sin(step * (double)i), 0.5 * level);
+            add_rounded(&cloud, &turn, cos(step * (double)i), sin(step * (double)i), 0.5 * level);
             add_rounded(&cloud, &turn, 0.3 * cos(step * (double)i), 0.3 * sin(step * (double)i), 0.5 * level);
         }
     }

@@ -254,11 +254,15 @@ VCNI_ALWAYS_INLINE void pair_edges(contest *best, const edges *own, single_edges
     f8 rises[4] = {v8_dot(normal, own->inwards[0]), v8_dot(normal, own->inwards[1]),
                    v8_dot(normal, spread_lane(others->outwards[0], lane)),
                    v8_dot(normal, spread_lane(others->outwards[1], lane))};
-    m8 is_forward = f8_at_most(f8_max(f8_max(rises[0], rises[1]), f8_max(rises[2], rises[3])), f8_set(0));
-    m8 is_backward = f8_at_most(f8_set(0), f8_min(f8_min(rises[0], rises[1]), f8_min(rises[2], rises[3])));
     f8 square = v8_dot(normal, normal);
+    f8 length = f8_sqrt(f8_max(square, f8_set(LEAST_SQUARE)));
+    // Rounding decides the rises of a facet that has been squeezed into a line, so they count as level.
+    f8 level = f8_mul(length, f8_set(ROUNDING / 4));
+    m8 is_forward = f8_at_most(f8_max(f8_max(rises[0], rises[1]), f8_max(rises[2], rises[3])), level);
+    m8 is_backward =
+        f8_at_most(f8_sub(f8_set(0), level), f8_min(f8_min(rises[0], rises[1]), f8_min(rises[2], rises[3])));
     m8 is_valid = m8_and(m8_or(is_forward, is_backward), f8_less(f8_set(LEAST_SQUARE), square));
-    f8 scale = f8_mul(inverse_length(square), f8_select(is_forward, f8_set(1), f8_set(-1)));
+    f8 scale = f8_div(f8_select(is_forward, f8_set(1), f8_set(-1)), length);
     f8 separation = f8_mul(v8_dot(normal, v8_sub(spread_lane(others->start, lane), own->start)), scale);
     enter(best, is_valid, separation, v8_times(normal, scale), number);
 }
