@@ -74,6 +74,63 @@ TEST(a_point_in_a_triangle_is_at_its_front) {
     shape_store_free(&store);
 }
 
+// Each lies in, or stands on, the plane z = 0 of its own space.
+static vcn_sweep thin_slide(size_t kind, const vcn_transform *place, const float from[3],
+                            const float way[3]) {
+    static const float half_sizes[][3] = {
+        {0, 0, 0}, {0.125F, 0, 0}, {0.125F, 0.125F, 0}, {0.125F, 0, 0.125F}};
+    double start[3];
+    double end[3];
+    place_point(place, (float[]){from[0], from[1], from[2] + half_sizes[kind][2]}, start);
+    place_point(place, (float[]){from[0] + way[0], from[1] + way[1], from[2] + half_sizes[kind][2] + way[2]},
+                end);
+    vcn_sweep sweep = {.shape = kind ? vcn_shape_box(half_sizes[kind], place) : vcn_shape_ball(NULL, 0)};
+    for (int axis = 0; axis < 3; axis++) {
+        sweep.shape.transform.rows[axis][3] = (float)start[axis];
+        sweep.motion[axis] = (float)(end[axis] - start[axis]);
+    }
+    return sweep;
+}
+
+static void play_thin_slides(uint64_t seed) {
+    rng random = {seed};
+    shape_store store = {0};
+    transform_kind placing = (transform_kind)random_below(&random, TRANSFORM_UNEVEN);
+    vcn_transform place = draw_transform(placing, 2, &random);
+    shape made = make_cube();
+    vcn_shape cube = vcn_shape_mesh(store_mesh(&store, &made), &place);
+    uint32_t first = shape_add_vertex(&made, -4, -4, 0);
+    shape_add_vertex(&made, 12, -4, 0);
+    shape_add_vertex(&made, -4, 12, 0);
+    shape_add_triangle(&made, first, first + 1, first + 2);
+    vcn_shape cube_on_floor = vcn_shape_mesh(store_mesh(&store, &made), &place);
+    float y = (float)random_below(&random, 9) / 8;
+    float aside = random_one_in(&random, 2) ? 0 : 2 - 4 * y;
+    for (size_t i = 0; i < 8; i++) {
+        set_context(CONTEXT_SUBJECT, "shape %zu, with%s a skin", i / 2, i % 2 ? "" : "out");
+        vcn_sweep off = thin_slide(i / 2, &place, (float[]){0.5F, y, 1}, (float[]){2, aside, 0});
+        off.skin = i % 2 ? 0.01F : 0;
+        require(is_free_move(sweep_against(&off, &cube, NULL)));
+    }
+    for (size_t kind = 0; kind < 4; kind++) {
+        set_context(CONTEXT_SUBJECT, "shape %zu", kind);
+        vcn_sweep over = thin_slide(kind, &place, (float[]){-1, y, 1}, (float[]){3, 0, 0});
+        require(is_free_move(sweep_against(&over, &cube, NULL)));
+        vcn_sweep below_rim = thin_slide(kind, &place, (float[]){-1, 0.5F, 0.999F}, (float[]){3, 0, 0});
+        require(sweep_against(&below_rim, &cube, NULL).t < 0.34F);
+        if (placing != TRANSFORM_LATTICE) // Rounding may put the shape below the floor.
+            continue;
+        vcn_sweep on_floor = thin_slide(kind, &place, (float[]){-1, 0.25F + y / 2, 0}, (float[]){3, 0, 0});
+        require(sweep_against(&on_floor, &cube_on_floor, NULL).t < 0.34F);
+    }
+    shape_free(&made);
+    shape_store_free(&store);
+}
+
+TEST(a_thin_shape_slides_off_a_rim_but_not_under_a_wall) {
+    run_rounds(200, play_thin_slides);
+}
+
 TEST(a_wide_floor_is_as_precise_in_height_as_a_small_one) {
     shape_store store = {0};
     vcn_shape floor = vcn_shape_mesh(store_square(&store, 1e6), NULL);
@@ -194,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_ball_on_a_seam_gives_exact_answers),
         cmocka_unit_test(nothing_is_too_thin_or_too_fast),
         cmocka_unit_test(a_point_in_a_triangle_is_at_its_front),
+        cmocka_unit_test(a_thin_shape_slides_off_a_rim_but_not_under_a_wall),
         cmocka_unit_test(a_wide_floor_is_as_precise_in_height_as_a_small_one),
         cmocka_unit_test(steps_below_the_tolerance_do_not_add_up_to_a_way_in),
         cmocka_unit_test(nor_do_they_wear_a_skin_away),

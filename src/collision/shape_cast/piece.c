@@ -251,7 +251,8 @@ static bool goes_into(const vcni_move *move, const vcni_piece *piece, double sta
 
 // A shape with no width along `normal`, which kept it out of the piece, may still pass through its surface.
 static bool slips_through(const vcni_move *move, const vcni_piece *piece, vcni_vec normal,
-                          vcni_approach touch) {
+                          vcni_approach *approach) {
+    vcni_approach touch = *approach;
     double slack = vcni_tolerance(move, piece, normal) + drift_of(move) * touch.t;
     if (vcni_convex_width(&move->shape, normal) > THIN * slack)
         return false;
@@ -263,7 +264,10 @@ static bool slips_through(const vcni_move *move, const vcni_piece *piece, vcni_v
     if (face.separation < (has_front ? -tolerance : tolerance) ||
         height_at(move, &face, 1) + drift_of(move) >= -tolerance)
         return false;
-    return starts_within(move, touch.distance, 0) || advance(move, piece, (gap_goal){.limit = 1}, &touch);
+    approach->is_crossing =
+        starts_within(move, touch.distance, 0) || advance(move, piece, (gap_goal){.limit = 1}, &touch);
+    approach->crossing_t = touch.t;
+    return approach->is_crossing;
 }
 
 static bool is_contact_normal(const vcni_move *move, const vcni_piece *piece, const vcni_approach *candidate,
@@ -310,7 +314,7 @@ bool vcni_approach_stop(const vcni_move *move, const vcni_piece *piece, double l
         return false;
     vcni_approach inside = *approach;
     bool enters = goes_into(move, piece, start_gap, &inside) && !skims_face(move, piece, &inside);
-    if (!enters && !slips_through(move, piece, inside.normal, *approach))
+    if (!enters && !slips_through(move, piece, inside.normal, approach))
         return false;
     approach->normal = contact_normal(move, piece, approach, &inside);
     return true;

@@ -29,6 +29,10 @@ typedef struct vcni_approach {
     double separation; // Along the normal, at the start of the move.
     double distance;   // INFINITY until it has been measured.
     vcni_vec point;    // On the piece.
+
+    // Of a stop: the shape is too thin to go into the piece, and would only pass through it at `crossing_t`.
+    bool is_crossing;
+    double crossing_t;
 } vcni_approach;
 
 // The faces that may be part of a floor or wall. Opposite ones count once, but for a hull's.

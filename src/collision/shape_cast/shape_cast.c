@@ -2,6 +2,7 @@
 //
 // The same walk learns how near the shape starts. Only one that starts within its skin and is stopped needs a
 // second walk, in which it may slide at that clearance.
+#include "collision/shape_cast/graze.h"
 #include "collision/shape_cast/walk.h"
 #include "collision/shape_cast/way_out.h"
 
@@ -16,6 +17,7 @@ typedef struct stop {
 typedef struct stop_search {
     vcni_piece_walk walk;
     vcn_side skip_side;
+    vcni_footing footing;
     double least_gap; // At the start, up to the skin.
     bool is_stopped;
     stop first;
@@ -66,10 +68,11 @@ static void offer(stop_search *search, const vcni_piece *piece, const vcni_appro
     search->walk.limit = limit < 1 ? limit : 1;
 }
 
-static bool is_stopped_by(const stop_search *search, const vcni_piece *piece, vcni_approach *approach) {
+static bool is_stopped_by(stop_search *search, const vcni_piece *piece, vcni_approach *approach) {
     const vcni_move *move = search->walk.move;
     return move->speed > 0 && vcni_approach_stop(move, piece, search->walk.limit, approach) &&
-           !vcni_is_skipped(move, piece, approach, search->skip_side);
+           !vcni_is_skipped(move, piece, approach, search->skip_side) &&
+           !(approach->is_crossing && vcni_grazes(&search->footing, move, piece, approach->crossing_t));
 }
 
 static void judge_piece(vcni_piece_walk *walk, const vcni_piece *piece) {
@@ -92,8 +95,10 @@ static void judge_piece(vcni_piece_walk *walk, const vcni_piece *piece) {
 }
 
 static stop_search find_stop(const vcni_move *move, const vcni_targets *targets) {
-    stop_search search = {
-        .walk = {move, 1, judge_piece}, .skip_side = targets->filter->skip_side, .least_gap = move->skin};
+    stop_search search = {.walk = {move, 1, judge_piece},
+                          .skip_side = targets->filter->skip_side,
+                          .footing = vcni_no_footing(targets),
+                          .least_gap = move->skin};
     vcni_walk_pieces(targets, &search.walk);
     return search;
 }
