@@ -35,6 +35,10 @@ bool vcni_world_passes_filter(const vcn_world *world, uint32_t slot, const vcn_f
            (!filter->skip_group || own->group != filter->skip_group);
 }
 
+const vcni_bodies *vcni_world_body_table(const vcn_world *world) {
+    return &world->bodies;
+}
+
 vcni_settings *vcni_world_settings(const vcn_world *world) {
     return (vcni_settings *)&world->settings;
 }

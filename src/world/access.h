@@ -43,6 +43,9 @@ static inline bool vcni_filter_shows_body(const vcn_filter *filter, const vcn_wo
 
 vcni_settings *vcni_world_settings(const vcn_world *world);
 
+// For a scene's narrow phase, which reads the flags and both columns of payloads.
+const struct vcni_bodies *vcni_world_body_table(const vcn_world *world);
+
 // Whether a flush would change anything.
 bool vcni_world_needs_flush(const vcn_world *world);
 

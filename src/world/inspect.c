@@ -28,7 +28,9 @@ vcn_world_stats vcn_world_get_stats(const vcn_world *world) {
                              .node_count = world->small_tree.nodes.count,
                              .subtree_rebuilds = world->past_repack_count,
                              .tree_swaps = world->past_swap_count,
-                             .memory_bytes = world->settings.memory.bytes,
+                             .memory_bytes =
+                                 world->settings.memory.bytes +
+                                 (world->settings.scene ? world->settings.scene->memory.bytes : 0),
                              .method = world->has_updated ? VCN_METHOD_TREE : VCN_METHOD_AUTO,
                              .simd = world->settings.simd};
     for (size_t word = 0; word < world->bodies.word_count; word++)

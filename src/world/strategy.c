@@ -137,8 +137,8 @@ static float search_all_cost(const vcni_strategy *strategy, const vcni_situation
         vcni_strategy_may_hash(strategy, now->forest->settings) ? HASH_BODY : BUILD_BODY + WALK_BODY;
     float statics = vcni_min((float)now->forest->bodies->static_count, dynamic_count(now));
     return per_body * dynamic_count(now) + FIND_PAIR * (float)overlap_count(now) +
-           (now->forest->settings->narrow_phase ? sorting_cost(now)
-                                                : vcni_min(sorting_cost(now), retesting_cost(now))) +
+           (vcni_has_narrow_phase(now->forest->settings) ? sorting_cost(now)
+                                                         : vcni_min(sorting_cost(now), retesting_cost(now))) +
            2 * WALK_BODY * statics + (float)now->forest->bodies->word_count * CHECK_BODY;
 }
 

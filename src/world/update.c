@@ -121,14 +121,22 @@ vcn_status vcn_world_update(vcn_world *world, vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_world_update(world, error));
     if (!world)
         return vcni_fail_null(error, "world");
+    const vcni_scene_hook *scene = world->settings.scene;
     if (world->bodies.has_changes) {
         vcn_status status = apply_queue(world, true, error);
         if (status != VCN_OK)
             return status;
+        if (scene)
+            scene->commit(scene->context);
         vcni_world_settle(world);
         world->has_updated = true;
     } else {
+        const bool *keep;
+        if (scene && !scene->test(scene->context, (vcn_pairs){0}, &keep))
+            return vcni_fail_memory(error);
         vcni_lists_publish_nothing(&world->lists);
+        if (scene)
+            scene->commit(scene->context);
         world->changed_count = 0;
         if (world->broad)
             vcni_broad_phase_idle(world->broad);

@@ -172,6 +172,7 @@ static void queue_retest(vcn_scene *scene, vcn_pair pair) {
     uint32_t higher = pair.a < pair.b ? pair.b : pair.a;
     vcn_body_options options;
     vcn_world_get_body(scene->world, higher, NULL, &options);
+    vcni_forget_slack(&scene->narrow, (vcn_pair){lower, higher});
     vcni_world_touch(scene->world, options.is_static ? lower : higher);
 }
 

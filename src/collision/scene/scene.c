@@ -1,45 +1,13 @@
-// Creates, updates and copies a scene, and tests the pairs that its world proposes.
+// Creates, updates and copies a scene, and gives its pairs and manifolds.
 #include "collision/scene/scene.h"
 
 #include <vicinal/world_state.h>
 
 #include "base/error.h"
 #include "base/float_guard.h"
-#include "base/jobs.h"
-#include "collision/pair.h"
 #include "collision/scene/kernels.h"
 
-// Fewer pairs of convex shapes take less time than waking a thread.
-enum { PAIRS_PER_JOB = 32 };
-
 _Static_assert(sizeof(vcni_packed_shape) % 8 == 0, "A body must be able to carry a shape.");
-
-typedef struct pair_tests {
-    const vcn_scene *scene;
-    const vcn_pair *pairs;
-    bool *keep;
-    size_t count, job_count;
-} pair_tests;
-
-static void test_pairs_job(void *argument, size_t job) {
-    const pair_tests *tests = argument;
-    const vcn_world *world = tests->scene->world;
-    size_t end = vcni_job_start(tests->count, job + 1, tests->job_count);
-    for (size_t i = vcni_job_start(tests->count, job, tests->job_count); i < end; i++) {
-        vcn_shape a = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].a));
-        vcn_shape b = vcni_unpack_shape(vcni_world_latest_payload(world, tests->pairs[i].b));
-        tests->keep[i] = !vcni_is_excluded(&tests->scene->exclusions, tests->pairs[i].a, tests->pairs[i].b) &&
-                         vcni_shapes_within(&a, &b, tests->scene->margin);
-    }
-}
-
-static void test_pairs(void *context, const vcn_pair *pairs, size_t count, bool *keep) {
-    const vcn_scene *scene = context;
-    const vcn_tasks *tasks = &vcni_world_settings(scene->world)->tasks;
-    pair_tests tests = {scene, pairs, NULL, count, vcni_job_count(tasks, count, PAIRS_PER_JOB)};
-    tests.keep = keep;
-    vcni_run_jobs(tasks, test_pairs_job, &tests, tests.job_count);
-}
 
 vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene, vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_scene_create(options, scene, error));
@@ -51,13 +19,13 @@ vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene,
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
                          "The margin is %g; it must be from 0 to VCN_MAX_COORDINATE, 1e18.",
                          (double)given.margin);
-    if (vcni_check_reserved(given.reserved, sizeof given.reserved, "vcn_scene_options", error))
+    uint64_t last_word = 0;
+    memcpy(&last_word, given.reserved_bytes, sizeof given.reserved_bytes);
+    if (vcni_check_reserved(given.reserved, sizeof given.reserved, "vcn_scene_options", error) ||
+        vcni_check_reserved(&last_word, sizeof last_word, "vcn_scene_options", error))
         return VCN_ERROR_ARGUMENT;
-    vcn_world_options world_options = {.tasks = given.tasks,
-                                       .allocator = given.allocator,
-                                       .simd = given.simd,
-                                       .max_pairs = given.max_pairs,
-                                       .narrow_phase = test_pairs};
+    vcn_world_options world_options = {
+        .tasks = given.tasks, .allocator = given.allocator, .simd = given.simd, .max_pairs = given.max_pairs};
     vcn_world *world;
     vcn_status status = vcn_world_create(&world_options, &world, error);
     if (status != VCN_OK)
@@ -69,7 +37,7 @@ vcn_status vcn_scene_create(const vcn_scene_options *options, vcn_scene **scene,
         return vcni_fail_memory(error);
     }
     **scene = (vcn_scene){world, VCNI_KERNELS(scene_kernels, settings->simd), .margin = given.margin};
-    settings->narrow_phase_context = *scene;
+    vcni_narrow_phase_init(&(*scene)->narrow, *scene, given.keeps_manifolds);
     vcni_world_set_payload_size(world, sizeof(vcni_packed_shape));
     return VCN_OK;
 }
@@ -78,6 +46,7 @@ void vcn_scene_destroy(vcn_scene *scene) {
     if (!scene)
         return;
     vcn_world *world = scene->world;
+    vcni_narrow_phase_free(&scene->narrow);
     vcni_exclusions_free(&scene->exclusions, &vcni_world_settings(world)->memory);
     vcni_release(&vcni_world_settings(world)->memory, scene, sizeof *scene);
     vcn_world_destroy(world);
@@ -115,6 +84,8 @@ vcn_status vcn_scene_update(vcn_scene *scene, vcn_error *error) {
 
 vcn_status vcn_scene_flush(vcn_scene *scene, vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_scene_flush(scene, error));
+    if (scene && !vcni_narrow_phase_note_flush(&scene->narrow))
+        return vcni_fail_memory(error);
     return apply_queue(scene, vcn_world_flush, error);
 }
 
@@ -126,15 +97,22 @@ vcn_status vcn_scene_copy(vcn_scene *scene, const vcn_scene *source, vcn_error *
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
                          "The scene's margin is %g and the source's %g; they must be the same.",
                          (double)scene->margin, (double)source->margin);
+    if (scene->narrow.collider.wants_points != source->narrow.collider.wants_points)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                         "The %s keeps manifolds and the %s does not; both or neither must.",
+                         scene->narrow.collider.wants_points ? "scene" : "source",
+                         scene->narrow.collider.wants_points ? "source" : "scene");
     if (scene == source)
         return VCN_OK;
     if (!vcni_exclusions_reserve_copy(&scene->exclusions, &vcni_world_settings(scene->world)->memory,
-                                      &source->exclusions))
+                                      &source->exclusions) ||
+        !vcni_narrow_phase_reserve_copy(&scene->narrow, &source->narrow))
         return vcni_fail_memory(error);
     vcn_status status = vcn_world_copy(scene->world, source->world, error);
     if (status != VCN_OK)
         return status;
     vcni_exclusions_copy(&scene->exclusions, &source->exclusions);
+    vcni_narrow_phase_copy(&scene->narrow, &source->narrow);
     scene->extent = source->extent;
     return VCN_OK;
 }
@@ -153,4 +131,15 @@ vcn_pairs vcn_scene_began(const vcn_scene *scene) {
 
 vcn_pairs vcn_scene_ended(const vcn_scene *scene) {
     return vcn_world_ended(vcn_scene_world(scene));
+}
+
+vcn_manifolds vcn_scene_manifolds(vcn_scene *scene) {
+    if (!scene || !scene->narrow.manifolds.count)
+        return (vcn_manifolds){0};
+    return (vcn_manifolds){scene->narrow.manifolds.items, scene->narrow.manifolds.count};
+}
+
+vcn_manifolds vcn_scene_pair_manifolds(vcn_scene *scene, uint32_t a, uint32_t b) {
+    return scene ? vcni_manifolds_of_pair(&scene->narrow, (vcn_pair){a < b ? a : b, a < b ? b : a})
+                 : (vcn_manifolds){0};
 }

@@ -6,6 +6,7 @@
 #include <vicinal/collision_scene_query.h>
 
 #include "collision/scene/exclusions.h"
+#include "collision/scene/narrow_phase.h"
 #include "collision/shape/packed.h"
 #include "collision/shape/shape.h"
 #include "world/access.h"
@@ -16,6 +17,7 @@ struct vcn_scene {
     float margin;
     float extent;               // No coordinate of a box that queries see is larger.
     vcni_exclusions exclusions; // As last given, which is how an update applies them.
+    vcni_narrow_phase narrow;
 };
 
 // The shape that queries see in a slot.

@@ -4,24 +4,36 @@
 #include "base/numbers.h"
 #include "world/kernels.h"
 
-void vcni_ask_narrow_phase(const vcni_settings *settings, const vcn_pair *pairs, size_t count, bool *keep) {
-    memset(keep, true, count);
-    if (settings->narrow_phase)
-        settings->narrow_phase(settings->narrow_phase_context, pairs, count, keep);
+bool vcni_begin_asking(vcni_answers *answers, const vcni_settings *settings, vcn_pairs pairs) {
+    answers->of_scene = NULL;
+    return !settings->scene || settings->scene->test(settings->scene->context, pairs, &answers->of_scene);
 }
 
-static void drop_rejected(const vcni_settings *settings, vcni_pair_array *pairs) {
-    bool keep[VCNI_NARROW_PHASE_BATCH];
+const bool *vcni_ask_narrow_phase(vcni_answers *answers, const vcni_settings *settings, const vcn_pair *pairs,
+                                  size_t begin, size_t count) {
+    if (answers->of_scene)
+        return answers->of_scene + begin;
+    memset(answers->of_batch, true, count);
+    if (settings->narrow_phase)
+        settings->narrow_phase(settings->narrow_phase_context, pairs + begin, count, answers->of_batch);
+    return answers->of_batch;
+}
+
+static bool drop_rejected(const vcni_settings *settings, vcni_pair_array *pairs) {
+    vcni_answers answers;
+    if (!vcni_begin_asking(&answers, settings, vcni_pairs_of(pairs)))
+        return false;
     size_t kept = 0;
     for (size_t begin = 0; begin < pairs->count; begin += VCNI_NARROW_PHASE_BATCH) {
         size_t count = vcni_min_size(pairs->count - begin, VCNI_NARROW_PHASE_BATCH);
-        vcni_ask_narrow_phase(settings, pairs->items + begin, count, keep);
+        const bool *keep = vcni_ask_narrow_phase(&answers, settings, pairs->items, begin, count);
         for (size_t i = 0; i < count; i++) {
             pairs->items[kept] = pairs->items[begin + i];
             kept += keep[i];
         }
     }
     pairs->count = kept;
+    return true;
 }
 
 // Lists in `scratch` the pairs in which a body has `flag`.
@@ -93,8 +105,8 @@ vcn_status vcni_lists_publish_found(vcni_lists *lists, vcni_settings *settings, 
             settings->kernels->select_pairs(found->items, vcni_pairs_of(found), bodies, VCNI_CHANGED);
     if (found->count > settings->max_pairs)
         return VCN_ERROR_LIMIT;
-    if (settings->narrow_phase)
-        drop_rejected(settings, found);
+    if (vcni_has_narrow_phase(settings) && !drop_rejected(settings, found))
+        return VCN_ERROR_MEMORY;
 
     bool all_began = lists->pairs.count == 0;
     lists->next_events.began.count = lists->next_events.ended.count = 0;
@@ -109,7 +121,7 @@ vcn_status vcni_lists_publish_found(vcni_lists *lists, vcni_settings *settings, 
         vcni_pair_arrays_swap(&lists->pairs, found);
     lists->pair_count = lists->pairs.count;
     lists->all_began = all_began;
-    lists->omits_pairs = carries_over || settings->narrow_phase;
+    lists->omits_pairs = carries_over || vcni_has_narrow_phase(settings);
     return VCN_OK;
 }
 

@@ -30,12 +30,22 @@ static inline vcn_pairs vcni_lists_began(const vcni_lists *lists) {
 
 // Whether an update must leave the pairs of unchanged bodies as they are, rather than find them again.
 static inline bool vcni_lists_carry_over(const vcni_lists *lists, const vcni_settings *settings) {
-    return settings->narrow_phase || lists->omits_pairs;
+    return vcni_has_narrow_phase(settings) || lists->omits_pairs;
 }
 
-// Sets `keep` for up to VCNI_NARROW_PHASE_BATCH pairs.
+// The narrow phase's answers, a batch at a time.
 enum { VCNI_NARROW_PHASE_BATCH = 8192 };
-void vcni_ask_narrow_phase(const vcni_settings *settings, const vcn_pair *pairs, size_t count, bool *keep);
+typedef struct vcni_answers {
+    const bool *of_scene; // For all the pairs.
+    bool of_batch[VCNI_NARROW_PHASE_BATCH];
+} vcni_answers;
+
+// Call it once in an update, with all the pairs. False if memory ran out.
+bool vcni_begin_asking(vcni_answers *answers, const vcni_settings *settings, vcn_pairs pairs);
+
+// Whether to keep each of `count` of those pairs, from position `begin` on.
+const bool *vcni_ask_narrow_phase(vcni_answers *answers, const vcni_settings *settings, const vcn_pair *pairs,
+                                  size_t begin, size_t count);
 
 // Publishes the lists from `found`, which has the overlapping pairs, or at least those in which a body
 // changed if the others are carried over. The view must be written. `all_changed` promises that every dynamic

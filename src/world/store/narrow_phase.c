@@ -122,12 +122,14 @@ static bool merge_newcomers(vcni_broad_phase *broad) {
 static bool ask(vcni_broad_phase *broad) {
     const vcni_store *store = &broad->store;
     vcni_u32_array *flips = &broad->flips;
-    bool keep[VCNI_NARROW_PHASE_BATCH];
+    vcni_answers answers;
+    if (!vcni_begin_asking(&answers, broad->settings, vcni_pairs_of(&store->asked)))
+        return false;
     for (size_t begin = 0; begin < store->asked.count; begin += VCNI_NARROW_PHASE_BATCH) {
         size_t count = vcni_min_size(store->asked.count - begin, VCNI_NARROW_PHASE_BATCH);
         if (!VCNI_RESERVE(&broad->settings->memory, flips, flips->count + count))
             return false;
-        vcni_ask_narrow_phase(broad->settings, store->asked.items + begin, count, keep);
+        const bool *keep = vcni_ask_narrow_phase(&answers, broad->settings, store->asked.items, begin, count);
         size_t flip_count = flips->count;
         for (size_t i = 0; i < count; i++) {
             uint32_t slot = flips->items[flip_count] = store->asked_slots.items[begin + i];

@@ -1,0 +1,66 @@
+// The motions of the shapes that changed since the last update.
+#ifndef VICINAL_COLLISION_SCENE_MOVERS_H
+#define VICINAL_COLLISION_SCENE_MOVERS_H
+
+#include "base/atomic.h"
+#include "collision/manifold/motion.h"
+#include "world/bodies/queue.h"
+
+typedef struct vcni_mover {
+    _Alignas(16) vcni_motion motion;
+    uint32_t slot;
+    bool is_new;    // Added, or removed and added again: it inherits nothing.
+    bool is_ground; // Static, or a mesh.
+} vcni_mover;
+
+// The first movers stand for many shapes each.
+enum { VCNI_UNCHANGED, VCNI_NEW_STATIC, VCNI_FIRST_OWN_MOVER };
+
+// A shape as it was at the last update, of a body that a flush has changed since.
+typedef struct vcni_flushed_shape {
+    vcni_packed_shape shape;
+    uint32_t id;
+} vcni_flushed_shape;
+
+// All zeros is empty. Only `flushed` and `flushed_by_id` outlast an update's steps, until one succeeds.
+typedef struct vcni_movers {
+    VCNI_ARRAY(vcni_flushed_shape) flushed;
+    vcni_map flushed_by_id;
+
+    VCNI_ARRAY(vcni_mover) list;
+    vcni_u32_array by_slot; // Positions in `list`, of the changed bodies only.
+    vcni_u64_array words;   // Each word of bodies with a change, below the position of its first mover.
+} vcni_movers;
+
+// Call it before a flush, which forgets the shapes that it replaces. False if memory ran out.
+bool vcni_movers_note_flush(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies);
+
+// For a body that has no such note yet.
+bool vcni_movers_note(vcni_movers *movers, vcni_memory *memory, uint32_t id, const vcni_packed_shape *shape);
+
+void vcni_movers_forget_flushes(vcni_movers *movers);
+
+// Fills `list` and `by_slot` from an exchanged queue. False if memory ran out.
+bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies,
+                      const vcn_tasks *tasks, float margin);
+
+static inline uint32_t vcni_mover_number(const vcni_movers *movers, const vcni_bodies *bodies,
+                                         uint32_t slot) {
+    return vcni_is(bodies, VCNI_CHANGED, slot) ? movers->by_slot.items[slot] : VCNI_UNCHANGED;
+}
+
+static inline const vcni_mover *vcni_mover_in(const vcni_movers *movers, const vcni_bodies *bodies,
+                                              uint32_t slot) {
+    return &movers->list.items[vcni_mover_number(movers, bodies, slot)];
+}
+
+// While the queue is exchanged or empty.
+static inline const vcni_packed_shape *vcni_shape_in(const vcni_bodies *bodies, uint32_t slot) {
+    return (const vcni_packed_shape *)(const void *)bodies->payloads + slot;
+}
+
+bool vcni_movers_reserve_copy(vcni_movers *movers, vcni_memory *memory, const vcni_movers *source);
+void vcni_movers_copy(vcni_movers *movers, const vcni_movers *source);
+void vcni_movers_free(vcni_movers *movers, vcni_memory *memory);
+
+#endif

@@ -1,0 +1,181 @@
+// Tests the pairs that have no slack left, or all of them in a scene without manifolds, and stages the
+// results.
+#include "collision/manifold/carry.h"
+#include "collision/pair.h"
+#include "collision/scene/scene.h"
+
+// Jobs take stripes of the list in turn, since the dear pairs of one mesh lie side by side in it.
+enum { STRIPE = 32 };
+
+// Fewer tests take less time than waking a thread.
+enum { TESTS_PER_JOB = 64 };
+
+uint32_t vcni_stage_claim(vcni_stage *stage, size_t count) {
+    long first;
+    do {
+        first = vcni_atomic_load(&stage->claimed);
+    } while (
+        !vcni_atomic_replace(&stage->claimed, first, (long)vcni_min_size((size_t)first + count, INT32_MAX)));
+    if ((size_t)first + count <= stage->manifolds.capacity)
+        return (uint32_t)first;
+    // Only the first claim to fail comes here.
+    if ((size_t)first <= stage->manifolds.capacity)
+        stage->manifolds.count = (size_t)first;
+    return VCNI_NONE;
+}
+
+static bool reserve_stage(vcni_narrow_phase *narrow, size_t needed) {
+    return needed <= narrow->stage.manifolds.capacity ||
+           (needed < INT32_MAX / 2 &&
+            VCNI_RESERVE_TIGHTLY(&narrow->hook.memory, &narrow->stage.manifolds, vcni_manifold_room(needed)));
+}
+
+bool vcni_run_staging_jobs(vcni_narrow_phase *narrow, vcn_task_fn *job, void *argument, size_t job_count) {
+    vcni_stage *stage = &narrow->stage;
+    for (;;) {
+        vcni_atomic_store(&stage->claimed, (long)stage->manifolds.count);
+        vcni_run_jobs(narrow->tasks, job, argument, job_count);
+        size_t claimed = (size_t)vcni_atomic_load(&stage->claimed);
+        if (claimed <= stage->manifolds.capacity) {
+            stage->manifolds.count = claimed;
+            return true;
+        }
+        if (!reserve_stage(narrow, claimed))
+            return false;
+    }
+}
+
+void vcni_stage_ground(vcni_staged_manifold *staged, const vcni_ground_manifold *ground,
+                       bool is_ground_first) {
+    staged->manifold = is_ground_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
+    staged->triangles[is_ground_first] = VCN_NO_ID;
+    staged->triangles[!is_ground_first] = vcni_deepest_triangle(ground);
+}
+
+// Pairs that were tested together would else run out of slack together, again and again.
+static float stagger(float slack, vcn_pair pair) {
+    uint32_t hash = (pair.a * 0x9e3779b1U + pair.b) * 0x85ebca77U;
+    return slack * (1 - (float)(hash >> 24) * 0x1p-10F);
+}
+
+static inline void conclude(const vcni_narrow_phase *narrow, size_t position, float slack, uint32_t staged,
+                            size_t count) {
+    vcni_pair_record *record = &narrow->next_records.items[position];
+    vcni_pair_plan *plan = &narrow->plans.items[position];
+    record->slack = stagger(slack, record->pair);
+    plan->staged = staged;
+    plan->count = (uint8_t)count;
+    plan->state = VCNI_TESTED;
+}
+
+typedef struct convex_batch {
+    const vcni_collider *collider;
+    size_t count;
+    size_t positions[VCNI_COLLIDE_BATCH];
+    const vcni_packed_shape *firsts[VCNI_COLLIDE_BATCH], *seconds[VCNI_COLLIDE_BATCH];
+} convex_batch;
+
+static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
+    size_t count = batch->count, touching = 0;
+    if (!count)
+        return;
+    batch->count = 0;
+    vcni_collision results[VCNI_COLLIDE_BATCH];
+    vcni_collide_convex(batch->collider, batch->firsts, batch->seconds, count, results);
+    for (size_t i = 0; i < count; i++) {
+        narrow->keep.items[batch->positions[i]] = results[i].is_within;
+        touching += results[i].is_within;
+    }
+    if (!batch->collider->wants_points)
+        return;
+    uint32_t at = touching ? vcni_stage_claim(&narrow->stage, touching) : 0;
+    for (size_t i = 0; at != VCNI_NONE && i < count; i++) {
+        conclude(narrow, batch->positions[i], results[i].slack, at, results[i].is_within);
+        if (results[i].is_within)
+            narrow->stage.manifolds.items[at++] =
+                (vcni_staged_manifold){results[i].manifold, {VCN_NO_ID, VCN_NO_ID}};
+    }
+}
+
+static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *collider, size_t position,
+                           const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    bool is_mesh_first = a->kind == VCN_SHAPE_MESH;
+    vcni_ground_collision result;
+    vcni_collide_mesh(collider, is_mesh_first ? b : a, is_mesh_first ? a : b, &result);
+    narrow->keep.items[position] = result.is_within;
+    if (!collider->wants_points)
+        return;
+    uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, result.count) : 0;
+    if (at == VCNI_NONE)
+        return;
+    for (size_t i = 0; i < result.count; i++)
+        vcni_stage_ground(&narrow->stage.manifolds.items[at + i], &result.manifolds[i], is_mesh_first);
+    conclude(narrow, position, result.slack, at, result.count);
+}
+
+typedef struct test_jobs {
+    vcni_narrow_phase *narrow;
+    vcni_collider without_points;
+    size_t job_count;
+} test_jobs;
+
+// `batches` has one for pairs that get no manifolds, and one for those that do.
+static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2], size_t position) {
+    vcn_pair pair = narrow->asked.items[position];
+    const vcni_packed_shape *a = vcni_shape_of(narrow, pair.a), *b = vcni_shape_of(narrow, pair.b);
+    int mesh_count = (a->kind == VCN_SHAPE_MESH) + (b->kind == VCN_SHAPE_MESH);
+    bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
+    bool wants_points = narrow->collider.wants_points;
+    if (wants_points && (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR))) {
+        conclude(narrow, position, 0, 0, 0);
+        wants_points = false;
+    }
+    convex_batch *batch = &batches[wants_points];
+    if (is_excluded) {
+        narrow->keep.items[position] = false;
+    } else if (mesh_count == 2) {
+        vcn_shape first = vcni_unpack_shape(a), second = vcni_unpack_shape(b);
+        narrow->keep.items[position] = vcni_shapes_within(&first, &second, narrow->collider.margin);
+    } else if (mesh_count == 1) {
+        test_with_mesh(narrow, batch->collider, position, a, b);
+    } else {
+        batch->positions[batch->count] = position;
+        batch->firsts[batch->count] = a;
+        batch->seconds[batch->count] = b;
+        if (++batch->count == VCNI_COLLIDE_BATCH)
+            test_batch(narrow, batch);
+    }
+}
+
+static void test_job(void *argument, size_t job) {
+    const test_jobs *jobs = argument;
+    vcni_narrow_phase *narrow = jobs->narrow;
+    const vcni_pair_plan *plans = narrow->plans.items;
+    convex_batch batches[2];
+    batches[0].collider = &jobs->without_points;
+    batches[1].collider = &narrow->collider;
+    batches[0].count = batches[1].count = 0;
+    for (size_t begin = job * STRIPE; begin < narrow->asked.count; begin += jobs->job_count * STRIPE) {
+        size_t length = vcni_min_size(STRIPE, narrow->asked.count - begin);
+        uint64_t due = 0;
+        for (size_t i = 0; i < length; i++)
+            due |= (uint64_t)(!plans || plans[begin + i].state == VCNI_TO_TEST) << i;
+        while (due)
+            test_pair(narrow, batches, begin + vcni_bit_take(&due, 0));
+    }
+    test_batch(narrow, &batches[0]);
+    test_batch(narrow, &batches[1]);
+}
+
+bool vcni_test_pairs(vcni_narrow_phase *narrow) {
+    size_t count = narrow->collider.wants_points ? 0 : narrow->asked.count;
+    for (size_t job = 0; job < narrow->shares.count; job++)
+        count += narrow->shares.items[job].test_count;
+    // With room to test every pair that touches, a steady frame never needs more.
+    narrow->stage.manifolds.count = 0;
+    if (!reserve_stage(narrow, narrow->manifolds.count))
+        return false;
+    test_jobs jobs = {narrow, narrow->collider, vcni_job_count(narrow->tasks, count, TESTS_PER_JOB)};
+    jobs.without_points.wants_points = false;
+    return !count || vcni_run_staging_jobs(narrow, test_job, &jobs, jobs.job_count);
+}

@@ -1,0 +1,219 @@
+// Writes an update's manifolds over those of the last one, in the one array that the caller sees.
+//
+// Old and new are in the same order, so a job can shift its run in place: forwards, but backwards through
+// each stretch that moves to the right. First it spills those of its old ones that other jobs overwrite.
+#include "collision/manifold/carry.h"
+#include "collision/scene/scene.h"
+
+static bool has_old_in_array(const vcni_pair_plan *plan) {
+    return plan->old_count && !plan->wakes;
+}
+
+static void tally_job(void *argument, size_t job) {
+    const vcni_narrow_phase *narrow = argument;
+    const vcni_pair_plan *plans = narrow->plans.items;
+    vcni_pair_share *share = &narrow->shares.items[job];
+    size_t count = 0;
+    for (size_t i = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1); i < end; i++)
+        count += plans[i].count;
+    share->count = count;
+    for (int end = 0; end < 2; end++)
+        share->old_manifolds[end] =
+            narrow->records.count ? narrow->records.items[share->old_records[end]].first : 0;
+}
+
+// The old manifolds that a job spills: some before its new run, and some after it.
+typedef struct spilled_ranges {
+    size_t first[2], count[2];
+} spilled_ranges;
+
+static spilled_ranges spilled_by(const vcni_narrow_phase *narrow, const vcni_pair_share *share) {
+    const vcni_pair_share *last = &narrow->shares.items[narrow->shares.count - 1];
+    size_t overwritten = narrow->next_manifolds.items ? 0 : last->first + last->count;
+    size_t begin = share->old_manifolds[0], end = vcni_min_size(share->old_manifolds[1], overwritten);
+    size_t left_end = vcni_min_size(end, share->first);
+    size_t right_begin = vcni_max_size(begin, share->first + share->count);
+    return (spilled_ranges){
+        {begin, right_begin},
+        {left_end > begin ? left_end - begin : 0, end > right_begin ? end - right_begin : 0}};
+}
+
+static void spill_job(void *argument, size_t job) {
+    const vcni_narrow_phase *narrow = argument;
+    const vcni_pair_share *share = &narrow->shares.items[job];
+    spilled_ranges ranges = spilled_by(narrow, share);
+    for (size_t side = 0, at = share->spill; side < 2; at += ranges.count[side++])
+        if (ranges.count[side])
+            memcpy(narrow->spill.items + at, narrow->manifolds.items + ranges.first[side],
+                   ranges.count[side] * sizeof(vcn_manifold));
+}
+
+bool vcni_prepare_manifolds(vcni_narrow_phase *narrow) {
+    vcni_memory *memory = &narrow->hook.memory;
+    vcni_pair_share *shares = narrow->shares.items;
+    vcni_run_jobs(narrow->tasks, tally_job, narrow, narrow->shares.count);
+    size_t total = 0, sleepers = 0, sleeper_manifolds = 0, spilled = 0;
+    for (size_t job = 0; job < narrow->shares.count; job++) {
+        shares[job].first = total;
+        total += shares[job].count;
+        sleepers += shares[job].sleeper_count;
+        sleeper_manifolds += shares[job].sleeper_manifolds;
+    }
+    if (!vcni_reserve_successor(&narrow->manifolds, &narrow->next_manifolds, memory, total) ||
+        !vcni_resting_reserve(&narrow->resting, memory, sleepers, sleeper_manifolds))
+        return false;
+    for (size_t job = 0; job < narrow->shares.count; job++) {
+        spilled_ranges ranges = spilled_by(narrow, &shares[job]);
+        shares[job].spill = spilled;
+        spilled += ranges.count[0] + ranges.count[1];
+    }
+    // The shift wavers far more than the number of manifolds.
+    narrow->spill.count = 0;
+    if (spilled > narrow->spill.capacity &&
+        !VCNI_RESERVE_TIGHTLY(memory, &narrow->spill, vcni_min_size(2 * spilled + 16, total)))
+        return false;
+    narrow->spill.count = spilled;
+    return true;
+}
+
+typedef struct writer {
+    vcni_narrow_phase narrow;
+    vcn_manifold *manifolds;
+    const vcn_manifold *spill;
+    spilled_ranges spilled;
+} writer;
+
+static inline const vcn_manifold *old_manifold(const writer *job, size_t position) {
+    if (position - job->spilled.first[0] < job->spilled.count[0])
+        return job->spill + (position - job->spilled.first[0]);
+    if (position - job->spilled.first[1] < job->spilled.count[1])
+        return job->spill + job->spilled.count[0] + (position - job->spilled.first[1]);
+    return job->narrow.manifolds.items + position;
+}
+
+static void write_tested(const writer *job, const vcni_pair_plan *plan, vcn_pair pair, vcn_manifold *to) {
+    const vcni_narrow_phase *narrow = &job->narrow;
+    vcn_manifold old[VCN_MAX_MANIFOLDS];
+    for (size_t i = 0; i < plan->old_count; i++)
+        old[i] = plan->wakes ? narrow->resting.pool.items[plan->old_first + i]
+                             : *old_manifold(job, plan->old_first + i);
+    for (size_t i = 0; i < plan->count; i++) {
+        const vcni_staged_manifold *staged = &narrow->stage.manifolds.items[plan->staged + i];
+        vcni_fill_manifold(&to[i], pair.a, pair.b, &staged->manifold, staged->triangles);
+    }
+    if (!plan->old_count)
+        return;
+    vcni_moved_pair moved = {
+        {vcni_shape_of(narrow, pair.a), vcni_shape_of(narrow, pair.b)},
+        {&vcni_mover_of(narrow, pair.a)->motion, &vcni_mover_of(narrow, pair.b)->motion}};
+    vcni_match_manifolds(to, plan->count, old, plan->old_count, &moved);
+}
+
+static inline void write_pair(const writer *job, size_t position) {
+    const vcni_narrow_phase *narrow = &job->narrow;
+    const vcni_pair_plan *plan = &narrow->plans.items[position];
+    const vcni_pair_record *record = &narrow->next_records.items[position];
+    size_t count = plan->count;
+    if (!count)
+        return;
+    vcn_manifold *to = job->manifolds + record->first;
+    if (plan->state == VCNI_TESTED) {
+        write_tested(job, plan, record->pair, to);
+        return;
+    }
+    const vcni_motion *a = &vcni_mover_of(narrow, record->pair.a)->motion;
+    const vcni_motion *b = &vcni_mover_of(narrow, record->pair.b)->motion;
+    for (size_t step = 0; step < count; step++) {
+        size_t i = record->first > plan->old_first ? count - 1 - step : step;
+        const vcn_manifold *from = old_manifold(job, plan->old_first + i);
+        if (from != &to[i])
+            to[i] = *from;
+        vcni_carry_manifold(&to[i], a, b);
+    }
+}
+
+static void write_job(void *argument, size_t job) {
+    const vcni_narrow_phase *narrow = argument;
+    const vcni_pair_share *share = &narrow->shares.items[job];
+    const writer own = {
+        *narrow, narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items,
+        narrow->spill.count ? narrow->spill.items + share->spill : NULL, spilled_by(narrow, share)};
+    size_t begin = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1);
+    size_t new_end = share->first, old_end = share->old_manifolds[0];
+    while (begin < end) {
+        // The stretch ends where it overwrites nothing that a later pair reads.
+        size_t stop = begin;
+        do {
+            const vcni_pair_plan *plan = &own.narrow.plans.items[stop];
+            own.narrow.next_records.items[stop++].first = (uint32_t)new_end;
+            new_end += plan->count;
+            old_end = has_old_in_array(plan) ? plan->old_first + plan->old_count : old_end;
+        } while (stop < end && new_end > old_end);
+        for (size_t i = stop; i-- > begin;)
+            write_pair(&own, i);
+        begin = stop;
+    }
+}
+
+// The sleepers' manifolds are about to be overwritten.
+static void put_to_rest(vcni_narrow_phase *narrow, const vcni_pair_share *share) {
+    size_t left = share->sleeper_count;
+    for (size_t i = share->old_records[0]; left; i++) {
+        const vcni_pair_record *record = &narrow->records.items[i];
+        if (!vcni_falls_asleep(narrow->bodies, record))
+            continue;
+        vcni_resting_add(&narrow->resting, narrow->manifolds.items + record->first,
+                         record[1].first - record->first);
+        left--;
+    }
+}
+
+// Calls for the wakers of each share in turn.
+static void visit_wakers(vcni_narrow_phase *narrow,
+                         void (*visit)(vcni_narrow_phase *narrow, size_t position)) {
+    for (size_t job = 0; job < narrow->shares.count; job++) {
+        size_t left = narrow->shares.items[job].waker_count;
+        for (size_t i = vcni_share_start(narrow, job); left; i++) {
+            if (narrow->plans.items[i].wakes) {
+                visit(narrow, i);
+                left--;
+            }
+        }
+    }
+}
+
+static void find_again(vcni_narrow_phase *narrow, size_t position) {
+    narrow->plans.items[position].old_first =
+        vcni_resting_find(&narrow->resting, narrow->next_records.items[position].pair)->first;
+}
+
+static void leave_rest(vcni_narrow_phase *narrow, size_t position) {
+    vcni_resting_remove(&narrow->resting, narrow->next_records.items[position].pair);
+}
+
+void vcni_publish_manifolds(vcni_narrow_phase *narrow) {
+    vcni_memory *memory = &narrow->hook.memory;
+    if (narrow->resting.next_pool.items) {
+        vcni_resting_move_in(&narrow->resting, memory);
+        visit_wakers(narrow, find_again);
+    }
+    for (size_t job = 0; job < narrow->shares.count; job++)
+        put_to_rest(narrow, &narrow->shares.items[job]);
+    if (narrow->spill.count)
+        vcni_run_jobs(narrow->tasks, spill_job, narrow, narrow->shares.count);
+    vcni_run_jobs(narrow->tasks, write_job, narrow, narrow->shares.count);
+
+    visit_wakers(narrow, leave_rest);
+    vcn_pairs ended = vcn_world_ended(narrow->scene->world);
+    for (size_t i = 0; i < ended.count && narrow->resting.pair_count; i++)
+        vcni_resting_remove(&narrow->resting, ended.items[i]);
+
+    const vcni_pair_share *last = &narrow->shares.items[narrow->shares.count - 1];
+    vcni_take_successor(&narrow->manifolds, &narrow->next_manifolds, memory);
+    narrow->manifolds.count = last->first + last->count;
+    vcni_record_array records = narrow->next_records;
+    records.items[records.count] =
+        (vcni_pair_record){{VCN_NO_ID, VCN_NO_ID}, 0, (uint32_t)narrow->manifolds.count};
+    narrow->next_records = narrow->records;
+    narrow->records = records;
+}
