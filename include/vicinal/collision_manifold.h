@@ -38,7 +38,7 @@ typedef struct vcn_manifolds {
 /// What one pair of shapes remembers from call to call. Start from all zeros. It is a plain value, which may
 /// be copied, but it holds the addresses of hulls and meshes: zero it when one of them changes.
 typedef struct vcn_manifold_cache {
-    uint64_t opaque[64];
+    uint64_t opaque[32];
 } vcn_manifold_cache;
 
 /// The manifolds of two shapes that touch or come within `margin` of each other, with 0 and 1 for their ids.

@@ -97,8 +97,9 @@ typedef struct vcni_payload_codec {
     size_t size;               // A multiple of 8.
     void *context;
     void (*put)(void *context, uint32_t id, const void *payload, uint8_t *bytes);
-    vcn_status (*get)(void *context, uint32_t id, const uint8_t *bytes, void *payload, vcn_box *box,
-                      vcn_error *error);
+
+    // Describes its own failures.
+    vcn_status (*get)(void *context, uint32_t id, const uint8_t *bytes, void *payload, vcn_box *box);
 } vcni_payload_codec;
 
 // Saving, loading and hashing as in world_state.h, without the frame. `codec` is NULL for a plain world.

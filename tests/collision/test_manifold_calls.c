@@ -169,6 +169,93 @@ TEST(points_lie_on_a_and_normals_lead_to_b_in_either_order) {
     shape_store_free(&store);
 }
 
+static float deepest_of(const answer *found) {
+    float depth = -INFINITY;
+    for (size_t i = 0; i < found->count; i++)
+        for (uint32_t j = 0; j < found->items[i].point_count; j++)
+            depth = fmaxf(depth, found->items[i].points[j].depth);
+    return depth;
+}
+
+static void ask_cached(const vcn_shape *a, const vcn_shape *b, vcn_manifold_cache *cache, answer *found) {
+    require_ok(vcn_shape_manifolds(a, b, MARGIN, cache, found->items, VCN_MAX_MANIFOLDS, &found->count, NULL));
+}
+
+// Each point gets a serial number, which no other point may ever show.
+static void number_points(answer *found, float *serial) {
+    float seen[4 * VCN_MAX_MANIFOLDS];
+    size_t count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        for (uint32_t j = 0; j < found->items[i].point_count; j++) {
+            float *carried = found->items[i].points[j].carried;
+            carried[0] = carried[0] != 0 ? carried[0] : ++*serial;
+            for (size_t other = 0; other < count; other++)
+                require(seen[other] != carried[0]);
+            seen[count++] = carried[0];
+        }
+    }
+}
+
+static void cache_round(uint64_t seed) {
+    rng random = {seed};
+    shape_store store = {0};
+    vcn_shape shapes[2];
+    shapes[seed % 2] = draw_convex(&store, TRANSFORM_RIGID, 0.7, &random);
+    shapes[!(seed % 2)] = draw_any_placed(&store, TRANSFORM_RIGID, 0.7, &random);
+    vcn_manifold_cache cache = {{0}};
+    answer cached;
+    float serial = 0;
+    for (int step = 0; step < 40; step++) {
+        set_context(CONTEXT_STEP, "step %d", step);
+        ask_cached(&shapes[0], &shapes[1], &cache, &cached);
+        answer fresh = ask(&shapes[0], &shapes[1]);
+        require(step > 0 || same_bytes(cached.items, fresh.items, fresh.count * sizeof(vcn_manifold)));
+        require((cached.count > 0) == (fresh.count > 0));
+        bool are_convex = shapes[!(seed % 2)].kind != VCN_SHAPE_MESH;
+        require(!are_convex || !fresh.count || fabsf(deepest_of(&cached) - deepest_of(&fresh)) < 5e-3F);
+        number_points(&cached, &serial);
+        double reach = pow(10, random_between(&random, -6, -1));
+        float(*rows)[4] = shapes[random_below(&random, 2)].transform.rows;
+        for (int axis = 0; axis < 3; axis++)
+            rows[axis][3] += (float)random_between(&random, -reach, reach);
+    }
+    shape_store_free(&store);
+}
+
+TEST(a_cache_follows_moving_shapes) {
+    run_rounds(100, cache_round);
+}
+
+TEST(a_cache_keeps_carried_values_while_the_points_last) {
+    shape_store store = {0};
+    vcn_shape floors[] = {vcn_shape_mesh(store_floor(&store), NULL),
+                          vcn_shape_from_box(&(vcn_box){{-4, -1, -4}, {4, 0, 4}})};
+    for (int i = 0; i < 2; i++) {
+        vcn_manifold_cache cache = {{0}};
+        answer found;
+        float serial = 0;
+        for (int step = 0; step < 30; step++) {
+            float sunk = 1e-5F * (float)(step * step);
+            vcn_shape crate = crate_at(sunk, 0.499F - sunk);
+            ask_cached(&crate, &floors[i], &cache, &found);
+            number_points(&found, &serial);
+            require(serial == 4 && fabsf(deepest_of(&found) - 0.001F - sunk) < 1e-5F);
+        }
+        // A call that fails leaves the cache and the manifolds as they were.
+        vcn_shape lifted = crate_at(0, 2), back = crate_at(0, 0.5F);
+        size_t count;
+        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) == VCN_ERROR_ARGUMENT);
+        ask_cached(&lifted, &floors[i], &cache, &found);
+        vcn_manifold_cache before = cache;
+        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) == VCN_ERROR_BUFFER);
+        require(found.count == 0 && same_bytes(&before, &cache, sizeof cache));
+        ask_cached(&back, &floors[i], &cache, &found);
+        number_points(&found, &serial);
+        require(serial == 8);
+    }
+    shape_store_free(&store);
+}
+
 TEST(bad_arguments_are_refused_by_name) {
     shape_store store = {0};
     vcn_shape crate = crate_at(0, 0), ground = vcn_shape_mesh(store_floor(&store), NULL), bad = crate;
@@ -211,6 +298,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_gives_what_single_calls_do),
         cmocka_unit_test(points_lie_on_a_and_normals_lead_to_b_in_either_order),
-        cmocka_unit_test(bad_arguments_are_refused_by_name)};
+        cmocka_unit_test(a_cache_follows_moving_shapes), cmocka_unit_test(a_cache_keeps_carried_values_while_the_points_last), cmocka_unit_test(bad_arguments_are_refused_by_name)};
     return RUN_TESTS(tests);
 }

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "batch/batch.h"
-#include "collision/manifold/collide.h"
+#include "collision/manifold/carry.h"
 #include "collision/shape/kernels.h"
 #include "collision/shape/shape.h"
 
@@ -22,38 +22,82 @@ static bool has_mesh(const vcni_packed_shape *a, const vcni_packed_shape *b) {
     return (a->kind == VCN_SHAPE_MESH) | (b->kind == VCN_SHAPE_MESH);
 }
 
-static inline void write_manifold(const vcni_fresh_manifold *fresh, vcn_manifold *manifold) {
-    manifold->a = 0;
-    manifold->b = 1;
-    memcpy(manifold->normal, fresh->normal, sizeof manifold->normal);
-    manifold->point_count = fresh->point_count;
-    for (int i = 0; i < 4; i++) {
-        uint32_t rest[4] = {fresh->features[i]};
-        memcpy(&manifold->points[i], fresh->points[i], sizeof fresh->points[i]);
-        memcpy((char *)&manifold->points[i] + offsetof(vcn_manifold_point, feature), rest, sizeof rest);
-    }
-    for (int side = 0; side < 2; side++) {
-        manifold->children[side] = manifold->triangles[side] = VCN_NO_ID;
-        manifold->reserved[side] = 0;
-    }
+static void write_convex(const vcni_collision *collision, vcn_manifold *manifold) {
+    static const uint32_t no_triangles[2] = {VCN_NO_ID, VCN_NO_ID};
+    vcni_fill_manifold(manifold, 0, 1, &collision->manifold, no_triangles);
 }
 
-// One of the shapes is a mesh. Returns the number of manifolds, which are written only if they all fit.
+// One of the shapes is a mesh. `manifolds` has room for VCN_MAX_MANIFOLDS, and their number is returned.
 static size_t collide_with_mesh(const vcni_collider *collider, const vcni_packed_shape *a,
-                                const vcni_packed_shape *b, vcn_manifold *manifolds, size_t capacity) {
+                                const vcni_packed_shape *b, vcn_manifold *manifolds, float *slack) {
     bool is_first = a->kind == VCN_SHAPE_MESH;
     vcni_ground_collision found;
     vcni_collide_mesh(collider, is_first ? b : a, is_first ? a : b, &found);
-    for (size_t i = 0; found.count <= capacity && i < found.count; i++) {
-        vcni_fresh_manifold fresh = found.manifolds[i].manifold;
-        uint32_t deepest = 0;
-        for (uint32_t point = 1; point < fresh.point_count; point++)
-            deepest = fresh.points[point][3] > fresh.points[deepest][3] ? point : deepest;
-        fresh = is_first ? vcni_reverse_manifold(fresh) : fresh;
-        write_manifold(&fresh, &manifolds[i]);
-        manifolds[i].triangles[!is_first] = found.manifolds[i].triangles[deepest];
+    for (size_t i = 0; i < found.count; i++) {
+        const vcni_ground_manifold *ground = &found.manifolds[i];
+        vcni_fresh_manifold fresh = is_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
+        uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
+        triangles[!is_first] = vcni_deepest_triangle(ground);
+        vcni_fill_manifold(&manifolds[i], 0, 1, &fresh, triangles);
     }
+    *slack = found.slack;
     return found.count;
+}
+
+// What a `vcn_manifold_cache` holds.
+typedef struct pair_memory {
+    vcni_packed_shape shapes[2];
+    float margin, slack;
+    uint32_t count; // Of the manifolds that the caller holds.
+    uint32_t is_filled;
+} pair_memory;
+
+_Static_assert(sizeof(pair_memory) <= sizeof(vcn_manifold_cache), "It must fit.");
+
+static void collide_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFOLDS]) {
+    vcni_collider collider = vcni_collider_of(vcn_simd_choose(VCN_SIMD_BEST), pair->margin, true);
+    const vcni_packed_shape *a = &pair->shapes[0], *b = &pair->shapes[1];
+    if (has_mesh(a, b)) {
+        pair->count = (uint32_t)collide_with_mesh(&collider, a, b, manifolds, &pair->slack);
+        return;
+    }
+    vcni_collision found;
+    vcni_collide_convex(&collider, &a, &b, 1, &found);
+    pair->count = found.is_within;
+    pair->slack = found.slack;
+    if (found.is_within)
+        write_convex(&found, manifolds);
+}
+
+// Carries the old manifolds along while the pair has slack, and else tests it and matches the points.
+static void follow_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFOLDS], const pair_memory *last,
+                        const vcn_manifold *old) {
+    vcni_motion motions[2] = {vcni_no_motion, vcni_no_motion};
+    for (int side = 0; side < 2; side++)
+        if (!vcni_are_same_shape(&last->shapes[side], &pair->shapes[side]))
+            vcni_motion_between(&last->shapes[side], &pair->shapes[side], pair->margin, &motions[side]);
+    pair->slack = last->margin == pair->margin ? vcni_slack_after(last->slack, &motions[0], &motions[1]) : 0;
+    if (pair->slack > 0) {
+        pair->count = last->count;
+        for (size_t i = 0; i < pair->count; i++) {
+            manifolds[i] = old[i];
+            vcni_carry_manifold(&manifolds[i], &motions[0], &motions[1]);
+        }
+        return;
+    }
+    collide_pair(pair, manifolds);
+    vcni_moved_pair moved = {{&pair->shapes[0], &pair->shapes[1]}, {&motions[0], &motions[1]}};
+    vcni_match_manifolds(manifolds, pair->count, old, last->count, &moved);
+}
+
+static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manifolds, size_t capacity,
+                              vcn_error *error) {
+    bool is_sound = last->is_filled <= 1 && last->count <= vcni_min_size(capacity, VCN_MAX_MANIFOLDS);
+    for (size_t i = 0; is_sound && i < last->count; i++)
+        is_sound = manifolds[i].point_count >= 1 && manifolds[i].point_count <= 4;
+    return is_sound ? VCN_OK
+                    : vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                                "The cache is not all zeros, and `manifolds` is not what its last call left.");
 }
 
 static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *error) {
@@ -79,23 +123,29 @@ vcn_status vcn_shape_manifolds(const vcn_shape *a, const vcn_shape *b, float mar
         return vcni_fail_null(error, count ? "manifolds" : "count");
     vcn_status status = check_pair(a, b, error);
     status = status == VCN_OK ? check_margin(margin, error) : status;
+    pair_memory last;
+    last.is_filled = false;
+    if (status == VCN_OK && cache) {
+        memcpy(&last, cache, sizeof last);
+        status = check_cache(&last, manifolds, capacity, error);
+    }
     if (status != VCN_OK)
         return status;
-    vcni_collider collider = vcni_collider_of(vcn_simd_choose(VCN_SIMD_BEST), margin, true);
-    vcni_packed_shape packed[2] = {vcni_pack_shape(a), vcni_pack_shape(b)};
-    const vcni_packed_shape *first = &packed[0], *second = &packed[1];
-    if (has_mesh(first, second)) {
-        *count = collide_with_mesh(&collider, first, second, manifolds, capacity);
-    } else {
-        vcni_collision found;
-        vcni_collide_convex(&collider, &first, &second, 1, &found);
-        *count = found.is_within;
-        if (found.is_within && capacity)
-            write_manifold(&found.manifold, manifolds);
-    }
+
+    pair_memory pair = {{vcni_pack_shape(a), vcni_pack_shape(b)}, margin, .is_filled = true};
+    vcn_manifold found[VCN_MAX_MANIFOLDS];
+    if (last.is_filled)
+        follow_pair(&pair, found, &last, manifolds);
+    else
+        collide_pair(&pair, found);
+    *count = pair.count;
     if (*count > capacity)
         return vcni_fail(error, VCN_ERROR_BUFFER, 0, "There are %zu manifolds, and room for %zu.", *count,
                          capacity);
+    for (size_t i = 0; i < *count; i++)
+        manifolds[i] = found[i];
+    if (cache)
+        memcpy(cache, &pair, sizeof pair);
     return VCN_OK;
 }
 
@@ -137,11 +187,11 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
             return i;
         if (convex_count == count || !has_mesh(&shapes[i], target)) {
             // Writing one that does not count costs less than a branch that cannot be predicted.
-            write_manifold(&collision->manifold, next);
+            write_convex(collision, next);
             counts[i] = collision++->is_within;
         } else if (shapes[i].kind != target->kind) {
             counts[i] =
-                (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, VCN_MAX_MANIFOLDS);
+                (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
         } else {
             return VCNI_QUERY_FAILED;
         }

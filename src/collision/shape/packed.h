@@ -32,6 +32,11 @@ static inline const vcn_mesh *vcni_packed_mesh(const vcni_packed_shape *packed) 
     return vcni_packed_address(packed);
 }
 
+// Bit for bit.
+static inline bool vcni_are_same_shape(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
+
 static inline vcni_packed_shape vcni_pack_shape(const vcn_shape *shape) {
     vcni_packed_shape packed = {.transform = shape->transform, .radius = shape->radius, .kind = shape->kind};
     const void *address = shape->kind == VCN_SHAPE_MESH ? (const void *)shape->mesh : shape->hull;

@@ -125,7 +125,7 @@ static vcn_status queue_state(vcn_world *world, const saved_world *saved, uint32
     if (codec) {
         vcn_status status =
             codec->get(codec->context, bodies->ids[slot], state->payload,
-                       bodies->queued_payloads + slot * bodies->payload_size, &state->box, saved->error);
+                       bodies->queued_payloads + slot * bodies->payload_size, &state->box);
         if (status != VCN_OK)
             return status;
     }
