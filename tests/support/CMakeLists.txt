@@ -15,6 +15,7 @@ add_library(test_support STATIC
     collision/scene_layout.c
     collision/scene_model.c
     collision/scene_questions.c
+    collision/scene_sample.c
     collision/scene_script.c
     counting_allocator.c
     index/interval_model.c
