@@ -178,7 +178,8 @@ static float deepest_of(const answer *found) {
 }
 
 static void ask_cached(const vcn_shape *a, const vcn_shape *b, vcn_manifold_cache *cache, answer *found) {
-    require_ok(vcn_shape_manifolds(a, b, MARGIN, cache, found->items, VCN_MAX_MANIFOLDS, &found->count, NULL));
+    require_ok(
+        vcn_shape_manifolds(a, b, MARGIN, cache, found->items, VCN_MAX_MANIFOLDS, &found->count, NULL));
 }
 
 // Each point gets a serial number, which no other point may ever show.
@@ -244,10 +245,12 @@ TEST(a_cache_keeps_carried_values_while_the_points_last) {
         // A call that fails leaves the cache and the manifolds as they were.
         vcn_shape lifted = crate_at(0, 2), back = crate_at(0, 0.5F);
         size_t count;
-        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) == VCN_ERROR_ARGUMENT);
+        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) ==
+                VCN_ERROR_ARGUMENT);
         ask_cached(&lifted, &floors[i], &cache, &found);
         vcn_manifold_cache before = cache;
-        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) == VCN_ERROR_BUFFER);
+        require(vcn_shape_manifolds(&back, &floors[i], MARGIN, &cache, NULL, 0, &count, NULL) ==
+                VCN_ERROR_BUFFER);
         require(found.count == 0 && same_bytes(&before, &cache, sizeof cache));
         ask_cached(&back, &floors[i], &cache, &found);
         number_points(&found, &serial);
@@ -298,6 +301,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_gives_what_single_calls_do),
         cmocka_unit_test(points_lie_on_a_and_normals_lead_to_b_in_either_order),
-        cmocka_unit_test(a_cache_follows_moving_shapes), cmocka_unit_test(a_cache_keeps_carried_values_while_the_points_last), cmocka_unit_test(bad_arguments_are_refused_by_name)};
+        cmocka_unit_test(a_cache_follows_moving_shapes),
+        cmocka_unit_test(a_cache_keeps_carried_values_while_the_points_last),
+        cmocka_unit_test(bad_arguments_are_refused_by_name)};
     return RUN_TESTS(tests);
 }

@@ -10,7 +10,8 @@ static const vcn_pair PAIR = {0, 1};
 // All of the balls overlap.
 static vcn_scene *create_balls(size_t count, const vcn_allocator *allocator) {
     vcn_scene *scene;
-    require_ok(vcn_scene_create(&(vcn_scene_options){.allocator = allocator, .keeps_manifolds = true}, &scene, NULL));
+    require_ok(vcn_scene_create(&(vcn_scene_options){.allocator = allocator, .keeps_manifolds = true}, &scene,
+                                NULL));
     for (uint32_t id = 0; id < count; id++) {
         vcn_shape ball = vcn_shape_ball((const float[]){(float)id / (float)count, 0, 0}, 1);
         require_ok(vcn_scene_add(scene, &id, &ball, 1, NULL, NULL));
@@ -80,7 +81,8 @@ TEST(a_bad_batch_changes_nothing) {
 
 enum { CROWD = 150, MOST_PAIRS = 2000 };
 
-static void change_pairs(vcn_scene *scene, bool excluded[CROWD][CROWD], counting_allocator *allocator, rng *random) {
+static void change_pairs(vcn_scene *scene, bool excluded[CROWD][CROWD], counting_allocator *allocator,
+                         rng *random) {
     vcn_pair pairs[MOST_PAIRS];
     size_t count = random_below(random, MOST_PAIRS);
     bool excludes = !random_one_in(random, 3);
@@ -92,7 +94,8 @@ static void change_pairs(vcn_scene *scene, bool excluded[CROWD][CROWD], counting
     uint64_t hash = vcn_scene_hash(scene, NULL);
     for (size_t granted = 0;; granted++) {
         counting_allocator_refuse_after(allocator, granted);
-        vcn_status status = (excludes ? vcn_scene_exclude_pairs : vcn_scene_include_pairs)(scene, pairs, count, NULL);
+        vcn_status status =
+            (excludes ? vcn_scene_exclude_pairs : vcn_scene_include_pairs)(scene, pairs, count, NULL);
         counting_allocator_refuse_none(allocator);
         if (status == VCN_OK)
             return;
@@ -124,7 +127,8 @@ static void crowd_round(uint64_t seed) {
     size_t at = 0;
     for (uint32_t a = 0; a < CROWD; a++)
         for (uint32_t b = a + 1; b < CROWD; b++)
-            require(excluded[a][b] || (at < pairs.count && pairs.items[at].a == a && pairs.items[at++].b == b));
+            require(excluded[a][b] ||
+                    (at < pairs.count && pairs.items[at].a == a && pairs.items[at++].b == b));
     require(at == pairs.count);
     free(excluded);
     vcn_scene_destroy(scene);

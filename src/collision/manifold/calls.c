@@ -95,9 +95,10 @@ static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manif
     bool is_sound = last->is_filled <= 1 && last->count <= vcni_min_size(capacity, VCN_MAX_MANIFOLDS);
     for (size_t i = 0; is_sound && i < last->count; i++)
         is_sound = manifolds[i].point_count >= 1 && manifolds[i].point_count <= 4;
-    return is_sound ? VCN_OK
-                    : vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
-                                "The cache is not all zeros, and `manifolds` is not what its last call left.");
+    return is_sound
+               ? VCN_OK
+               : vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                           "The cache is not all zeros, and `manifolds` is not what its last call left.");
 }
 
 static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *error) {
@@ -190,8 +191,7 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
             write_convex(collision, next);
             counts[i] = collision++->is_within;
         } else if (shapes[i].kind != target->kind) {
-            counts[i] =
-                (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
+            counts[i] = (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
         } else {
             return VCNI_QUERY_FAILED;
         }

@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "collision/scene/scene.h"
-#include "collision/shape/kernels.h"
 
 // New shapes, or new transforms for the shapes that are there, or with neither only new flags.
 typedef struct shape_batch {
@@ -13,10 +12,6 @@ typedef struct shape_batch {
     const vcn_transform *transforms;
     uint32_t cleared_flags, set_flags;
 } shape_batch;
-
-static const vcni_shape_kernels *kernels_of(const vcn_scene *scene) {
-    return VCNI_KERNELS(shape_kernels, vcni_world_settings(scene->world)->simd);
-}
 
 static vcn_shape shape_at(const shape_batch *batch, size_t i, const vcni_packed_shape *latest) {
     if (batch->shapes)
@@ -29,7 +24,7 @@ static vcn_shape shape_at(const shape_batch *batch, size_t i, const vcni_packed_
 
 static bool are_valid(const void *context, size_t first, size_t count, const void *const *latest) {
     const shape_batch *batch = context;
-    const vcni_shape_kernels *kernels = kernels_of(batch->scene);
+    const vcni_shape_kernels *kernels = vcni_scene_shape_kernels(batch->scene);
     return batch->shapes ? kernels->check_and_pack(batch->shapes + first, count, NULL)
                          : kernels->check_moves(latest, batch->transforms + first, count);
 }
@@ -72,7 +67,7 @@ static void write_shapes(const void *context, const vcni_payload_writes *writes)
         *shape = batch.shapes ? vcni_pack_shape(&batch.shapes[item]) : *latest;
         shape->flags = kept_flags | batch.set_flags;
     }
-    kernels_of(batch.scene)->bound(at.payloads, at.count, batch.scene->margin, at.boxes);
+    vcni_scene_shape_kernels(batch.scene)->bound(at.payloads, at.count, batch.scene->margin, at.boxes);
 }
 
 static bool queue_batch(const shape_batch *batch, bool is_checked) {
@@ -86,7 +81,7 @@ static vcn_status add(shape_batch batch, const vcn_body_options *options, bool o
     if (!batch.scene || (!batch.shapes && batch.count))
         return vcni_fail_null(error, batch.scene ? "shapes" : "scene");
     batch.cleared_flags = UINT32_MAX;
-    bool is_valid = kernels_of(batch.scene)->check_and_pack(batch.shapes, batch.count, NULL);
+    bool is_valid = vcni_scene_shape_kernels(batch.scene)->check_and_pack(batch.shapes, batch.count, NULL);
     vcn_status status = is_valid ? VCN_OK : find_fault(&batch, true, error);
     if (status == VCN_OK)
         status = vcni_world_add_unplaced(batch.scene->world, batch.ids, batch.count, options,
@@ -181,6 +176,10 @@ vcn_status vcn_scene_exclude_pairs(vcn_scene *scene, const vcn_pair *pairs, size
     vcn_status status = check_pairs(scene, pairs, count, &new_count, error);
     if (status != VCN_OK)
         return status;
+    if (new_count > VCNI_MAX_EXCLUSIONS - scene->exclusions.count)
+        return vcni_fail(error, VCN_ERROR_LIMIT, 0,
+                         "A scene excludes at most %d pairs; it has %zu and gets %zu.", VCNI_MAX_EXCLUSIONS,
+                         scene->exclusions.count, new_count);
     if (!vcni_exclusions_reserve(&scene->exclusions, &vcni_world_settings(scene->world)->memory, new_count))
         return vcni_fail_memory(error);
     for (size_t i = 0; i < count; i++) {

@@ -1,9 +1,6 @@
 // Adds and removes excluded pairs. The table uses linear probing, and removal shifts entries back.
 #include "collision/scene/exclusions.h"
 
-// So that the table has fewer than 2^32 entries.
-enum { MAX_EXCLUSIONS = 500000000 };
-
 static vcni_exclusion_links *links_of(const vcni_exclusions *set, uint32_t a, uint32_t b) {
     return &set->links.items[vcni_exclusion_locate(set, vcni_exclusion_key(a, b))];
 }
@@ -33,7 +30,7 @@ static bool grow_table(vcni_exclusions *set, vcni_memory *memory, size_t size) {
 }
 
 bool vcni_exclusions_reserve(vcni_exclusions *set, vcni_memory *memory, size_t extra) {
-    if (extra > MAX_EXCLUSIONS - set->count)
+    if (extra > VCNI_MAX_EXCLUSIONS - set->count)
         return false;
     size_t needed = set->count + extra;
     return (2 * needed <= set->keys.count || grow_table(set, memory, 4 * needed)) &&

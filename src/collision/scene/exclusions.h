@@ -6,6 +6,9 @@
 
 #include "base/map.h"
 
+// So that the table has fewer than 2^32 entries.
+enum { VCNI_MAX_EXCLUSIONS = 500000000 };
+
 // A link names a partner and not a place, so entries may move about in the table.
 typedef struct vcni_exclusion_links {
     uint32_t previous[2], next[2]; // In the lists of the lower and the higher id; VCNI_NONE at the ends.

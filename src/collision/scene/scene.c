@@ -52,7 +52,8 @@ void vcn_scene_destroy(vcn_scene *scene) {
     vcn_world_destroy(world);
 }
 
-static float measure_extent(const vcn_world *world) {
+void vcni_scene_measure_extent(vcn_scene *scene) {
+    const vcn_world *world = scene->world;
     float extent = 0;
     vcni_world_view view = vcni_world_view_of(world);
     for (const vcni_tree *tree = view.trees; tree < view.trees + view.tree_count; tree++) {
@@ -62,7 +63,7 @@ static float measure_extent(const vcn_world *world) {
         for (int axis = 0; axis < 3; axis++)
             extent = vcni_max(extent, vcni_max(-bounds.min[axis], bounds.max[axis]));
     }
-    return extent;
+    scene->extent = extent;
 }
 
 static vcn_status apply_queue(vcn_scene *scene, vcn_status (*apply)(vcn_world *world, vcn_error *error),
@@ -73,7 +74,7 @@ static vcn_status apply_queue(vcn_scene *scene, vcn_status (*apply)(vcn_world *w
     bool changes_boxes = vcni_world_needs_flush(scene->world);
     vcn_status status = apply(scene->world, error);
     if (status == VCN_OK && changes_boxes)
-        scene->extent = measure_extent(scene->world);
+        vcni_scene_measure_extent(scene);
     return status;
 }
 

@@ -7,7 +7,7 @@
 
 #include "collision/scene/exclusions.h"
 #include "collision/scene/narrow_phase.h"
-#include "collision/shape/packed.h"
+#include "collision/shape/kernels.h"
 #include "collision/shape/shape.h"
 #include "world/access.h"
 
@@ -19,6 +19,13 @@ struct vcn_scene {
     vcni_exclusions exclusions; // As last given, which is how an update applies them.
     vcni_narrow_phase narrow;
 };
+
+// Call it when the boxes that queries see have changed.
+void vcni_scene_measure_extent(vcn_scene *scene);
+
+static inline const vcni_shape_kernels *vcni_scene_shape_kernels(const vcn_scene *scene) {
+    return VCNI_KERNELS(shape_kernels, vcni_world_settings(scene->world)->simd);
+}
 
 // The shape that queries see in a slot.
 static inline const vcni_packed_shape *vcni_visible_shape(const vcni_world_view *view, uint32_t slot) {

@@ -123,9 +123,8 @@ static vcn_status queue_state(vcn_world *world, const saved_world *saved, uint32
     vcni_bodies *bodies = &world->bodies;
     const vcni_payload_codec *codec = saved->codec;
     if (codec) {
-        vcn_status status =
-            codec->get(codec->context, bodies->ids[slot], state->payload,
-                       bodies->queued_payloads + slot * bodies->payload_size, &state->box);
+        vcn_status status = codec->get(codec->context, bodies->ids[slot], state->payload,
+                                       bodies->queued_payloads + slot * bodies->payload_size, &state->box);
         if (status != VCN_OK)
             return status;
     }

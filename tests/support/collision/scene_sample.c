@@ -54,7 +54,8 @@ vcn_scene *make_sample_scene(const shape_store *store) {
                                 vcn_shape_ball((const float[]){-4, 1, 0}, 1)};
     const vcn_body_options options[COUNT_OF(ids)] = {{.is_static = true}, {.layers = 6, .group = 9}};
     vcn_scene *scene;
-    require_ok(vcn_scene_create(&(vcn_scene_options){.margin = 0.125F, .keeps_manifolds = true}, &scene, NULL));
+    require_ok(
+        vcn_scene_create(&(vcn_scene_options){.margin = 0.125F, .keeps_manifolds = true}, &scene, NULL));
     require_ok(vcn_scene_add_each(scene, ids, shapes, COUNT_OF(ids), options, NULL));
     require_ok(vcn_scene_set_sensors(scene, &(uint32_t){SAMPLE_SENSOR}, 1, true, NULL));
     require_ok(vcn_scene_exclude_pairs(scene, &(vcn_pair){SAMPLE_BALL, SAMPLE_CRATE}, 1, NULL));

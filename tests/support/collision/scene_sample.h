@@ -14,11 +14,11 @@ vcn_geometry_names names_in(shape_store *store);
 shape_store make_sample_store(void);
 
 enum {
-    SAMPLE_FLOOR = 0,   ///< The mesh, static.
-    SAMPLE_CRATE = 1,   ///< On the floor, with a move that was flushed and another in the queue.
-    SAMPLE_ROCK = 5,    ///< The hull, which rests on the floor.
-    SAMPLE_BALL = 6,    ///< In the crate, and excluded from it.
-    SAMPLE_SENSOR = 70, ///< A capsule through the rock.
+    SAMPLE_FLOOR = 0,        ///< The mesh, static.
+    SAMPLE_CRATE = 1,        ///< On the floor, with a move that was flushed and another in the queue.
+    SAMPLE_ROCK = 5,         ///< The hull, which rests on the floor.
+    SAMPLE_BALL = 6,         ///< In the crate, and excluded from it.
+    SAMPLE_SENSOR = 70,      ///< A capsule through the rock.
     SAMPLE_GONE = 2000000000 ///< A ball on the floor, whose removal is in the queue.
 };
 

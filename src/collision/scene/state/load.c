@@ -63,7 +63,8 @@ static vcn_status find_geometry(const loader *load, uint32_t id, uint64_t name, 
     return VCN_OK;
 }
 
-static vcn_status get_shape(const loader *load, uint32_t id, const uint8_t *bytes, vcni_packed_shape *packed) {
+static vcn_status get_shape(const loader *load, uint32_t id, const uint8_t *bytes,
+                            vcni_packed_shape *packed) {
     vcn_shape shape = {0};
     get_words(&bytes, &shape.transform, 12);
     uint32_t kind = vcni_get_u32(&bytes);
@@ -71,7 +72,8 @@ static vcn_status get_shape(const loader *load, uint32_t id, const uint8_t *byte
     shape.radius = vcni_get_float(&bytes);
     if (kind < VCN_SHAPE_HULL)
         get_words(&bytes, shape.half_size, 3);
-    if (kind > VCN_SHAPE_MESH || flags > VCNI_SHAPE_IS_SENSOR || (kind >= VCN_SHAPE_HULL && vcni_get_u32(&bytes)))
+    if (kind > VCN_SHAPE_MESH || flags > VCNI_SHAPE_IS_SENSOR ||
+        (kind >= VCN_SHAPE_HULL && vcni_get_u32(&bytes)))
         return fail_damaged(load, 0, "a shape has an invalid kind or flags");
     shape.kind = (vcn_shape_kind)kind;
     if (kind >= VCN_SHAPE_HULL && find_geometry(load, id, vcni_get_u64(&bytes), &shape) != VCN_OK)
@@ -208,7 +210,8 @@ static bool get_next_entry(const loader *load, vcni_reader *content, saved_entry
 }
 
 // Checks `count` entries, and counts their manifolds.
-static vcn_status pass_entries(const loader *load, vcni_reader *content, size_t count, size_t *manifold_count) {
+static vcn_status pass_entries(const loader *load, vcni_reader *content, size_t count,
+                               size_t *manifold_count) {
     saved_entry entry = {.passed = 0};
     for (size_t i = 0; i < count; i++) {
         if (!get_next_entry(load, content, &entry))
@@ -260,7 +263,8 @@ static vcn_status restore_entries(const loader *load) {
     vcni_reader content = load->entries;
     size_t asked_manifolds = 0, resting_manifolds = 0;
     vcn_status status = pass_entries(load, &content, load->asked_count, &asked_manifolds);
-    status = status == VCN_OK ? pass_entries(load, &content, load->resting_count, &resting_manifolds) : status;
+    status =
+        status == VCN_OK ? pass_entries(load, &content, load->resting_count, &resting_manifolds) : status;
     if (status != VCN_OK)
         return status;
     if (content.cursor != content.end)

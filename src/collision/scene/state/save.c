@@ -149,7 +149,8 @@ static void put_flushed(uint8_t **cursor, const vcni_narrow_phase *narrow, shape
     vcni_sort_ids(scratch, count);
     for (size_t i = 0; i < count; i++, *cursor += VCNI_SHAPE_SIZE) {
         const vcni_movers *movers = &narrow->movers;
-        vcni_packed_shape shape = movers->flushed.items[vcni_map_get(&movers->flushed_by_id, scratch[i])].shape;
+        vcni_packed_shape shape =
+            movers->flushed.items[vcni_map_get(&movers->flushed_by_id, scratch[i])].shape;
         // The mesh may be gone, and an update reads only where it was.
         bool is_forgotten = shape.radius < 0 || shape.kind == VCN_SHAPE_MESH;
         if (is_forgotten)
