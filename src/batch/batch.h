@@ -15,6 +15,9 @@ typedef enum vcni_result_kind {
     VCNI_RESULT_MANIFOLD
 } vcni_result_kind;
 
+// That of a `vcn_manifold`, which belongs to a higher layer.
+enum { VCNI_MANIFOLD_RESULT_SIZE = 176 };
+
 // An answer that ends the batch with VCN_ERROR_LIMIT. Whoever gave it knows the true cause.
 #define VCNI_QUERY_FAILED SIZE_MAX
 
@@ -70,6 +73,9 @@ vcn_status vcni_batch_run(vcn_batch *batch, const vcni_batch_request *request, v
 
 // For queries that store their own answers. Calls `answer` with no room for results, and keeps the lists.
 vcn_status vcni_batch_run_unlisted(vcn_batch *batch, const vcni_batch_request *request, vcn_error *error);
+
+// The last results if they are of this kind, whose type their items then have.
+vcn_id_lists vcni_batch_lists(const vcn_batch *batch, vcni_result_kind kind);
 
 const vcn_tasks *vcni_batch_tasks(const vcn_batch *batch);
 

@@ -1,8 +1,6 @@
 // Creates and destroys a batch, and hands out its results.
 #include "batch/object.h"
 
-#include <vicinal/collision_manifold.h>
-
 enum { DEFAULT_MAX_RESULTS = 100000000 };
 
 vcn_status vcn_batch_create(const vcn_batch_options *options, vcn_batch **batch, vcn_error *error) {
@@ -36,44 +34,39 @@ void vcn_batch_destroy(vcn_batch *batch) {
 
 static const size_t no_offsets[1] = {0};
 
-static vcn_id_lists lists_of(const vcn_batch *batch, vcni_result_kind kind) {
+vcn_id_lists vcni_batch_lists(const vcn_batch *batch, vcni_result_kind kind) {
     if (!batch || batch->kind != kind || batch->offsets.count == 0)
         return (vcn_id_lists){NULL, no_offsets, 0};
     return (vcn_id_lists){batch->words.items, batch->offsets.items, batch->offsets.count - 1};
 }
 
 vcn_id_lists vcn_batch_ids(const vcn_batch *batch) {
-    return lists_of(batch, VCNI_RESULT_ID);
+    return vcni_batch_lists(batch, VCNI_RESULT_ID);
 }
 
 vcn_hit_lists vcn_batch_hits(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_HIT);
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_HIT);
     return (vcn_hit_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 vcn_surface_hit_lists vcn_batch_surface_hits(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_SURFACE_HIT);
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_SURFACE_HIT);
     return (vcn_surface_hit_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 vcn_contact_lists vcn_batch_contacts(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_CONTACT);
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_CONTACT);
     return (vcn_contact_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 vcn_neighbor_lists vcn_batch_neighbors(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_NEIGHBOR);
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_NEIGHBOR);
     return (vcn_neighbor_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 vcn_wide_id_lists vcn_batch_wide_ids(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_WIDE_ID);
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_WIDE_ID);
     return (vcn_wide_id_lists){(const void *)lists.items, lists.offsets, lists.query_count};
-}
-
-vcn_manifold_lists vcn_batch_manifolds(const vcn_batch *batch) {
-    vcn_id_lists lists = lists_of(batch, VCNI_RESULT_MANIFOLD);
-    return (vcn_manifold_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
 
 const vcn_tasks *vcni_batch_tasks(const vcn_batch *batch) {

@@ -1,6 +1,4 @@
 // Runs a batch. Each job fills its own buffer, and the results are then copied into the order of the queries.
-#include <vicinal/collision_manifold.h>
-
 #include "base/compiler.h"
 #include "base/error.h"
 #include "base/numbers.h"
@@ -215,9 +213,9 @@ static vcn_status run_in_ranges(batch_run *run, vcn_error *error) {
 }
 
 static batch_run plan(vcn_batch *batch, const vcni_batch_request *request) {
-    static const size_t sizes[] = {sizeof(uint32_t),    sizeof(vcn_hit),      sizeof(vcn_surface_hit),
-                                   sizeof(vcn_contact), sizeof(vcn_neighbor), sizeof(uint64_t),
-                                   sizeof(vcn_manifold)};
+    static const size_t sizes[] = {sizeof(uint32_t),         sizeof(vcn_hit),      sizeof(vcn_surface_hit),
+                                   sizeof(vcn_contact),      sizeof(vcn_neighbor), sizeof(uint64_t),
+                                   VCNI_MANIFOLD_RESULT_SIZE};
     size_t job_count = request->is_serial ? 1
                                           : vcni_job_count(&batch->tasks, request->count,
                                                            request->is_heavy ? 1 : QUERIES_PER_JOB);

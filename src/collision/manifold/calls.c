@@ -10,6 +10,7 @@
 enum { PAIRS_AT_ONCE = 128 };
 
 _Static_assert((int)PAIRS_AT_ONCE <= (int)VCNI_COLLIDE_BATCH, "They are collided in one call.");
+_Static_assert(sizeof(vcn_manifold) == VCNI_MANIFOLD_RESULT_SIZE, "A batch holds them.");
 
 static vcn_status check_margin(float margin, vcn_error *error) {
     if (margin >= 0 && margin <= VCN_MAX_COORDINATE)
@@ -237,4 +238,9 @@ vcn_status vcn_shape_manifolds_batch(const vcn_shape *shapes, size_t count, cons
         .count = count, .kind = VCNI_RESULT_MANIFOLD, .context = &pairs, .answer_many = answer_pairs};
     status = vcni_batch_run(batch, &request, error);
     return status == VCN_OK ? status : find_fault(&pairs, status, error);
+}
+
+vcn_manifold_lists vcn_batch_manifolds(const vcn_batch *batch) {
+    vcn_id_lists lists = vcni_batch_lists(batch, VCNI_RESULT_MANIFOLD);
+    return (vcn_manifold_lists){(const void *)lists.items, lists.offsets, lists.query_count};
 }
