@@ -123,6 +123,11 @@ static void apply_to_words(const operands *given, outcome_list *list) {
     NOTE(i8, i8_shift_right(a, given->shift));
     NOTE(i8, i8_running_sum(a));
     NOTE(i8, i8_last(a));
+    NOTE(i8, i8_min(a, b));
+    NOTE(i8, i8_max(a, b));
+    NOTE(i8, i8_reverse(a));
+    NOTE(i8, i8_sort(a));
+    NOTE(i8, i8_sort_bitonic(i8_min(i8_sort(a), i8_reverse(i8_sort(b)))));
     NOTE(f8, f8_from_i8(a));
     NOTE(f8, f8_from_bits(a));
     NOTE(m8, i8_less(a, b));

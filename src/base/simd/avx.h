@@ -126,6 +126,44 @@ static inline i8 i8_last(i8 a) {
     return _mm256_permutevar8x32_epi32(a, i8_set(7));
 }
 
+static inline i8 i8_min(i8 a, i8 b) {
+    return _mm256_min_epi32(a, b);
+}
+
+static inline i8 i8_max(i8 a, i8 b) {
+    return _mm256_max_epi32(a, b);
+}
+
+static inline i8 i8_reverse(i8 a) {
+    return _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+static inline i8 i8_order_neighbors(i8 a) {
+    i8 other = _mm256_shuffle_epi32(a, 0xb1);
+    return _mm256_blend_epi32(i8_min(a, other), i8_max(a, other), 0xaa);
+}
+
+// Orders each lane of `a` with that of `other`, which is in the other pair of its half, and then the
+// neighbours.
+static inline i8 i8_order_fours(i8 a, i8 other) {
+    return i8_order_neighbors(_mm256_blend_epi32(i8_min(a, other), i8_max(a, other), 0xcc));
+}
+
+static inline i8 i8_order_eight(i8 a, i8 other) {
+    a = _mm256_blend_epi32(i8_min(a, other), i8_max(a, other), 0xf0);
+    return i8_order_fours(a, _mm256_shuffle_epi32(a, 0x4e));
+}
+
+static inline i8 i8_sort_bitonic(i8 a) {
+    return i8_order_eight(a, _mm256_permute2x128_si256(a, a, 1));
+}
+
+static inline i8 i8_sort(i8 a) {
+    a = i8_order_neighbors(a);
+    a = i8_order_fours(a, _mm256_shuffle_epi32(a, 0x1b));
+    return i8_order_eight(a, i8_reverse(a));
+}
+
 static inline f8 f8_load(const float *from) {
     return _mm256_loadu_ps(from);
 }

@@ -129,6 +129,48 @@ static inline i8 i8_last(i8 a) {
     return (i8){i4_last(a.high), i4_last(a.high)};
 }
 
+static inline i4 i4_min(i4 a, i4 b) {
+    return i4_xor(b, i4_and(i4_xor(a, b), i4_less(a, b)));
+}
+
+static inline i8 i8_min(i8 a, i8 b) {
+    return (i8){i4_min(a.low, b.low), i4_min(a.high, b.high)};
+}
+
+static inline i8 i8_max(i8 a, i8 b) {
+    return i8_xor(i8_xor(a, b), i8_min(a, b));
+}
+
+static inline i4 i4_reverse(i4 a) {
+    f4 once = f4_zip_low(f4_high_pairs(f4_from_bits(a), f4_from_bits(a)), f4_from_bits(a));
+    return i4_bits(f4_zip_low(f4_high_pairs(once, once), once));
+}
+
+static inline i8 i8_reverse(i8 a) {
+    return (i8){i4_reverse(a.high), i4_reverse(a.low)};
+}
+
+// Orders the two halves lane by lane, and interleaves them: a step of Stone's perfect shuffle (1971).
+static inline i8 i8_order_and_zip(i4 a, i4 b) {
+    i4 least = i4_min(a, b);
+    f4 greatest = f4_from_bits(i4_xor(i4_xor(a, b), least));
+    return i8_bits(
+        (f8){f4_zip_low(f4_from_bits(least), greatest), f4_zip_high(f4_from_bits(least), greatest)});
+}
+
+static inline i8 i8_sort_bitonic(i8 a) {
+    for (int step = 0; step < 3; step++)
+        a = i8_order_and_zip(a.low, a.high);
+    return a;
+}
+
+static inline i8 i8_sort(i8 a) {
+    a = i8_order_and_zip(a.low, a.high);
+    f8 b = f8_from_bits(i8_order_and_zip(a.low, i4_reverse(a.high)));
+    a = i8_order_and_zip(i4_bits(f4_low_pairs(b.low, b.high)), i4_bits(f4_high_pairs(b.low, b.high)));
+    return i8_sort_bitonic((i8){a.low, i4_reverse(a.high)});
+}
+
 static inline f8 f8_load(const float *from) {
     return (f8){f4_load(from), f4_load(from + 4)};
 }

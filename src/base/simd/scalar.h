@@ -208,6 +208,41 @@ static inline i8 i8_last(i8 a) {
 }
 
 // Loads and stores need no alignment.
+// The lesser and the greater of signed numbers.
+static inline i8 i8_min(i8 a, i8 b) {
+    for (int i = 0; i < 8; i++)
+        a.lane[i] = (int32_t)a.lane[i] < (int32_t)b.lane[i] ? a.lane[i] : b.lane[i];
+    return a;
+}
+
+static inline i8 i8_max(i8 a, i8 b) {
+    return i8_xor(i8_xor(a, b), i8_min(a, b));
+}
+
+static inline i8 i8_reverse(i8 a) {
+    return (i8){{a.lane[7], a.lane[6], a.lane[5], a.lane[4], a.lane[3], a.lane[2], a.lane[1], a.lane[0]}};
+}
+
+// Puts the lesser of each two lanes whose numbers differ by the bits of `flip` into the lower one.
+static inline i8 i8_order_lanes(i8 a, int flip) {
+    i8 result;
+    for (int i = 0; i < 8; i++) {
+        bool is_less = (int32_t)a.lane[i] < (int32_t)a.lane[i ^ flip];
+        result.lane[i] = is_less == (i < (i ^ flip)) ? a.lane[i] : a.lane[i ^ flip];
+    }
+    return result;
+}
+
+// Sorts signed numbers that rise and then fall, or are such a sequence rotated.
+static inline i8 i8_sort_bitonic(i8 a) {
+    return i8_order_lanes(i8_order_lanes(i8_order_lanes(a, 4), 2), 1);
+}
+
+static inline i8 i8_sort(i8 a) {
+    a = i8_order_lanes(i8_order_lanes(i8_order_lanes(a, 1), 3), 1);
+    return i8_order_lanes(i8_order_lanes(i8_order_lanes(a, 7), 2), 1);
+}
+
 static inline f8 f8_load(const float *from) {
     f8 result;
     memcpy(result.lane, from, sizeof result.lane);

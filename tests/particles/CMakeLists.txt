@@ -1,0 +1,2 @@
+# The tests of the neighbour list.
+vicinal_add_tests()
