@@ -173,6 +173,12 @@ static void apply_transpose(const operands *given, outcome_list *list) {
     f8_load_columns(rows, columns);
     for (size_t i = 0; i < 6; i++)
         note_f8(list, "f8_load_columns", columns[i]);
+    f8 vectors[8];
+    for (size_t i = 0; i < 8; i++)
+        vectors[i] = f8_from_bits(i8_add(i8_bits(f8_load(given->floats[i % 3])), i8_set((uint32_t)i / 3)));
+    f8_transpose(vectors);
+    for (size_t i = 0; i < 8; i++)
+        note_f8(list, "f8_transpose", vectors[i]);
 }
 
 // Random bounds seldom overlap on all three axes, so most are opened wide.

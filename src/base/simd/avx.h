@@ -237,4 +237,22 @@ static inline void f8_load_columns(const float *const rows[8], f8 columns[6]) {
     }
 }
 
+static inline void f8_transpose(f8 vectors[8]) {
+    f8 zipped[8];
+    f8 blocks[8];
+    for (size_t i = 0; i < 8; i += 2) {
+        zipped[i] = _mm256_unpacklo_ps(vectors[i], vectors[i + 1]);
+        zipped[i + 1] = _mm256_unpackhi_ps(vectors[i], vectors[i + 1]);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        size_t from = i / 2 * 4 + i % 2;
+        blocks[2 * i] = _mm256_shuffle_ps(zipped[from], zipped[from + 2], 0x44);
+        blocks[2 * i + 1] = _mm256_shuffle_ps(zipped[from], zipped[from + 2], 0xee);
+    }
+    for (size_t i = 0; i < 4; i++) {
+        vectors[i] = _mm256_permute2f128_ps(blocks[i], blocks[i + 4], 0x20);
+        vectors[i + 4] = _mm256_permute2f128_ps(blocks[i], blocks[i + 4], 0x31);
+    }
+}
+
 #endif

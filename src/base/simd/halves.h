@@ -294,4 +294,24 @@ static inline void f8_load_columns(const float *const rows[8], f8 columns[6]) {
         columns[i] = (f8){low[i], high[i]};
 }
 
+static inline void f4_transpose(f4 a, f4 b, f4 c, f4 d, f4 columns[4]) {
+    f4 upper[2] = {f4_zip_low(a, b), f4_zip_high(a, b)};
+    f4 lower[2] = {f4_zip_low(c, d), f4_zip_high(c, d)};
+    for (size_t i = 0; i < 2; i++) {
+        columns[2 * i] = f4_low_pairs(upper[i], lower[i]);
+        columns[2 * i + 1] = f4_high_pairs(upper[i], lower[i]);
+    }
+}
+
+static inline void f8_transpose(f8 vectors[8]) {
+    f4 halves[2][8];
+    for (size_t i = 0; i < 2; i++) {
+        const f8 *rows = vectors + 4 * i;
+        f4_transpose(rows[0].low, rows[1].low, rows[2].low, rows[3].low, halves[i]);
+        f4_transpose(rows[0].high, rows[1].high, rows[2].high, rows[3].high, halves[i] + 4);
+    }
+    for (int i = 0; i < 8; i++)
+        vectors[i] = (f8){halves[0][i], halves[1][i]};
+}
+
 #endif

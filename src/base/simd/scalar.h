@@ -370,6 +370,17 @@ static inline void f8_load_columns(const float *const rows[8], f8 columns[6]) {
             columns[column].lane[i] = rows[i][column];
 }
 
+// Lane j of vector i becomes lane i of vector j.
+static inline void f8_transpose(f8 vectors[8]) {
+    for (int i = 0; i < 8; i++) {
+        for (int j = 0; j < i; j++) {
+            float held = vectors[i].lane[j];
+            vectors[i].lane[j] = vectors[j].lane[i];
+            vectors[j].lane[i] = held;
+        }
+    }
+}
+
 // Whether a <= b and c <= d in each of three floats. A fourth float must be readable at each.
 static inline bool both_at_most_xyz(const float *a, const float *b, const float *c, const float *d) {
     return ((a[0] <= b[0]) & (a[1] <= b[1]) & (a[2] <= b[2]) & (c[0] <= d[0]) & (c[1] <= d[1]) &
