@@ -1,57 +1,59 @@
-// Makes manifolds from the contacts of two shapes.
-#include "collision/manifold/collide.h"
+// Sorts pairs of convex shapes by their kinds, and hands them to the kernels eight at a time.
+#include "collision/manifold/kernels.h"
 
-#include "collision/pair.h"
-#include "collision/targets.h"
+enum { CONVEX_KINDS = VCN_SHAPE_HULL + 1, KIND_PAIRS = CONVEX_KINDS * CONVEX_KINDS };
+
+typedef struct pair_list {
+    const vcni_collider *collider;
+    const vcni_packed_shape *const *shapes[2];
+    vcni_collision *results;
+} pair_list;
 
 vcni_collider vcni_collider_of(vcn_simd simd, float margin, bool wants_points) {
-    (void)simd;
-    return (vcni_collider){NULL, margin, wants_points};
+    // No two shapes are farther apart.
+    return (vcni_collider){VCNI_KERNELS(manifold_kernels, simd), vcni_min(margin, 4 * VCN_MAX_COORDINATE), wants_points};
 }
 
-static vcni_collision collide(const vcni_collider *collider, const vcni_packed_shape *first,
-                              const vcni_packed_shape *second) {
-    vcn_shape a = vcni_unpack_shape(first), b = vcni_unpack_shape(second);
-    vcni_collision result = {.is_within = vcni_shapes_within(&a, &b, collider->margin)};
-    if (!result.is_within || !collider->wants_points)
-        return result;
-    vcn_contact contacts[4] = {{.normal = {0, 1, 0}}};
-    vcni_targets targets = vcni_single_target(&b, NULL, 0);
-    size_t count = vcni_find_contacts(&a, &targets, collider->margin, contacts, 4);
-    result.manifold.point_count = count ? (uint32_t)count : 1;
-    memcpy(result.manifold.normal, contacts[0].normal, sizeof contacts[0].normal);
-    for (uint32_t i = 0; i < result.manifold.point_count; i++) {
-        memcpy(result.manifold.points[i], contacts[i].point, sizeof contacts[i].point);
-        result.manifold.points[i][3] = contacts[i].depth;
-        result.manifold.features[i] = i;
+// `items` are positions in the list. Those that need another attempt are moved to its front and counted.
+static size_t attempt_all(const pair_list *list, uint16_t *items, size_t count, vcni_attempt attempt) {
+    size_t left = 0;
+    for (size_t first = 0; first < count; first += 8) {
+        vcni_lane_pairs pairs;
+        pairs.count = (unsigned)vcni_min_size(count - first, 8);
+        pairs.reversed = 0;
+        for (unsigned lane = 0; lane < 8; lane++) {
+            size_t item = items[first + (lane < pairs.count ? lane : 0)];
+            unsigned is_reversed = list->shapes[0][item]->kind > list->shapes[1][item]->kind;
+            pairs.firsts[lane] = list->shapes[is_reversed][item];
+            pairs.seconds[lane] = list->shapes[!is_reversed][item];
+            pairs.results[lane] = &list->results[item];
+            pairs.reversed |= is_reversed << lane;
+        }
+        unsigned again = list->collider->kernels->collide_lanes(list->collider, &pairs, attempt);
+        for (; again; again &= again - 1)
+            items[left++] = items[first + vcni_lowest_bit(again)];
     }
-    result.manifold = vcni_reverse_manifold(result.manifold);
-    float room = collider->margin + contacts[0].depth;
-    result.slack = room < 2e-4F ? 0 : 1e-4F;
-    return result;
+    return left;
 }
 
 void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape *const *firsts,
                          const vcni_packed_shape *const *seconds, size_t count, vcni_collision *results) {
-    for (size_t i = 0; i < count; i++)
-        results[i] = collide(collider, firsts[i], seconds[i]);
-}
-
-void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
-                       const vcni_packed_shape *mesh, vcni_ground_collision *result) {
-    vcni_collision one = collide(collider, shape, mesh);
-    result->manifolds[0] = (vcni_ground_manifold){.manifold = one.manifold};
-    result->count = one.is_within && collider->wants_points;
-    result->slack = one.slack;
-    result->is_within = one.is_within;
-}
-
-void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape *shape,
-                         const vcni_packed_shape *const *targets, size_t target_count,
-                         vcni_ground_collision *result) {
-    for (uint32_t i = 0; i < target_count; i++)
-        result->manifolds[i] = (vcni_ground_manifold){collide(collider, shape, targets[i]).manifold, i, {0}};
-    result->count = target_count;
-    result->slack = 0;
-    result->is_within = true;
+    uint16_t items[KIND_PAIRS][VCNI_COLLIDE_BATCH];
+    uint16_t counts[KIND_PAIRS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        unsigned a = firsts[i]->kind;
+        unsigned b = seconds[i]->kind;
+        unsigned kinds = a < b ? a * CONVEX_KINDS + b : b * CONVEX_KINDS + a;
+        items[kinds][counts[kinds]++] = (uint16_t)i;
+    }
+    pair_list list = {collider, {firsts, seconds}, results};
+    for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++) {
+        size_t left = counts[kinds];
+        if (left && kinds == VCN_SHAPE_BOX * CONVEX_KINDS + VCN_SHAPE_BOX)
+            left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);
+        if (left)
+            left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_GJK);
+        if (left)
+            attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_EXACT);
+    }
 }

@@ -1,0 +1,112 @@
+// The deepest contacts of a convex shape: the points of its manifolds with all its targets.
+#include "base/heap.h"
+#include "collision/manifold/ground.h"
+
+// Targets are taken as one surface this many at a time, by id.
+enum { TARGETS_AT_ONCE = 128 };
+
+typedef struct contact_search {
+    vcni_ground ground;
+    vcni_target_visit visit;
+    uint64_t first_id; // Of those that are still to come.
+    bool has_more;
+    size_t target_count;
+    uint32_t ids[TARGETS_AT_ONCE];
+    const vcni_packed_shape *targets[TARGETS_AT_ONCE];
+    vcni_packed_shape shapes[TARGETS_AT_ONCE];
+
+    vcn_contact *heap; // The one that would go last is on top.
+    size_t count, capacity;
+} contact_search;
+
+static bool goes_before(const void *first, const void *second) {
+    const vcn_contact *a = first, *b = second;
+    if (a->depth != b->depth)
+        return a->depth > b->depth;
+    if (a->id != b->id)
+        return a->id < b->id;
+    if (a->triangle != b->triangle)
+        return a->triangle < b->triangle;
+    for (int axis = 0; axis < 3; axis++)
+        if (a->point[axis] != b->point[axis])
+            return a->point[axis] < b->point[axis];
+    for (int axis = 0; axis < 3; axis++)
+        if (a->normal[axis] != b->normal[axis])
+            return a->normal[axis] < b->normal[axis];
+    return false;
+}
+
+static const vcni_heap_order ORDER = {sizeof(vcn_contact), goes_before};
+
+static void keep_points(vcni_ground *ground, const vcni_ground_manifold *found) {
+    contact_search *search = (contact_search *)ground;
+    vcni_fresh_manifold manifold = vcni_reverse_manifold(found->manifold);
+    for (uint32_t i = 0; i < manifold.point_count; i++) {
+        vcn_contact contact = {.id = search->ids[found->target], .triangle = found->triangles[i], .depth = manifold.points[i][3]};
+        memcpy(contact.point, manifold.points[i], sizeof contact.point);
+        memcpy(contact.normal, manifold.normal, sizeof contact.normal);
+        if (search->count < search->capacity)
+            vcni_heap_push(ORDER, search->heap, search->count++, &contact);
+        else if (goes_before(&contact, &search->heap[0]))
+            vcni_heap_replace(ORDER, search->heap, search->count, 0, &contact);
+    }
+}
+
+// Keeps the lowest ids, in order.
+static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
+    contact_search *search = (void *)((char *)visit - offsetof(contact_search, visit));
+    if (id < search->first_id)
+        return;
+    size_t at = search->target_count;
+    const vcni_packed_shape *room = &search->shapes[at % TARGETS_AT_ONCE];
+    if (at == TARGETS_AT_ONCE) {
+        search->has_more = true;
+        if (id > search->ids[--at])
+            return;
+        room = search->targets[at];
+    }
+    search->target_count = at + 1;
+    for (; at > 0 && search->ids[at - 1] > id; at--) {
+        search->ids[at] = search->ids[at - 1];
+        search->targets[at] = search->targets[at - 1];
+    }
+    search->shapes[room - search->shapes] = vcni_pack_shape(target);
+    search->ids[at] = id;
+    search->targets[at] = room;
+}
+
+size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, float margin, vcn_contact *contacts,
+                          size_t max_contacts) {
+    if (max_contacts == 0)
+        return 0;
+    vcni_collider collider = vcni_collider_of(targets->simd, margin, true);
+    vcni_packed_shape packed = vcni_pack_shape(shape);
+    contact_search search;
+    search.ground.collider = &collider;
+    search.ground.shape = &packed;
+    search.ground.targets = search.targets;
+    search.ground.filter = targets;
+    search.ground.take = keep_points;
+    search.visit = (vcni_target_visit){.path.box = vcni_shape_bounds(shape), .meet = meet_target};
+    for (int axis = 0; axis < 3; axis++) {
+        search.visit.path.box.min[axis] -= collider.margin * (1 + 0x1p-21F);
+        search.visit.path.box.max[axis] += collider.margin * (1 + 0x1p-21F);
+    }
+    search.heap = contacts;
+    search.count = 0;
+    search.capacity = max_contacts;
+    search.first_id = 0;
+    do {
+        search.has_more = false;
+        search.target_count = 0;
+        targets->visit(targets, &search.visit);
+        if (search.target_count == 0)
+            break;
+        search.ground.target_count = search.target_count;
+        vcni_collide_with_ground(&search.ground);
+        search.first_id = (uint64_t)search.ids[search.target_count - 1] + 1;
+    } while (search.has_more);
+    vcn_contact spare;
+    vcni_heap_sort(ORDER, contacts, search.count, &spare);
+    return search.count;
+}

@@ -1,0 +1,415 @@
+// Chooses the normals of a shape on its ground, deepest first, and gathers each piece's points under them.
+#include "collision/manifold/ground.h"
+
+#include "collision/pair.h"
+
+// A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
+static const double MAX_STEP = 0x1p-5;
+
+static bool is_alike(vcni_vec normal, const float other[3]) {
+    return vcni_dot(normal, vcni_vec_of(other)) >= VCNI_SAME_NORMAL;
+}
+
+// Whether moving out along the plane's normal frees the shape from the piece too.
+static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane, const vcni_ground_piece *piece) {
+    double crack = ground->crack + piece->doubt + plane->source.doubt;
+    double height = vcni_piece_level(ground, piece, plane->normal) - plane->level;
+    if (height > crack)
+        return false;
+    if (piece->triangle == VCN_NO_ID && height < -(MAX_STEP * ground->size + ground->collider->margin))
+        return false;
+    // A mended contact may be less deep than its plane.
+    return plane->source.distance <= piece->distance + crack || is_alike(plane->normal, piece->face);
+}
+
+// One of another normal comes first, as it takes that of the piece away.
+static const vcni_ground_plane *plane_above(const vcni_ground *ground, const vcni_ground_piece *piece) {
+    const vcni_ground_plane *best = NULL;
+    double best_match = -INFINITY;
+    for (const vcni_ground_plane *plane = ground->planes; plane < ground->planes + ground->plane_count; plane++) {
+        if (!is_beneath(ground, plane, piece))
+            continue;
+        double match = vcni_greater(vcni_dot(plane->normal, vcni_vec_of(piece->normal)), vcni_dot(plane->normal, vcni_vec_of(piece->face)));
+        best = match > best_match ? plane : best;
+        best_match = vcni_greater(match, best_match);
+    }
+    return best;
+}
+
+// A wall between two tiles may come before the floor above it, which then replaces it.
+static void add_plane(vcni_ground *ground, const vcni_ground_piece *piece) {
+    vcni_ground_plane added = {*piece, vcni_vec_of(piece->normal), 0};
+    added.level = vcni_piece_level(ground, piece, added.normal);
+    size_t kept = 0;
+    for (size_t i = 0; i < ground->plane_count; i++) {
+        const vcni_ground_plane *plane = &ground->planes[i];
+        if (is_alike(added.normal, plane->source.normal) || !is_beneath(ground, &added, &plane->source))
+            ground->planes[kept++] = *plane;
+    }
+    if (kept < VCN_MAX_MANIFOLDS)
+        ground->planes[kept++] = added;
+    ground->plane_count = kept;
+}
+
+static bool needs_mending(const vcni_ground *ground, const vcni_ground_piece *piece) {
+    return piece->triangle == VCN_NO_ID || piece->distance + ground->convex.radius <= ground->crack;
+}
+
+// Real pieces take their turns from the deepest on. Then come the mended seams from the least deep on, since
+// the way out of one may be far longer than one that frees it too.
+static vcni_ground_piece *next_turn(vcni_ground *ground, bool mends) {
+    vcni_ground_piece *deepest = NULL;
+    vcni_ground_piece *seam = NULL;
+    for (vcni_ground_piece *piece = ground->pieces; piece < ground->pieces + ground->piece_count; piece++) {
+        vcni_piece_state state = vcni_state_of(piece);
+        bool is_seam = state >= VCNI_PIECE_MENDED;
+        if (piece->state & VCNI_PIECE_TAKEN || (is_seam && (!mends || (state == VCNI_PIECE_SEAM && !needs_mending(ground, piece)))) ||
+            (!is_seam && deepest && piece->distance >= deepest->distance) || plane_above(ground, piece))
+            continue;
+        if (!is_seam)
+            deepest = piece;
+        else if (!seam || (vcni_state_of(seam) == VCNI_PIECE_MENDED && (state == VCNI_PIECE_SEAM || piece->distance > seam->distance)))
+            seam = piece;
+    }
+    return deepest ? deepest : seam;
+}
+
+static void choose_planes(vcni_ground *ground, bool mends) {
+    for (vcni_ground_piece *piece; (piece = next_turn(ground, mends)) != NULL;) {
+        if (vcni_state_of(piece) == VCNI_PIECE_SEAM) {
+            vcni_mend_seam(ground, piece);
+            continue;
+        }
+        if (vcni_state_of(piece) == VCNI_PIECE_UNJUDGED)
+            vcni_judge_piece(ground, piece);
+        if (vcni_state_of(piece) != VCNI_PIECE_SEAM) {
+            piece->state |= VCNI_PIECE_TAKEN;
+            add_plane(ground, piece);
+        }
+    }
+}
+
+// The points of one target along one normal. Each has its triangle beside it.
+typedef struct cluster {
+    float normal[3], distance; // Those of its deepest point.
+    size_t count;
+    vcni_clip_point points[VCNI_MAX_REDUCED_POINTS];
+    uint32_t triangles[VCNI_MAX_REDUCED_POINTS];
+} cluster;
+
+typedef struct collector {
+    vcni_ground *ground;
+    uint32_t target;
+    vcni_ground_piece deepest; // Of the target's pieces, as it was measured.
+    float deepest_normal[3];   // That which it has in the ground.
+    bool is_deepest_beneath;
+    size_t request_count, cluster_count;
+    vcni_clip_request requests[8];
+    cluster clusters[VCN_MAX_MANIFOLDS];
+} collector;
+
+// Keeps the deepest point, and the farthest in each of twelve directions.
+static void thin_out(cluster *group, float size) {
+    static const double SINES[12] = {0.17, 0.64, 0.94, 0.98, 0.77, 0.34, -0.17, -0.64, -0.94, -0.98, -0.77, -0.34};
+    vcni_vec u = vcni_square_to(vcni_vec_of(group->normal));
+    vcni_vec v = vcni_cross(vcni_vec_of(group->normal), u);
+    uint32_t kept = 0;
+    for (int way = 0; way <= 12; way++) {
+        vcni_vec direction = vcni_add(vcni_times(u, SINES[way % 12]), vcni_times(v, SINES[(way + 3) % 12]));
+        size_t best = 0;
+        double most = -INFINITY;
+        for (size_t i = 0; i < group->count; i++) {
+            const vcni_clip_point *point = &group->points[i];
+            double reach = way == 12 ? -point->distance : vcni_dot(vcni_vec_of(point->point), direction) + point->is_corner * 0x1p-9 * size;
+            best = reach > most ? i : best;
+            most = vcni_greater(reach, most);
+        }
+        kept |= 1U << best;
+    }
+    size_t count = 0;
+    for (; kept; kept &= kept - 1, count++) {
+        group->points[count] = group->points[vcni_lowest_bit(kept)];
+        group->triangles[count] = group->triangles[vcni_lowest_bit(kept)];
+    }
+    group->count = count;
+}
+
+// Where there are too many normals, the least deep gives way. Returns NULL if that is the new one.
+static cluster *cluster_along(collector *all, const float normal[3], float distance) {
+    cluster *shallowest = all->clusters;
+    for (cluster *group = all->clusters; group < all->clusters + all->cluster_count; group++) {
+        if (is_alike(vcni_vec_of(normal), group->normal))
+            return group;
+        shallowest = group->distance > shallowest->distance ? group : shallowest;
+    }
+    if (all->cluster_count == VCN_MAX_MANIFOLDS && shallowest->distance <= distance)
+        return NULL;
+    cluster *group = all->cluster_count < VCN_MAX_MANIFOLDS ? &all->clusters[all->cluster_count++] : shallowest;
+    group->distance = INFINITY;
+    group->count = 0;
+    return group;
+}
+
+static void add_point(collector *all, const float normal[3], const vcni_clip_point *point, uint32_t triangle) {
+    cluster *group = cluster_along(all, normal, point->distance);
+    if (!group)
+        return;
+    if (point->distance < group->distance - 0x1p-16F * all->ground->size) {
+        memcpy(group->normal, normal, sizeof group->normal);
+        group->distance = point->distance;
+    }
+    if (group->count == VCNI_MAX_REDUCED_POINTS)
+        thin_out(group, all->ground->size);
+    group->points[group->count] = *point;
+    group->triangles[group->count++] = triangle;
+}
+
+static void add_own_point(collector *all, const vcni_ground_piece *piece) {
+    vcni_clip_point point = {.distance = piece->distance};
+    memcpy(point.point, piece->point, sizeof point.point);
+    add_point(all, piece->normal, &point, piece->triangle);
+}
+
+static void run_requests(collector *all) {
+    const vcni_ground *ground = all->ground;
+    if (all->request_count == 0)
+        return;
+    const vcni_packed_shape *target = ground->targets[all->target];
+    vcni_clip_point points[VCNI_MAX_CLIP_POINTS];
+    size_t count = ground->collider->kernels->clip_pieces(ground->shape, target->kind == VCN_SHAPE_MESH ? NULL : target,
+                                                          ground->collider->margin, ground->size, all->requests, all->request_count, points);
+    for (size_t i = 0; i < count; i++) {
+        const vcni_clip_request *request = &all->requests[points[i].request];
+        add_point(all, request->normal, &points[i], request->piece->triangle);
+    }
+    all->request_count = 0;
+}
+
+static void request(collector *all, vcni_clip_request wanted) {
+    // A ball has only the one point.
+    if (all->ground->convex.core == VCNI_CORE_POINT && wanted.piece->triangle != VCN_NO_ID) {
+        if (wanted.is_contact)
+            add_own_point(all, wanted.piece);
+        return;
+    }
+    if (wanted.distance > all->ground->collider->margin && !wanted.is_contact)
+        return;
+    all->requests[all->request_count++] = wanted;
+    if (all->request_count == 8)
+        run_requests(all);
+}
+
+static void give_manifold(collector *all, const cluster *group) {
+    vcni_ground *ground = all->ground;
+    uint32_t chosen[4] = {0};
+    size_t count = 1;
+    float least = group->points[0].distance;
+    for (size_t i = 1; i < group->count; i++) {
+        chosen[0] = group->points[i].distance < least ? (uint32_t)i : chosen[0];
+        least = vcni_min(group->points[i].distance, least);
+    }
+    if (group->count > 1 && ground->convex.core != VCNI_CORE_POINT)
+        count = ground->collider->kernels->reduce_points(group->points, group->count, group->normal, ground->size, chosen);
+    vcni_ground_manifold made = {.manifold.point_count = (uint32_t)count, .target = all->target};
+    vcni_vec normal = vcni_vec_of(group->normal);
+    vcni_vec_store(made.manifold.normal, vcni_times(normal, -1));
+    float kept_least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        kept_least = vcni_min(group->points[chosen[i]].distance, kept_least);
+    for (size_t i = 0; i < count; i++) {
+        const vcni_clip_point *point = &group->points[chosen[i]];
+        float distance = vcni_min(point->distance == kept_least ? least : point->distance, ground->collider->margin);
+        vcni_vec_store(made.manifold.points[i], vcni_add(vcni_add(vcni_vec_of(point->point), vcni_times(normal, distance)), ground->position));
+        made.manifold.points[i][3] = 0 - distance;
+        made.triangles[i] = group->triangles[chosen[i]];
+        // The corners of triangles are named within each.
+        uint32_t feature = point->feature + (point->is_corner || !point->feature ? 0 : made.triangles[i] * 0x9e3779b1U);
+        for (size_t other = 0; other < i; other++)
+            if (made.manifold.features[other] == feature)
+                feature++, other = SIZE_MAX;
+        made.manifold.features[i] = feature;
+    }
+    ground->take(ground, &made);
+}
+
+// A target that is near has a manifold, and its deepest piece is never lost: the neighbour that made it a seam
+// may have given nothing, as across a crack.
+static void finish_target(collector *all) {
+    vcni_ground *ground = all->ground;
+    vcni_ground_piece *deepest = &all->deepest;
+    run_requests(all);
+    if (deepest->distance == INFINITY)
+        return;
+    float least = INFINITY;
+    for (size_t i = 0; i < all->cluster_count; i++)
+        least = vcni_min(all->clusters[i].distance, least);
+    bool is_explained = all->is_deepest_beneath && (ground->target_count > 1 || least <= deepest->distance + 4 * ground->crack);
+    if (all->cluster_count == 0 && is_explained) {
+        // The shape is beside it, and rests on the plane that they share.
+        vcni_vec normal = vcni_vec_of(all->deepest_normal);
+        vcni_vec lowest = vcni_sub(vcni_convex_support(&ground->convex, vcni_times(normal, -1)), vcni_times(normal, ground->convex.radius));
+        double distance = vcni_dot(lowest, normal) - vcni_piece_level(ground, deepest, normal);
+        vcni_vec_store(deepest->point, vcni_sub(lowest, vcni_times(normal, distance)));
+        vcni_vec_store(deepest->normal, normal);
+        deepest->distance = (float)distance;
+        add_own_point(all, deepest);
+    } else if (!is_explained && least > deepest->distance + 0x1p-14F * ground->size + deepest->doubt) {
+        if (!deepest->has_point)
+            ground->collider->kernels->measure_pieces(ground->shape, ground->targets, ground->collider->margin, ground->size, true, deepest, 1);
+        add_own_point(all, deepest);
+    }
+    for (size_t i = 0; i < all->cluster_count; i++)
+        give_manifold(all, &all->clusters[i]);
+    all->cluster_count = 0;
+    deepest->distance = INFINITY;
+}
+
+static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_ground_plane *plane) {
+    vcni_ground *ground = all->ground;
+    bool keeps_normal = !plane || is_alike(plane->normal, piece->normal);
+    if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
+        vcni_collision collision;
+        vcni_collide_convex(ground->collider, &ground->shape, &ground->targets[piece->target], 1, &collision);
+        ground->take(ground, &(vcni_ground_manifold){collision.manifold, piece->target, {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID}});
+        all->deepest.distance = INFINITY;
+        return;
+    }
+    all->is_deepest_beneath = true;
+    memcpy(all->deepest_normal, keeps_normal ? piece->normal : plane->source.normal, sizeof all->deepest_normal);
+    vcni_vec normal = vcni_vec_of(all->deepest_normal);
+    float distance = (float)(vcni_shape_level(ground, normal) - vcni_piece_level(ground, piece, normal));
+    request(all, (vcni_clip_request){piece, all->deepest_normal, distance, false, false});
+}
+
+static void collect_piece(collector *all, vcni_ground_piece *piece) {
+    vcni_ground *ground = all->ground;
+    if (piece->target != all->target)
+        finish_target(all);
+    all->target = piece->target;
+    const vcni_ground_plane *plane = plane_above(ground, piece);
+    vcni_piece_state state = vcni_state_of(piece);
+    double along_face = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->face)) : 0;
+    double along_own = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->normal)) : state != VCNI_PIECE_SEAM;
+    if (piece->distance < all->deepest.distance && (state != VCNI_PIECE_MENDED || along_own >= VCNI_SAME_NORMAL)) {
+        all->deepest = *piece;
+        all->is_deepest_beneath = plane && along_own < VCNI_SAME_NORMAL;
+        if (plane)
+            memcpy(all->deepest_normal, plane->source.normal, sizeof all->deepest_normal);
+    }
+    if (piece->triangle == VCN_NO_ID) {
+        all->deepest = *piece;
+        collect_convex(all, piece, plane);
+    } else if (along_own >= VCNI_SAME_NORMAL && (along_own > along_face || piece->state & VCNI_PIECE_ON_FACE || state == VCNI_PIECE_MENDED || state == VCNI_PIECE_REAL)) {
+        request(all, (vcni_clip_request){piece, piece->normal, piece->distance, true, false});
+    } else if (along_face >= VCNI_SAME_NORMAL) {
+        request(all, (vcni_clip_request){piece, piece->face, piece->face_distance, false, false});
+    } else if (!plane && piece->face_distance >= piece->distance - ground->size && vcni_size(vcni_vec_of(piece->face)) > 0) {
+        // In a hollow, a corner of the shape may be over a triangle that is nearest at its seam.
+        request(all, (vcni_clip_request){piece, piece->face, vcni_max(piece->distance, piece->face_distance), false, true});
+    }
+}
+
+void vcni_collide_with_ground(vcni_ground *ground) {
+    vcni_ground_begin(ground);
+    double reach = ground->nearest;
+    vcni_piece_cursor cursor;
+    vcni_cursor_begin(&cursor, NULL, reach);
+    bool has_more = vcni_load_pieces(ground, &cursor);
+    ground->has_all = !has_more;
+    if (ground->piece_count == 0)
+        return;
+    // The real contacts of all pieces must be known before any seam is mended.
+    if (has_more) {
+        choose_planes(ground, false);
+        while (has_more) {
+            has_more = vcni_load_pieces(ground, &cursor);
+            choose_planes(ground, false);
+        }
+        vcni_cursor_begin(&cursor, NULL, reach);
+        has_more = vcni_load_pieces(ground, &cursor);
+    }
+    collector all;
+    all.ground = ground;
+    all.target = ground->pieces[0].target;
+    all.deepest.distance = INFINITY;
+    all.request_count = all.cluster_count = 0;
+    for (;; has_more = vcni_load_pieces(ground, &cursor)) {
+        choose_planes(ground, true);
+        for (size_t i = 0; i < ground->piece_count; i++)
+            collect_piece(&all, &ground->pieces[i]);
+        run_requests(&all);
+        if (!has_more)
+            break;
+    }
+    finish_target(&all);
+}
+
+typedef struct ground_run {
+    vcni_ground ground;
+    vcni_ground_collision *result;
+} ground_run;
+
+static float depth_of(const vcni_fresh_manifold *manifold) {
+    float depth = -INFINITY;
+    for (uint32_t i = 0; i < manifold->point_count; i++)
+        depth = vcni_max(manifold->points[i][3], depth);
+    return depth;
+}
+
+// When there is no room, the least deep of those that are not the only one of their target gives way.
+static void keep_manifold(vcni_ground *ground, const vcni_ground_manifold *manifold) {
+    vcni_ground_collision *result = ((ground_run *)ground)->result;
+    vcni_ground_manifold *items = result->manifolds;
+    if (result->count == VCN_MAX_MANIFOLDS) {
+        size_t last = VCN_MAX_MANIFOLDS - 1;
+        size_t dropped = VCN_MAX_MANIFOLDS;
+        float least = items[last].target == manifold->target ? depth_of(&manifold->manifold) : INFINITY;
+        for (size_t i = 0; i <= last; i++) {
+            bool has_sibling = (i > 0 && items[i - 1].target == items[i].target) || (i < last ? items[i + 1].target : manifold->target) == items[i].target;
+            if (has_sibling && depth_of(&items[i].manifold) < least) {
+                least = depth_of(&items[i].manifold);
+                dropped = i;
+            }
+        }
+        if (dropped == VCN_MAX_MANIFOLDS)
+            return;
+        memmove(items + dropped, items + dropped + 1, (--result->count - dropped) * sizeof *items);
+    }
+    items[result->count++] = *manifold;
+}
+
+static void run_on_ground(ground_run *run, const vcni_collider *collider, const vcni_packed_shape *shape,
+                          const vcni_packed_shape *const *targets, size_t target_count, vcni_ground_collision *result) {
+    run->ground.collider = collider;
+    run->ground.shape = shape;
+    run->ground.targets = targets;
+    run->ground.target_count = target_count;
+    run->ground.filter = NULL;
+    run->ground.take = keep_manifold;
+    run->result = result;
+    result->count = 0;
+    vcni_collide_with_ground(&run->ground);
+}
+
+void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape, const vcni_packed_shape *mesh,
+                       vcni_ground_collision *result) {
+    ground_run run;
+    run_on_ground(&run, collider, shape, &mesh, 1, result);
+    const vcni_ground *ground = &run.ground;
+    float room = fabsf(ground->nearest - collider->margin) - (ground->doubt + 0x1p-14F * ground->size);
+    result->is_within = ground->nearest <= collider->margin;
+    if (!(room > 0)) {
+        vcn_shape shapes[2] = {vcni_unpack_shape(shape), vcni_unpack_shape(mesh)};
+        result->is_within = vcni_shapes_within(&shapes[0], &shapes[1], collider->margin);
+    }
+    result->count = result->is_within ? result->count : 0;
+    result->slack = vcni_min(vcni_max(room, 0), VCNI_CARRY_SHARE * ground->size);
+}
+
+void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape *shape,
+                         const vcni_packed_shape *const *targets, size_t target_count, vcni_ground_collision *result) {
+    ground_run run;
+    run_on_ground(&run, collider, shape, targets, target_count, result);
+    result->is_within = true;
+    result->slack = 0;
+}

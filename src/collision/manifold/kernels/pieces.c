@@ -1,0 +1,300 @@
+// One convex shape against eight triangles at a time: finds them, measures them and clips them.
+#include "collision/manifold/kernels/lanes.h"
+
+#include "base/sort.h"
+
+// A triangle that is lower than this share of its length has no normal to speak of.
+static const float SLIVER = 0x1p-14F;
+
+typedef struct gathering {
+    const vcn_mesh *mesh;
+    v8 low, high;
+    i8 before, beyond; // The ids that are wanted lie between these.
+    uint32_t *ids;
+    size_t count, capacity;
+    uint32_t next;
+} gathering;
+
+VCNI_ALWAYS_INLINE m8 overlaps(const gathering *search, v8 low, v8 high) {
+    return m8_and(m8_and(m8_and(f8_at_most(low.x, search->high.x), f8_at_most(search->low.x, high.x)),
+                         m8_and(f8_at_most(low.y, search->high.y), f8_at_most(search->low.y, high.y))),
+                  m8_and(f8_at_most(low.z, search->high.z), f8_at_most(search->low.z, high.z)));
+}
+
+VCNI_ALWAYS_INLINE void gather_in_leaf(gathering *search, const vcni_triangle_leaf *leaf) {
+    v8 low = v8_load(leaf->corners[0]);
+    v8 high = low;
+    for (int i = 1; i < 3; i++) {
+        v8 corner = v8_load(leaf->corners[i]);
+        low = (v8){f8_min(low.x, corner.x), f8_min(low.y, corner.y), f8_min(low.z, corner.z)};
+        high = (v8){f8_max(high.x, corner.x), f8_max(high.y, corner.y), f8_max(high.z, corner.z)};
+    }
+    // VCNI_NONE counts as -1.
+    i8 ids = i8_load(leaf->triangles);
+    unsigned lanes =
+        m8_bits(m8_and(overlaps(search, low, high), m8_and(i8_less(search->before, ids), i8_less(ids, search->beyond))));
+    copy_set_lanes(search->ids + search->count, leaf->triangles, lanes);
+    search->count += lane_count(lanes);
+    if (search->count > search->capacity) {
+        vcni_sort_ids(search->ids, search->count);
+        search->count = search->capacity - search->capacity / 4;
+        search->next = search->ids[search->count];
+        search->beyond = i8_set(search->next);
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the search
+size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, uint32_t first, uint32_t *ids,
+                                     size_t capacity, uint32_t *next) {
+    gathering search = {mesh, v8_set(box->min), v8_set(box->max), i8_set(first - 1), i8_set(INT32_MAX), ids, 0,
+                        capacity, VCNI_NONE};
+    uint32_t stack[VCNI_LANES * (VCNI_MAX_HEIGHT + 1)];
+    stack[0] = 0;
+    for (size_t count = mesh->triangle_count != 0; count;) {
+        uint32_t ref = stack[--count];
+        if (ref & VCNI_LEAF) {
+            gather_in_leaf(&search, &mesh->leaves[ref & ~VCNI_LEAF]);
+            continue;
+        }
+        const vcni_node *node = &mesh->tree.nodes[ref];
+        unsigned lanes = m8_bits(overlaps(&search, v8_load(node->min), v8_load(node->max))) & first_lanes(node->count);
+        copy_set_lanes(stack + count, node->refs, lanes);
+        count += lane_count(lanes);
+    }
+    vcni_sort_ids(ids, search.count);
+    *next = search.next;
+    return search.count;
+}
+
+static void load_one(const vcni_packed_shape *shape, convex8 *convex) {
+    const vcni_packed_shape *const shapes[8] = {shape, shape, shape, shape, shape, shape, shape, shape};
+    VCNI_KERNEL(load_convex)(shapes, convex);
+}
+
+// Square to the longest edge however thin the triangle is.
+static unsigned find_faces(convex8 *triangles) {
+    const v8 *corners = triangles->vectors;
+    v8 base = v8_sub(corners[1], corners[0]);
+    v8 side = v8_sub(corners[2], corners[1]);
+    f8 longest = v8_dot(base, base);
+    for (int i = 1; i < 3; i++) {
+        v8 edge = v8_sub(corners[(i + 1) % 3], corners[i]);
+        m8 is_longer = f8_less(longest, v8_dot(edge, edge));
+        longest = f8_max(v8_dot(edge, edge), longest);
+        base = v8_select(is_longer, edge, base);
+        side = v8_select(is_longer, v8_sub(corners[(i + 2) % 3], corners[(i + 1) % 3]), side);
+    }
+    v8 area = v8_cross(base, v8_along(side, base, f8_div(f8_negate(v8_dot(side, base)), longest)));
+    f8 length = f8_sqrt(v8_dot(area, area));
+    m8 has_face = f8_less(f8_max(f8_scale(longest, SLIVER), f8_set(0x1p-60F)), length);
+    triangles->face =
+        v8_select(has_face, (v8){f8_div(area.x, length), f8_div(area.y, length), f8_div(area.z, length)}, v8_zero());
+    return m8_bits(has_face);
+}
+
+// The frames have their origin at the shape's position. `target` may be NULL for triangles.
+static void load_pairs(const vcni_packed_shape *shape, const vcni_packed_shape *target,
+                       const vcni_ground_piece *const pieces[8], float margin, float size, pair8 *pair) {
+    convex8 *second = &pair->second;
+    load_one(shape, &pair->first);
+    if (target) {
+        load_one(target, second);
+    } else {
+        const float *rows[2][8];
+        for (int lane = 0; lane < 8; lane++) {
+            rows[0][lane] = (const float *)pieces[lane]->corners;
+            rows[1][lane] = rows[0][lane] + 3;
+        }
+        f8 numbers[9];
+        f8_load_columns(rows[0], numbers);
+        f8_load_columns(rows[1], numbers + 3);
+        second->core = VCNI_CORE_TRIANGLE;
+        second->misfits = 0;
+        second->origin = pair->first.origin;
+        second->radius = f8_set(0);
+        second->extent = v8_zero();
+        for (size_t i = 0; i < 3; i++) {
+            second->vectors[i] = (v8){numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+            v8 sizes = v8_abs(second->vectors[i]);
+            second->extent = (v8){f8_max(sizes.x, second->extent.x), f8_max(sizes.y, second->extent.y),
+                                  f8_max(sizes.z, second->extent.z)};
+        }
+    }
+    pair->first.size = second->size = f8_set(size);
+    VCNI_KERNEL(frame_pair)(pair, margin);
+    if (!target)
+        pair->first.misfits |= ALL_LANES & ~find_faces(second);
+}
+
+static void mend_triangle(const pair8 *pair, const vcni_packed_shape *shape, const vcni_packed_shape *mesh,
+                          const vcni_ground_piece *piece, unsigned lane, gap8 *gap) {
+    vcn_shape unpacked = vcni_unpack_shape(shape);
+    vcni_convex first = vcni_convex_of_shape(&unpacked);
+    vcni_triangle triangle = vcni_mesh_triangle(vcni_packed_mesh(mesh), piece->triangle);
+    vcni_convex second = vcni_convex_of_triangle(&mesh->transform, &triangle);
+    VCNI_KERNEL(find_gap_exactly)(pair, lane, &first, &second, gap);
+}
+
+// Returns the lanes that may be within the margin.
+static unsigned find_triangle_gaps(const pair8 *pair, unsigned lanes, bool is_exact, gap8 *gap) {
+    unsigned fit = is_exact ? 0 : lanes & ~pair->first.misfits;
+    if (pair->first.core <= VCNI_CORE_SEGMENT)
+        VCNI_KERNEL(find_round_gaps)(pair, gap);
+    else
+        VCNI_KERNEL(gjk)(pair, fit, true, gap);
+    gap->overlaps &= fit;
+    VCNI_KERNEL(find_depths)(pair, gap);
+    gap->failures = (gap->failures | ~fit) & lanes;
+    unsigned near = lanes & (gap->failures | m8_bits(f8_at_most(gap->distance, f8_add(pair->reach, pair->doubt))));
+    VCNI_KERNEL(check_accuracy)(pair, near, gap);
+    return near;
+}
+
+void VCNI_KERNEL(measure_pieces)(const vcni_packed_shape *shape, const vcni_packed_shape *const *meshes, float margin,
+                                 float size, bool is_exact, vcni_ground_piece *pieces, size_t count) {
+    const vcni_ground_piece *lanes[8];
+    for (size_t lane = 0; lane < 8; lane++)
+        lanes[lane] = &pieces[lane < count ? lane : 0];
+    pair8 pair;
+    gap8 gap;
+    load_pairs(shape, NULL, lanes, margin, size, &pair);
+    unsigned near = find_triangle_gaps(&pair, first_lanes(count), is_exact, &gap);
+    for (unsigned rest = gap.failures; rest;) {
+        unsigned lane = take_lane(&rest);
+        mend_triangle(&pair, shape, meshes[pieces[lane].target], &pieces[lane], lane, &gap);
+    }
+    v8 face = pair.second.face;
+    v8 corner = pair.second.vectors[0];
+    f8 above = v8_dot(v8_sub(VCNI_KERNEL(support)(&pair.first, v8_negate(face), near), corner), face);
+    f8 below = v8_dot(v8_sub(corner, VCNI_KERNEL(support)(&pair.first, face, near)), face);
+    f8 sign = f8_side(f8_sub(above, below));
+    v8 point = v8_times(gap.points[1], pair.unit);
+    v8 shape_point = v8_times(gap.points[0], pair.unit);
+    face = v8_times(face, sign);
+    f8 rows[16] = {f8_negate(gap.normal.x),
+                   f8_negate(gap.normal.y),
+                   f8_negate(gap.normal.z),
+                   f8_mul(f8_sub(gap.distance, pair.first.radius), pair.unit),
+                   point.x,
+                   point.y,
+                   point.z,
+                   f8_mul(pair.doubt, pair.unit),
+                   face.x,
+                   face.y,
+                   face.z,
+                   f8_mul(f8_sub(f8_max(above, below), pair.first.radius), pair.unit),
+                   sign,
+                   shape_point.x,
+                   shape_point.y,
+                   shape_point.z};
+    f8_transpose(rows);
+    f8_transpose(rows + 8);
+    for (size_t lane = 0; lane < count; lane++) {
+        f8_store((float *)&pieces[lane], rows[lane]);
+        f8_store((float *)&pieces[lane] + 8, rows[lane + 8]);
+        pieces[lane].has_point = gap.witnesses >> lane & 1;
+    }
+}
+
+static void load_requests(const pair8 *pair, const vcni_clip_request *requests, size_t count, gap8 *gap) {
+    f8 rows[2][8];
+    gap->witnesses = 0;
+    for (size_t lane = 0; lane < 8; lane++) {
+        const vcni_clip_request *request = &requests[lane < count ? lane : 0];
+        const vcni_ground_piece *piece = request->piece;
+        const float numbers[16] = {request->normal[0], request->normal[1], request->normal[2], request->distance,
+                                   piece->point[0], piece->point[1], piece->point[2], 0,
+                                   piece->shape_point[0], piece->shape_point[1], piece->shape_point[2]};
+        memcpy(&rows[0][lane], numbers, sizeof(f8));
+        memcpy(&rows[1][lane], numbers + 8, sizeof(f8));
+        gap->witnesses |= (unsigned)(request->is_contact && piece->has_point) << lane;
+    }
+    f8_transpose(rows[0]);
+    f8_transpose(rows[1]);
+    gap->normal = v8_negate((v8){rows[0][0], rows[0][1], rows[0][2]});
+    gap->distance = f8_add(f8_mul(rows[0][3], pair->scale), f8_add(pair->first.radius, pair->second.radius));
+    gap->points[0] = v8_times((v8){rows[1][0], rows[1][1], rows[1][2]}, pair->scale);
+    gap->points[1] = v8_along(v8_times((v8){rows[0][4], rows[0][5], rows[0][6]}, pair->scale), gap->normal,
+                              pair->second.radius);
+}
+
+size_t VCNI_KERNEL(clip_pieces)(const vcni_packed_shape *shape, const vcni_packed_shape *target, float margin,
+                                float size, const vcni_clip_request *requests, size_t count, vcni_clip_point *points) {
+    const vcni_ground_piece *pieces[8];
+    unsigned own_normals = 0;
+    for (size_t lane = 0; lane < 8; lane++) {
+        const vcni_clip_request *request = &requests[lane < count ? lane : 0];
+        pieces[lane] = request->piece;
+        own_normals |= (unsigned)request->is_contact << lane;
+    }
+    pair8 pair;
+    gap8 gap;
+    patch8 patch;
+    unsigned lanes = first_lanes(count);
+    load_pairs(shape, target, pieces, margin, size, &pair);
+    load_requests(&pair, requests, count, &gap);
+    // Along another normal than its own, a hull turns another face to the piece.
+    v8 places[2] = {gap.points[0], gap.points[1]};
+    const convex8 *both[2] = {&pair.first, &pair.second};
+    for (int i = 0; i < 2; i++)
+        if (both[i]->core == VCNI_CORE_HULL && (lanes & ~own_normals))
+            places[i] = v8_select(m8_of(own_normals), places[i],
+                                  VCNI_KERNEL(support)(both[i], i ? v8_negate(gap.normal) : gap.normal, lanes));
+    VCNI_KERNEL(clip_faces)(&pair, gap.normal, places, lanes, &patch);
+    size_t clipped_count = patch.count;
+    gap.points[0] = v8_along(gap.points[1], gap.normal, f8_negate(gap.distance));
+    VCNI_KERNEL(fit_patch)(&pair, &gap, &patch);
+
+    f8 radii = f8_add(pair.first.radius, pair.second.radius);
+    unsigned present[sizeof patch.items / sizeof *patch.items];
+    for (size_t i = 0; i < patch.count; i++) {
+        candidate8 *item = &patch.items[i];
+        present[i] = m8_bits(f8_less(item->gap, f8_set(INFINITY)));
+        f8 height = f8_add(item->z, f8_sub(item->gap, pair.second.radius));
+        v8 point = v8_times(v8_combine(patch.frame, (v8){item->x, item->y, height}), pair.unit);
+        *item = (candidate8){point.x, point.y, point.z, f8_mul(f8_sub(item->gap, radii), pair.unit), item->feature};
+    }
+    size_t total = 0;
+    for (unsigned lane = 0; lane < count; lane++) {
+        for (size_t i = 0; i < patch.count; i++) {
+            bool is_corner = i < patch.first_count ? patch.corners[i] >> lane & 1 : false;
+            if (!(present[i] >> lane & 1) || (requests[lane].wants_corners && !is_corner && i < clipped_count))
+                continue;
+            const candidate8 *item = &patch.items[i];
+            points[total] = (vcni_clip_point){{f8_lane(&item->x, lane), f8_lane(&item->y, lane), f8_lane(&item->z, lane)},
+                                              f8_lane(&item->gap, lane), 0, (uint16_t)lane, is_corner};
+            points[total++].feature = (uint32_t)number_at(&item->feature, lane);
+        }
+    }
+    return total;
+}
+
+size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, const float normal[3], float size,
+                                  uint32_t chosen[4]) {
+    v8 frame[3];
+    frame_around(v8_set(normal), frame);
+    f8 scale = f8_set(vcni_working_scale(size) * 0x1p-26F);
+    v8 origin = v8_set(points[0].point);
+    candidate8 candidates[VCNI_MAX_REDUCED_POINTS];
+    size_t added = 0;
+    // The shape's corners come first, and so win ties.
+    for (int corners = 1; corners >= 0; corners--) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (points[i].is_corner != corners)
+                continue;
+            v8 offset = v8_times(v8_sub(v8_set(points[i].point), origin), scale);
+            candidates[added++] = (candidate8){v8_dot(offset, frame[0]), v8_dot(offset, frame[1]), f8_set(0),
+                                               f8_scale(scale, points[i].distance), i8_set(i)};
+        }
+    }
+    candidate8 kept[4];
+    VCNI_KERNEL(reduce_patch)(candidates, added, f8_scale(scale, size), kept);
+    size_t kept_count = 0;
+    for (; kept_count < 4 && f8_lane(&kept[kept_count].gap, 0) < INFINITY; kept_count++)
+        chosen[kept_count] = (uint32_t)number_at(&kept[kept_count].feature, 0);
+    return kept_count;
+}
+
+const vcni_manifold_kernels VCNI_KERNEL(manifold_kernels) = {
+    VCNI_KERNEL(collide_lanes), VCNI_KERNEL(gather_triangles), VCNI_KERNEL(measure_pieces), VCNI_KERNEL(clip_pieces),
+    VCNI_KERNEL(reduce_points)};
