@@ -20,6 +20,7 @@ typedef struct vcni_targets {
     const vcn_filter *filter; // Never NULL. Its `skip_side` applies to triangles.
     size_t query;             // The position that its callbacks get.
     bool accepts_triangles;   // Its `accept` gets triangles. Otherwise `visit` has applied it to the shapes.
+    vcn_simd simd;            // The best instruction set allowed.
 } vcni_targets;
 
 // Whether the filter's `accept` lets a triangle through.

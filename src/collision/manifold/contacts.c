@@ -79,7 +79,7 @@ size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, f
                           size_t max_contacts) {
     if (max_contacts == 0)
         return 0;
-    vcni_collider collider = vcni_collider_of(targets->simd, margin, true);
+    vcni_collider collider = vcni_collider_of(vcn_simd_choose(targets->simd), margin, true);
     vcni_packed_shape packed = vcni_pack_shape(shape);
     contact_search search;
     search.ground.collider = &collider;

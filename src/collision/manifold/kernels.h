@@ -5,6 +5,7 @@
 #include "base/simd/dispatch.h"
 #include "collision/convex/convex.h"
 #include "collision/manifold/collide.h"
+#include "collision/shape/polytope.h"
 
 // Points are carried along for this share of the smaller shape's size, which is about half its width.
 #define VCNI_CARRY_SHARE 0x1p-10F

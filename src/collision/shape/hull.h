@@ -31,6 +31,7 @@ struct vcn_hull {
 // Fills `polytope` from the bounds, corners and triangles. Triangle i meets triangle `adjacent[i][k]` at the
 // edge that starts at its corner k. Returns false if memory runs out.
 bool vcni_hull_make_polytope(vcn_hull *hull, const uint32_t (*adjacent)[3]);
+
 static inline const vcn_hull *vcni_hull_of(const vcni_polytope *polytope) {
     return (const void *)((const char *)polytope - offsetof(vcn_hull, polytope));
 }

@@ -4,7 +4,6 @@
 // second walk, in which it may slide at that clearance.
 #include "collision/shape_cast/graze.h"
 #include "collision/shape_cast/walk.h"
-#include "collision/shape_cast/way_out.h"
 
 typedef struct stop {
     float t;
@@ -141,6 +140,13 @@ static vcni_move move_of(const vcn_sweep *sweep) {
     return move;
 }
 
+// The shortest way out of the deepest piece may only cross a seam. The shape's deepest contact never does.
+static void depenetrate(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
+    vcn_contact deepest;
+    if (vcni_find_contacts(&sweep->shape, targets, 0, &deepest, 1) && deepest.depth > 0)
+        *contact = deepest;
+}
+
 bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
     vcni_move move = move_of(sweep);
     stop_search search = find_stop(&move, targets);
@@ -153,12 +159,12 @@ bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_co
     const stop *first = &search.first;
     if (!first->is_inside)
         prefer_rivals(&search, targets);
-    vcni_way_out way = {first->normal, 0};
-    if (first->is_inside)
-        way = vcni_find_way_out(&move, targets, &first->piece, (vcni_way_out){first->normal, -first->gap});
     *contact = (vcn_contact){.id = first->piece.id, .triangle = first->piece.triangle, .t = first->t};
-    contact->depth = first->is_inside ? vcni_max((float)way.depth, FLT_TRUE_MIN) : 0;
+    contact->depth = first->is_inside ? vcni_max((float)-first->gap, FLT_TRUE_MIN) : 0;
     vcni_vec_store(contact->point, first->point);
-    vcni_vec_store(contact->normal, way.normal);
+    vcni_vec_store(contact->normal, first->normal);
+    // While the cores are apart, the deepest piece holds the nearest point of the whole surface.
+    if (first->is_inside && vcni_are_cores_touching(&move, &first->piece, first->gap, first->normal))
+        depenetrate(sweep, targets, contact);
     return true;
 }
