@@ -57,8 +57,13 @@ function(vicinal_add_kernels name architecture)
     vicinal_library_options(vicinal_${name})
     vicinal_define_on(vicinal_${name} ${architecture} ${macro})
     vicinal_options_on(vicinal_${name} ${architecture} ${ARGN})
-    # The inner loops are a few instructions long, so their own counting shows.
-    target_compile_options(vicinal_${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-funroll-loops>)
+    if(NOT name STREQUAL "scalar")
+        # The inner loops are a few instructions long, so their own counting shows.
+        target_compile_options(vicinal_${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-funroll-loops>)
+    elseif(VICINAL_IS_X86_64 OR VICINAL_IS_ARM64)
+        # Every such processor has vectors, so these only serve as a check, and should be quick to compile.
+        target_compile_options(vicinal_${name} PRIVATE $<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O1>)
+    endif()
     target_sources(vicinal PRIVATE $<TARGET_OBJECTS:vicinal_${name}>)
     # Editors and the linter need each kernel once. They meet the other vector headers in tests/simd.
     if(VICINAL_IS_X86_64 AND name MATCHES "^(scalar|sse2)$")

@@ -9,7 +9,8 @@ static void visit_single(const vcni_targets *targets, vcni_target_visit *visit) 
 }
 
 vcni_targets vcni_single_target(const vcn_shape *target, const vcn_filter *filter, size_t query) {
-    return (vcni_targets){visit_single, target, filter ? filter : &vcni_no_filter, query, true, VCN_SIMD_BEST};
+    return (vcni_targets){visit_single, target, filter ? filter : &vcni_no_filter,
+                          query,        true,   VCN_SIMD_BEST};
 }
 
 vcn_status vcni_convex_check(const vcn_shape *shape, const char **fault) {

@@ -42,7 +42,9 @@ static void keep_points(vcni_ground *ground, const vcni_ground_manifold *found) 
     contact_search *search = (contact_search *)ground;
     vcni_fresh_manifold manifold = vcni_reverse_manifold(found->manifold);
     for (uint32_t i = 0; i < manifold.point_count; i++) {
-        vcn_contact contact = {.id = search->ids[found->target], .triangle = found->triangles[i], .depth = manifold.points[i][3]};
+        vcn_contact contact = {.id = search->ids[found->target],
+                               .triangle = found->triangles[i],
+                               .depth = manifold.points[i][3]};
         memcpy(contact.point, manifold.points[i], sizeof contact.point);
         memcpy(contact.normal, manifold.normal, sizeof contact.normal);
         if (search->count < search->capacity)
@@ -75,8 +77,8 @@ static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *
     search->targets[at] = room;
 }
 
-size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, float margin, vcn_contact *contacts,
-                          size_t max_contacts) {
+size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, float margin,
+                          vcn_contact *contacts, size_t max_contacts) {
     if (max_contacts == 0)
         return 0;
     vcni_collider collider = vcni_collider_of(vcn_simd_choose(targets->simd), margin, true);

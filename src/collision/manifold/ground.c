@@ -11,7 +11,8 @@ static bool is_alike(vcni_vec normal, const float other[3]) {
 }
 
 // Whether moving out along the plane's normal frees the shape from the piece too.
-static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane, const vcni_ground_piece *piece) {
+static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane,
+                       const vcni_ground_piece *piece) {
     double crack = ground->crack + piece->doubt + plane->source.doubt;
     double height = vcni_piece_level(ground, piece, plane->normal) - plane->level;
     if (height > crack)
@@ -26,10 +27,12 @@ static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane
 static const vcni_ground_plane *plane_above(const vcni_ground *ground, const vcni_ground_piece *piece) {
     const vcni_ground_plane *best = NULL;
     double best_match = -INFINITY;
-    for (const vcni_ground_plane *plane = ground->planes; plane < ground->planes + ground->plane_count; plane++) {
+    for (const vcni_ground_plane *plane = ground->planes; plane < ground->planes + ground->plane_count;
+         plane++) {
         if (!is_beneath(ground, plane, piece))
             continue;
-        double match = vcni_greater(vcni_dot(plane->normal, vcni_vec_of(piece->normal)), vcni_dot(plane->normal, vcni_vec_of(piece->face)));
+        double match = vcni_greater(vcni_dot(plane->normal, vcni_vec_of(piece->normal)),
+                                    vcni_dot(plane->normal, vcni_vec_of(piece->face)));
         best = match > best_match ? plane : best;
         best_match = vcni_greater(match, best_match);
     }
@@ -63,12 +66,14 @@ static vcni_ground_piece *next_turn(vcni_ground *ground, bool mends) {
     for (vcni_ground_piece *piece = ground->pieces; piece < ground->pieces + ground->piece_count; piece++) {
         vcni_piece_state state = vcni_state_of(piece);
         bool is_seam = state >= VCNI_PIECE_MENDED;
-        if (piece->state & VCNI_PIECE_TAKEN || (is_seam && (!mends || (state == VCNI_PIECE_SEAM && !needs_mending(ground, piece)))) ||
+        if (piece->state & VCNI_PIECE_TAKEN ||
+            (is_seam && (!mends || (state == VCNI_PIECE_SEAM && !needs_mending(ground, piece)))) ||
             (!is_seam && deepest && piece->distance >= deepest->distance) || plane_above(ground, piece))
             continue;
         if (!is_seam)
             deepest = piece;
-        else if (!seam || (vcni_state_of(seam) == VCNI_PIECE_MENDED && (state == VCNI_PIECE_SEAM || piece->distance > seam->distance)))
+        else if (!seam || (vcni_state_of(seam) == VCNI_PIECE_MENDED &&
+                           (state == VCNI_PIECE_SEAM || piece->distance > seam->distance)))
             seam = piece;
     }
     return deepest ? deepest : seam;
@@ -110,7 +115,8 @@ typedef struct collector {
 
 // Keeps the deepest point, and the farthest in each of twelve directions.
 static void thin_out(cluster *group, float size) {
-    static const double SINES[12] = {0.17, 0.64, 0.94, 0.98, 0.77, 0.34, -0.17, -0.64, -0.94, -0.98, -0.77, -0.34};
+    static const double SINES[12] = {0.17,  0.64,  0.94,  0.98,  0.77,  0.34,
+                                     -0.17, -0.64, -0.94, -0.98, -0.77, -0.34};
     vcni_vec u = vcni_square_to(vcni_vec_of(group->normal));
     vcni_vec v = vcni_cross(vcni_vec_of(group->normal), u);
     uint32_t kept = 0;
@@ -120,7 +126,9 @@ static void thin_out(cluster *group, float size) {
         double most = -INFINITY;
         for (size_t i = 0; i < group->count; i++) {
             const vcni_clip_point *point = &group->points[i];
-            double reach = way == 12 ? -point->distance : vcni_dot(vcni_vec_of(point->point), direction) + point->is_corner * 0x1p-9 * size;
+            double reach =
+                way == 12 ? -point->distance
+                          : vcni_dot(vcni_vec_of(point->point), direction) + point->is_corner * 0x1p-9 * size;
             best = reach > most ? i : best;
             most = vcni_greater(reach, most);
         }
@@ -144,13 +152,15 @@ static cluster *cluster_along(collector *all, const float normal[3], float dista
     }
     if (all->cluster_count == VCN_MAX_MANIFOLDS && shallowest->distance <= distance)
         return NULL;
-    cluster *group = all->cluster_count < VCN_MAX_MANIFOLDS ? &all->clusters[all->cluster_count++] : shallowest;
+    cluster *group =
+        all->cluster_count < VCN_MAX_MANIFOLDS ? &all->clusters[all->cluster_count++] : shallowest;
     group->distance = INFINITY;
     group->count = 0;
     return group;
 }
 
-static void add_point(collector *all, const float normal[3], const vcni_clip_point *point, uint32_t triangle) {
+static void add_point(collector *all, const float normal[3], const vcni_clip_point *point,
+                      uint32_t triangle) {
     cluster *group = cluster_along(all, normal, point->distance);
     if (!group)
         return;
@@ -176,8 +186,9 @@ static void run_requests(collector *all) {
         return;
     const vcni_packed_shape *target = ground->targets[all->target];
     vcni_clip_point points[VCNI_MAX_CLIP_POINTS];
-    size_t count = ground->collider->kernels->clip_pieces(ground->shape, target->kind == VCN_SHAPE_MESH ? NULL : target,
-                                                          ground->collider->margin, ground->size, all->requests, all->request_count, points);
+    size_t count = ground->collider->kernels->clip_pieces(
+        ground->shape, target->kind == VCN_SHAPE_MESH ? NULL : target, ground->collider->margin, ground->size,
+        all->requests, all->request_count, points);
     for (size_t i = 0; i < count; i++) {
         const vcni_clip_request *request = &all->requests[points[i].request];
         add_point(all, request->normal, &points[i], request->piece->triangle);
@@ -209,7 +220,8 @@ static void give_manifold(collector *all, const cluster *group) {
         least = vcni_min(group->points[i].distance, least);
     }
     if (group->count > 1 && ground->convex.core != VCNI_CORE_POINT)
-        count = ground->collider->kernels->reduce_points(group->points, group->count, group->normal, ground->size, chosen);
+        count = ground->collider->kernels->reduce_points(group->points, group->count, group->normal,
+                                                         ground->size, chosen);
     vcni_ground_manifold made = {.manifold.point_count = (uint32_t)count, .target = all->target};
     vcni_vec normal = vcni_vec_of(group->normal);
     vcni_vec_store(made.manifold.normal, vcni_times(normal, -1));
@@ -218,12 +230,16 @@ static void give_manifold(collector *all, const cluster *group) {
         kept_least = vcni_min(group->points[chosen[i]].distance, kept_least);
     for (size_t i = 0; i < count; i++) {
         const vcni_clip_point *point = &group->points[chosen[i]];
-        float distance = vcni_min(point->distance == kept_least ? least : point->distance, ground->collider->margin);
-        vcni_vec_store(made.manifold.points[i], vcni_add(vcni_add(vcni_vec_of(point->point), vcni_times(normal, distance)), ground->position));
+        float distance =
+            vcni_min(point->distance == kept_least ? least : point->distance, ground->collider->margin);
+        vcni_vec_store(
+            made.manifold.points[i],
+            vcni_add(vcni_add(vcni_vec_of(point->point), vcni_times(normal, distance)), ground->position));
         made.manifold.points[i][3] = 0 - distance;
         made.triangles[i] = group->triangles[chosen[i]];
         // The corners of triangles are named within each.
-        uint32_t feature = point->feature + (point->is_corner || !point->feature ? 0 : made.triangles[i] * 0x9e3779b1U);
+        uint32_t feature =
+            point->feature + (point->is_corner || !point->feature ? 0 : made.triangles[i] * 0x9e3779b1U);
         for (size_t other = 0; other < i; other++)
             if (made.manifold.features[other] == feature)
                 feature++, other = SIZE_MAX;
@@ -232,8 +248,8 @@ static void give_manifold(collector *all, const cluster *group) {
     ground->take(ground, &made);
 }
 
-// A target that is near has a manifold, and its deepest piece is never lost: the neighbour that made it a seam
-// may have given nothing, as across a crack.
+// A target that is near has a manifold, and its deepest piece is never lost: the neighbour that made it a
+// seam may have given nothing, as across a crack.
 static void finish_target(collector *all) {
     vcni_ground *ground = all->ground;
     vcni_ground_piece *deepest = &all->deepest;
@@ -243,11 +259,13 @@ static void finish_target(collector *all) {
     float least = INFINITY;
     for (size_t i = 0; i < all->cluster_count; i++)
         least = vcni_min(all->clusters[i].distance, least);
-    bool is_explained = all->is_deepest_beneath && (ground->target_count > 1 || least <= deepest->distance + 4 * ground->crack);
+    bool is_explained = all->is_deepest_beneath &&
+                        (ground->target_count > 1 || least <= deepest->distance + 4 * ground->crack);
     if (all->cluster_count == 0 && is_explained) {
         // The shape is beside it, and rests on the plane that they share.
         vcni_vec normal = vcni_vec_of(all->deepest_normal);
-        vcni_vec lowest = vcni_sub(vcni_convex_support(&ground->convex, vcni_times(normal, -1)), vcni_times(normal, ground->convex.radius));
+        vcni_vec lowest = vcni_sub(vcni_convex_support(&ground->convex, vcni_times(normal, -1)),
+                                   vcni_times(normal, ground->convex.radius));
         double distance = vcni_dot(lowest, normal) - vcni_piece_level(ground, deepest, normal);
         vcni_vec_store(deepest->point, vcni_sub(lowest, vcni_times(normal, distance)));
         vcni_vec_store(deepest->normal, normal);
@@ -255,7 +273,10 @@ static void finish_target(collector *all) {
         add_own_point(all, deepest);
     } else if (!is_explained && least > deepest->distance + 0x1p-14F * ground->size + deepest->doubt) {
         if (!deepest->has_point)
-            ground->collider->kernels->measure_pieces(ground->shape, ground->targets, ground->collider->margin, ground->size, true, deepest, 1);
+            ground->collider->kernels->measure_pieces(
+                ground->shape, ground->targets, ground->collider->margin, ground->size, true, deepest, 1);
+        if (all->is_deepest_beneath && needs_mending(ground, deepest))
+            vcni_mend_seam(ground, deepest);
         add_own_point(all, deepest);
     }
     for (size_t i = 0; i < all->cluster_count; i++)
@@ -270,12 +291,15 @@ static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_
     if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
         vcni_collision collision;
         vcni_collide_convex(ground->collider, &ground->shape, &ground->targets[piece->target], 1, &collision);
-        ground->take(ground, &(vcni_ground_manifold){collision.manifold, piece->target, {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID}});
+        ground->take(ground, &(vcni_ground_manifold){collision.manifold,
+                                                     piece->target,
+                                                     {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID}});
         all->deepest.distance = INFINITY;
         return;
     }
     all->is_deepest_beneath = true;
-    memcpy(all->deepest_normal, keeps_normal ? piece->normal : plane->source.normal, sizeof all->deepest_normal);
+    memcpy(all->deepest_normal, keeps_normal ? piece->normal : plane->source.normal,
+           sizeof all->deepest_normal);
     vcni_vec normal = vcni_vec_of(all->deepest_normal);
     float distance = (float)(vcni_shape_level(ground, normal) - vcni_piece_level(ground, piece, normal));
     request(all, (vcni_clip_request){piece, all->deepest_normal, distance, false, false});
@@ -290,7 +314,8 @@ static void collect_piece(collector *all, vcni_ground_piece *piece) {
     vcni_piece_state state = vcni_state_of(piece);
     double along_face = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->face)) : 0;
     double along_own = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->normal)) : state != VCNI_PIECE_SEAM;
-    if (piece->distance < all->deepest.distance && (state != VCNI_PIECE_MENDED || along_own >= VCNI_SAME_NORMAL)) {
+    if (piece->distance < all->deepest.distance &&
+        (state != VCNI_PIECE_MENDED || along_own >= VCNI_SAME_NORMAL)) {
         all->deepest = *piece;
         all->is_deepest_beneath = plane && along_own < VCNI_SAME_NORMAL;
         if (plane)
@@ -299,13 +324,17 @@ static void collect_piece(collector *all, vcni_ground_piece *piece) {
     if (piece->triangle == VCN_NO_ID) {
         all->deepest = *piece;
         collect_convex(all, piece, plane);
-    } else if (along_own >= VCNI_SAME_NORMAL && (along_own > along_face || piece->state & VCNI_PIECE_ON_FACE || state == VCNI_PIECE_MENDED || state == VCNI_PIECE_REAL)) {
+    } else if (along_own >= VCNI_SAME_NORMAL &&
+               (along_own > along_face || piece->state & VCNI_PIECE_ON_FACE || state == VCNI_PIECE_MENDED ||
+                state == VCNI_PIECE_REAL)) {
         request(all, (vcni_clip_request){piece, piece->normal, piece->distance, true, false});
     } else if (along_face >= VCNI_SAME_NORMAL) {
         request(all, (vcni_clip_request){piece, piece->face, piece->face_distance, false, false});
-    } else if (!plane && piece->face_distance >= piece->distance - ground->size && vcni_size(vcni_vec_of(piece->face)) > 0) {
+    } else if (!plane && piece->face_distance >= piece->distance - ground->size &&
+               vcni_size(vcni_vec_of(piece->face)) > 0) {
         // In a hollow, a corner of the shape may be over a triangle that is nearest at its seam.
-        request(all, (vcni_clip_request){piece, piece->face, vcni_max(piece->distance, piece->face_distance), false, true});
+        request(all, (vcni_clip_request){piece, piece->face, vcni_max(piece->distance, piece->face_distance),
+                                         false, true});
     }
 }
 
@@ -365,7 +394,8 @@ static void keep_manifold(vcni_ground *ground, const vcni_ground_manifold *manif
         size_t dropped = VCN_MAX_MANIFOLDS;
         float least = items[last].target == manifold->target ? depth_of(&manifold->manifold) : INFINITY;
         for (size_t i = 0; i <= last; i++) {
-            bool has_sibling = (i > 0 && items[i - 1].target == items[i].target) || (i < last ? items[i + 1].target : manifold->target) == items[i].target;
+            bool has_sibling = (i > 0 && items[i - 1].target == items[i].target) ||
+                               (i < last ? items[i + 1].target : manifold->target) == items[i].target;
             if (has_sibling && depth_of(&items[i].manifold) < least) {
                 least = depth_of(&items[i].manifold);
                 dropped = i;
@@ -379,7 +409,8 @@ static void keep_manifold(vcni_ground *ground, const vcni_ground_manifold *manif
 }
 
 static void run_on_ground(ground_run *run, const vcni_collider *collider, const vcni_packed_shape *shape,
-                          const vcni_packed_shape *const *targets, size_t target_count, vcni_ground_collision *result) {
+                          const vcni_packed_shape *const *targets, size_t target_count,
+                          vcni_ground_collision *result) {
     run->ground.collider = collider;
     run->ground.shape = shape;
     run->ground.targets = targets;
@@ -391,8 +422,8 @@ static void run_on_ground(ground_run *run, const vcni_collider *collider, const 
     vcni_collide_with_ground(&run->ground);
 }
 
-void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape, const vcni_packed_shape *mesh,
-                       vcni_ground_collision *result) {
+void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
+                       const vcni_packed_shape *mesh, vcni_ground_collision *result) {
     ground_run run;
     run_on_ground(&run, collider, shape, &mesh, 1, result);
     const vcni_ground *ground = &run.ground;
@@ -407,7 +438,8 @@ void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *s
 }
 
 void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape *shape,
-                         const vcni_packed_shape *const *targets, size_t target_count, vcni_ground_collision *result) {
+                         const vcni_packed_shape *const *targets, size_t target_count,
+                         vcni_ground_collision *result) {
     ground_run run;
     run_on_ground(&run, collider, shape, targets, target_count, result);
     result->is_within = true;

@@ -1,9 +1,9 @@
 // A convex shape against its ground: the triangles and convex targets near it, taken as one surface.
 //
 // Each piece is first measured alone. That gives ghost normals at the seams between pieces, which two rules
-// take out. A piece that lies beneath the plane of a deeper contact has no normal of its own; and a contact at
-// a piece's rim counts only if no other piece there goes on along its normal. Pieces are joined by position, so
-// unwelded meshes, T-junctions and separate shapes need nothing more.
+// take out. A piece that lies beneath the plane of a deeper contact has no normal of its own; and a contact
+// at a piece's rim counts only if no other piece there goes on along its normal. Pieces are joined by
+// position, so unwelded meshes, T-junctions and separate shapes need nothing more.
 #ifndef VICINAL_COLLISION_MANIFOLD_GROUND_H
 #define VICINAL_COLLISION_MANIFOLD_GROUND_H
 
@@ -42,16 +42,16 @@ typedef struct vcni_ground {
     const vcni_packed_shape *shape;
     const vcni_packed_shape *const *targets;
     size_t target_count;
-    const vcni_targets *filter; // May be NULL.
+    const vcni_targets *filter;                                                     // May be NULL.
     void (*take)(struct vcni_ground *ground, const vcni_ground_manifold *manifold); // By target.
 
     vcni_convex convex; // The shape, with its origin at zero.
     vcni_vec position;
-    float size;     // About half the width of the shape, or of its one mesh if that is smaller.
-    double crack;   // Pieces this near are joined.
-    float nearest;  // A lower bound on the distance of all pieces, up to a little beyond the margin,
-    float doubt;    // and what rounding may have done to that.
-    bool has_all;   // `pieces` holds every piece.
+    float size;    // About half the width of the shape, or of its one mesh if that is smaller.
+    double crack;  // Pieces this near are joined.
+    float nearest; // A lower bound on the distance of all pieces, up to a little beyond the margin,
+    float doubt;   // and what rounding may have done to that.
+    bool has_all;  // `pieces` holds every piece.
     size_t piece_count, plane_count;
     vcni_ground_piece pieces[VCNI_GROUND_PIECES + 8];
     vcni_ground_plane planes[VCN_MAX_MANIFOLDS];

@@ -22,7 +22,8 @@ typedef struct vcni_lane_pairs {
 typedef enum vcni_attempt { VCNI_ATTEMPT_QUICK, VCNI_ATTEMPT_GJK, VCNI_ATTEMPT_EXACT } vcni_attempt;
 
 // Returns the lanes that need the next attempt. The last leaves none.
-typedef unsigned vcni_collide_fn(const vcni_collider *collider, const vcni_lane_pairs *pairs, vcni_attempt attempt);
+typedef unsigned vcni_collide_fn(const vcni_collider *collider, const vcni_lane_pairs *pairs,
+                                 vcni_attempt attempt);
 
 // Finds the lowest of the triangles from `first` on whose boxes overlap `box`, and sorts them. Returns their
 // number, and sets `*next` to where a next call goes on, or to VCNI_NONE. `ids` has room for eight more.
@@ -49,8 +50,9 @@ typedef struct vcni_ground_piece {
 // Up to eight triangles of `meshes`, by their `target`, whose corners and ids are set. For those that are
 // surely beyond the margin it sets only the doubt and a lower bound on the distance. `size` is that of the
 // smaller shape. With `is_exact`, it works in `double`.
-typedef void vcni_measure_fn(const vcni_packed_shape *shape, const vcni_packed_shape *const *meshes, float margin,
-                             float size, bool is_exact, vcni_ground_piece *pieces, size_t count);
+typedef void vcni_measure_fn(const vcni_packed_shape *shape, const vcni_packed_shape *const *meshes,
+                             float margin, float size, bool is_exact, vcni_ground_piece *pieces,
+                             size_t count);
 
 typedef struct vcni_clip_request {
     const vcni_ground_piece *piece;
@@ -71,8 +73,9 @@ typedef struct vcni_clip_point {
 enum { VCNI_MAX_CLIP_POINTS = 8 * (VCNI_FACE_CORNERS + 4) };
 
 // The points within the margin of up to eight triangles, or else of the one convex `target`, by request.
-typedef size_t vcni_clip_fn(const vcni_packed_shape *shape, const vcni_packed_shape *target, float margin, float size,
-                            const vcni_clip_request *requests, size_t count, vcni_clip_point *points);
+typedef size_t vcni_clip_fn(const vcni_packed_shape *shape, const vcni_packed_shape *target, float margin,
+                            float size, const vcni_clip_request *requests, size_t count,
+                            vcni_clip_point *points);
 
 enum { VCNI_MAX_REDUCED_POINTS = 24 };
 

@@ -18,7 +18,8 @@ static double largest_part(vcni_vec a) {
 static double half_width(const vcni_vec axes[3], const vcn_box *bounds) {
     double width = 0;
     for (int axis = 0; axis < 3; axis++)
-        width = vcni_greater(width, largest_part(axes[axis]) * ((double)bounds->max[axis] - bounds->min[axis]));
+        width =
+            vcni_greater(width, largest_part(axes[axis]) * ((double)bounds->max[axis] - bounds->min[axis]));
     return width / 2;
 }
 
@@ -28,7 +29,8 @@ void vcni_ground_begin(vcni_ground *ground) {
     ground->convex = vcni_convex_of_shape(&shape);
     ground->position = ground->convex.origin;
     ground->convex.origin = (vcni_vec){0, 0, 0};
-    double size = ground->convex.radius + half_width(ground->convex.vectors, shape.hull ? &shape.hull->bounds : &UNIT);
+    double size =
+        ground->convex.radius + half_width(ground->convex.vectors, shape.hull ? &shape.hull->bounds : &UNIT);
     double coordinates = 0;
     for (size_t i = 0; i < ground->target_count; i++) {
         const vcni_packed_shape *target = ground->targets[i];
@@ -36,12 +38,14 @@ void vcni_ground_begin(vcni_ground *ground) {
         for (int axis = 0; axis < 4; axis++)
             columns[axis] = vcni_transform_column(&target->transform, axis);
         coordinates = vcni_greater(coordinates, vcni_size(vcni_sub(ground->position, columns[3])));
-        if (ground->target_count == 1 && target->kind == VCN_SHAPE_MESH && vcni_packed_mesh(target)->triangle_count)
+        if (ground->target_count == 1 && target->kind == VCN_SHAPE_MESH &&
+            vcni_packed_mesh(target)->triangle_count)
             size = vcni_lesser(size, half_width(columns, &vcni_packed_mesh(target)->tree.bounds));
     }
     ground->size = (float)size;
     // Several shapes were each placed with a rounding. One mesh is only as rough as its own coordinates.
-    ground->crack = CRACK * size + ROUNDING * (coordinates + (ground->target_count > 1 ? vcni_size(ground->position) : 0));
+    ground->crack = CRACK * size +
+                    ROUNDING * (coordinates + (ground->target_count > 1 ? vcni_size(ground->position) : 0));
     ground->nearest = ground->collider->margin + 2 * VCNI_CARRY_SHARE * ground->size;
     ground->doubt = 0;
     ground->plane_count = 0;
@@ -81,7 +85,8 @@ bool vcni_skips_side(const vcni_ground *ground, const vcni_ground_piece *piece, 
         return false;
     const vcni_packed_shape *mesh = ground->targets[piece->target];
     facing = vcni_transform_determinant(&mesh->transform) < 0 ? -facing : facing;
-    return vcni_mesh_side(vcni_packed_mesh(mesh), (facing > 0) - (facing < 0)) == ground->filter->filter->skip_side;
+    return vcni_mesh_side(vcni_packed_mesh(mesh), (facing > 0) - (facing < 0)) ==
+           ground->filter->filter->skip_side;
 }
 
 void vcni_cursor_begin(vcni_piece_cursor *cursor, const vcni_vec *point, double reach) {
@@ -94,8 +99,9 @@ void vcni_cursor_begin(vcni_piece_cursor *cursor, const vcni_vec *point, double 
 static bool only_moves(const vcn_transform *transform) {
     const float(*rows)[4] = transform->rows;
     return (rows[0][0] == 1) & (rows[1][1] == 1) & (rows[2][2] == 1) &
-           (fabsf(rows[0][1]) + fabsf(rows[0][2]) + fabsf(rows[1][0]) + fabsf(rows[1][2]) + fabsf(rows[2][0]) +
-                fabsf(rows[2][1]) == 0);
+           (fabsf(rows[0][1]) + fabsf(rows[0][2]) + fabsf(rows[1][0]) + fabsf(rows[1][2]) +
+                fabsf(rows[2][0]) + fabsf(rows[2][1]) ==
+            0);
 }
 
 // How far a core with its origin at zero reaches along a direction, at most.
@@ -103,42 +109,52 @@ static double extent_along(const vcni_convex *convex, vcni_vec direction) {
     const vcni_vec *vectors = convex->vectors;
     if (convex->core <= VCNI_CORE_SEGMENT)
         return fabs(vcni_dot(vectors[0], direction));
-    vcni_vec along = {vcni_dot(vectors[0], direction), vcni_dot(vectors[1], direction), vcni_dot(vectors[2], direction)};
+    vcni_vec along = {vcni_dot(vectors[0], direction), vcni_dot(vectors[1], direction),
+                      vcni_dot(vectors[2], direction)};
     if (convex->core == VCNI_CORE_BOX)
         return vcni_size(along);
     const vcni_polytope *polytope = &convex->hull->polytope;
-    double in_box = vcni_dot(along, vcni_vec_of(polytope->center)) + vcni_dot(vcni_abs(along), vcni_vec_of(polytope->half_size));
-    return vcni_lesser(in_box, vcni_length(along) * polytope->reach) + 0x1p-20 * vcni_size(along) * polytope->reach;
+    double in_box = vcni_dot(along, vcni_vec_of(polytope->center)) +
+                    vcni_dot(vcni_abs(along), vcni_vec_of(polytope->half_size));
+    return vcni_lesser(in_box, vcni_length(along) * polytope->reach) +
+           0x1p-20 * vcni_size(along) * polytope->reach;
 }
 
-static vcn_box box_in_mesh(const vcni_ground *ground, const vcni_piece_cursor *cursor, const vcn_transform *transform) {
+static vcn_box box_in_mesh(const vcni_ground *ground, const vcni_piece_cursor *cursor,
+                           const vcn_transform *transform) {
     bool is_plain = only_moves(transform);
-    vcni_inverse inverse = is_plain ? (vcni_inverse){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : vcni_transform_invert(transform);
+    vcni_inverse inverse =
+        is_plain ? (vcni_inverse){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : vcni_transform_invert(transform);
     vcni_vec offset = vcni_sub(ground->position, vcni_transform_column(transform, 3));
     offset = cursor->point ? vcni_add(offset, *cursor->point) : offset;
     vcn_box box;
     for (int axis = 0; axis < 3; axis++) {
         vcni_vec row = inverse.rows[axis];
         double middle = vcni_dot(row, offset);
-        double reach = (cursor->reach + (cursor->point ? 0 : ground->convex.radius)) * (is_plain ? 1 : vcni_length(row));
+        double reach =
+            (cursor->reach + (cursor->point ? 0 : ground->convex.radius)) * (is_plain ? 1 : vcni_length(row));
         double above = reach + (cursor->point ? 0 : extent_along(&ground->convex, row));
         double below = ground->convex.core == VCNI_CORE_HULL && !cursor->point
                            ? reach + extent_along(&ground->convex, vcni_times(row, -1))
                            : above;
-        double rounding = 0x1p-22 * (vcni_dot(vcni_abs(row), vcni_abs(offset)) + fabs(above) + fabs(below)) + FLT_TRUE_MIN;
+        double rounding =
+            0x1p-22 * (vcni_dot(vcni_abs(row), vcni_abs(offset)) + fabs(above) + fabs(below)) + FLT_TRUE_MIN;
         box.min[axis] = (float)vcni_greater(middle - below - rounding, -FLT_MAX);
         box.max[axis] = (float)vcni_lesser(middle + above + rounding, FLT_MAX);
     }
     return box;
 }
 
-static void place_triangle(const vcni_ground *ground, const vcni_packed_shape *target, vcni_ground_piece *piece) {
+static void place_triangle(const vcni_ground *ground, const vcni_packed_shape *target,
+                           vcni_ground_piece *piece) {
     const vcn_mesh *mesh = vcni_packed_mesh(target);
     vcni_vec offset = vcni_sub(vcni_transform_column(&target->transform, 3), ground->position);
     bool is_plain = only_moves(&target->transform);
     for (int i = 0; i < 3; i++) {
         vcni_vec corner = vcni_vec_of(mesh->positions[mesh->indices[piece->triangle][i]]);
-        vcni_vec_store(piece->corners[i], vcni_add(is_plain ? corner : vcni_transform_direction(&target->transform, corner), offset));
+        vcni_vec_store(
+            piece->corners[i],
+            vcni_add(is_plain ? corner : vcni_transform_direction(&target->transform, corner), offset));
     }
 }
 
@@ -166,8 +182,9 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
         }
         vcn_box box = box_in_mesh(ground, cursor, &target->transform);
         cursor->used = 0;
-        cursor->count = ground->collider->kernels->gather_triangles(vcni_packed_mesh(target), &box, cursor->next_triangle, cursor->ids,
-                                                                    sizeof cursor->ids / sizeof *cursor->ids - 16, &cursor->next_triangle);
+        cursor->count = ground->collider->kernels->gather_triangles(
+            vcni_packed_mesh(target), &box, cursor->next_triangle, cursor->ids,
+            sizeof cursor->ids / sizeof *cursor->ids - 16, &cursor->next_triangle);
     }
     return false;
 }
@@ -176,7 +193,8 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
 static void measure_convex(const vcni_ground *ground, vcni_ground_piece *piece) {
     vcni_collision collision;
     vcni_collide_convex(ground->collider, &ground->targets[piece->target], &ground->shape, 1, &collision);
-    *piece = (vcni_ground_piece){.distance = INFINITY, .target = piece->target, .triangle = VCN_NO_ID, .has_point = true};
+    *piece = (vcni_ground_piece){
+        .distance = INFINITY, .target = piece->target, .triangle = VCN_NO_ID, .has_point = true};
     if (!collision.is_within)
         return;
     const vcni_fresh_manifold *manifold = &collision.manifold;
@@ -204,8 +222,8 @@ static bool is_on_face(const vcni_ground *ground, const vcni_ground_piece *piece
         cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2] <= SAME_DIRECTION)
         return true;
     // Where the cores touch, many directions may part them as well.
-    return piece->distance + ground->convex.radius <= slop && piece->face_distance >= piece->distance - slop &&
-           fabsf(f[0]) + fabsf(f[1]) + fabsf(f[2]) > 0;
+    return piece->distance + ground->convex.radius <= slop &&
+           piece->face_distance >= piece->distance - slop && fabsf(f[0]) + fabsf(f[1]) + fabsf(f[2]) > 0;
 }
 
 // Whether a measured piece counts.
@@ -215,7 +233,8 @@ static bool keeps_triangle(vcni_ground *ground, vcni_ground_piece *piece) {
         return false;
     // One whose side of the margin is in doubt is measured again.
     if (piece->distance > collider->margin - piece->doubt) {
-        collider->kernels->measure_pieces(ground->shape, ground->targets, collider->margin, ground->size, true, piece, 1);
+        collider->kernels->measure_pieces(ground->shape, ground->targets, collider->margin, ground->size,
+                                          true, piece, 1);
         if (piece->distance > collider->margin + (ground->filter ? 0 : piece->doubt))
             return false;
     }
@@ -227,7 +246,9 @@ static bool keeps_triangle(vcni_ground *ground, vcni_ground_piece *piece) {
         return true;
     // A normal in the triangle's plane has no side, so that of the shape counts.
     double facing = vcni_dot(vcni_vec_of(piece->normal), vcni_vec_of(piece->face));
-    return !vcni_skips_side(ground, piece, piece->face_sign * (fabs(facing) > 0x1p-12 ? facing : vcni_size(vcni_vec_of(piece->face))));
+    return !vcni_skips_side(ground, piece,
+                            piece->face_sign *
+                                (fabs(facing) > 0x1p-12 ? facing : vcni_size(vcni_vec_of(piece->face))));
 }
 
 static void keep_near(vcni_ground *ground, size_t count) {
@@ -248,10 +269,12 @@ bool vcni_load_pieces(vcni_ground *ground, vcni_piece_cursor *cursor) {
             return true;
         vcni_ground_piece *fresh = ground->pieces + ground->piece_count;
         size_t count = 0;
-        while (count < 8 && (has_more = vcni_next_piece(ground, cursor, &fresh[count])) && fresh[count].triangle != VCN_NO_ID)
+        while (count < 8 && (has_more = vcni_next_piece(ground, cursor, &fresh[count])) &&
+               fresh[count].triangle != VCN_NO_ID)
             count++;
         if (count)
-            ground->collider->kernels->measure_pieces(ground->shape, ground->targets, ground->collider->margin, ground->size, false, fresh, count);
+            ground->collider->kernels->measure_pieces(
+                ground->shape, ground->targets, ground->collider->margin, ground->size, false, fresh, count);
         if (count < 8 && has_more)
             measure_convex(ground, &fresh[count++]);
         keep_near(ground, count);

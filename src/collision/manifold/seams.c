@@ -1,7 +1,8 @@
-// Tells a real edge or corner of the ground from a seam, and finds the way out for a shape that is sunk into one.
+// Tells a real edge or corner of the ground from a seam, and finds the way out for a shape that is sunk into
+// one.
 //
-// A contact is real if the surface ends at its point, as seen along its normal. If another piece at that point
-// goes on along the normal, it is a seam.
+// A contact is real if the surface ends at its point, as seen along its normal. If another piece at that
+// point goes on along the normal, it is a seam.
 #include "collision/manifold/ground.h"
 
 #include "collision/shape/hull.h"
@@ -13,8 +14,8 @@ static const double MIN_RISE = 0x1p-12;
 // Each way out that is tried takes a search among the neighbours.
 enum { MAX_WAYS = 12, MAX_LOWERINGS = 16 };
 
-static bool goes_on(const vcni_ground *ground, const vcni_ground_piece *other, vcni_vec point, vcni_vec normal,
-                    double crack) {
+static bool goes_on(const vcni_ground *ground, const vcni_ground_piece *other, vcni_vec point,
+                    vcni_vec normal, double crack) {
     if (other->triangle == VCN_NO_ID) {
         vcni_convex convex = vcni_convex_of_piece(ground, other);
         vcni_vec onward = vcni_sub(vcni_add(convex.origin, vcni_convex_support(&convex, normal)), point);
@@ -33,7 +34,8 @@ static bool goes_on(const vcni_ground *ground, const vcni_ground_piece *other, v
         return true;
     vcni_vec face = vcni_unit(vcni_cross(vcni_sub(corners[1], corners[0]), vcni_sub(corners[2], corners[0])));
     double level = vcni_dot(vcni_vec_of(other->corners[0]), face);
-    double facing = vcni_shape_level(ground, face) - vcni_shape_level(ground, vcni_times(face, -1)) - 2 * level;
+    double facing =
+        vcni_shape_level(ground, face) - vcni_shape_level(ground, vcni_times(face, -1)) - 2 * level;
     return !vcni_skips_side(ground, other, facing);
 }
 
@@ -42,10 +44,12 @@ static bool is_same_piece(const vcni_ground_piece *a, const vcni_ground_piece *b
 }
 
 // A piece that goes on from the point, or NULL. One that is not among `pieces` is copied to `*room`.
-static const vcni_ground_piece *find_onward(const vcni_ground *ground, const vcni_ground_piece *piece, vcni_vec point,
-                                            vcni_vec normal, bool looks_beyond, vcni_ground_piece *room) {
+static const vcni_ground_piece *find_onward(const vcni_ground *ground, const vcni_ground_piece *piece,
+                                            vcni_vec point, vcni_vec normal, bool looks_beyond,
+                                            vcni_ground_piece *room) {
     double crack = ground->crack + piece->doubt;
-    for (const vcni_ground_piece *other = ground->pieces; other < ground->pieces + ground->piece_count; other++)
+    for (const vcni_ground_piece *other = ground->pieces; other < ground->pieces + ground->piece_count;
+         other++)
         if (other != piece && goes_on(ground, other, point, normal, crack))
             return other;
     if (ground->has_all && !looks_beyond)
@@ -63,8 +67,8 @@ static const vcni_ground_piece *find_onward(const vcni_ground *ground, const vcn
 static bool find_middle(const vcni_ground *ground, const vcni_ground_piece *piece, vcni_vec *middle) {
     vcni_clip_point points[VCNI_MAX_CLIP_POINTS / 8];
     vcni_clip_request request = {piece, piece->normal, piece->distance, true, false};
-    size_t count = ground->collider->kernels->clip_pieces(ground->shape, NULL, ground->collider->margin, ground->size,
-                                                          &request, 1, points);
+    size_t count = ground->collider->kernels->clip_pieces(ground->shape, NULL, ground->collider->margin,
+                                                          ground->size, &request, 1, points);
     vcni_vec sum = {0, 0, 0};
     double weight = 0;
     for (size_t i = 0; i < count; i++) {
@@ -79,19 +83,22 @@ static bool find_middle(const vcni_ground *ground, const vcni_ground_piece *piec
 
 void vcni_judge_piece(vcni_ground *ground, vcni_ground_piece *piece) {
     vcni_vec point = vcni_vec_of(piece->point);
-    bool is_middle = !piece->has_point || piece->triangle == VCN_NO_ID || ground->convex.core == VCNI_CORE_POINT;
+    bool is_middle =
+        !piece->has_point || piece->triangle == VCN_NO_ID || ground->convex.core == VCNI_CORE_POINT;
     if (!piece->has_point) {
         if (find_middle(ground, piece, &point))
             vcni_vec_store(piece->point, point);
         else
-            ground->collider->kernels->measure_pieces(ground->shape, ground->targets, ground->collider->margin, ground->size, true, piece, 1);
+            ground->collider->kernels->measure_pieces(ground->shape, ground->targets,
+                                                      ground->collider->margin, ground->size, true, piece, 1);
         piece->has_point = true;
         point = vcni_vec_of(piece->point);
     }
     vcni_vec normal = vcni_vec_of(piece->normal);
     vcni_ground_piece room;
     const vcni_ground_piece *onward = find_onward(ground, piece, point, normal, false, &room);
-    if (onward && !is_middle && onward->distance >= piece->distance - ground->crack && find_middle(ground, piece, &point) &&
+    if (onward && !is_middle && onward->distance >= piece->distance - ground->crack &&
+        find_middle(ground, piece, &point) &&
         vcni_size(vcni_sub(point, vcni_vec_of(piece->point))) > ground->crack)
         onward = find_onward(ground, piece, point, normal, false, &room);
     piece->state = onward ? VCNI_PIECE_SEAM : VCNI_PIECE_REAL;
@@ -162,7 +169,9 @@ static void offer_both_ways(way_list *list, vcni_vec direction, const vcni_vec *
 static void offer_crossings(way_list *list, vcni_vec edge, const vcni_vec *corner) {
     const float(*corners)[3] = list->piece->corners;
     for (int i = 0; i < 3; i++)
-        offer_both_ways(list, vcni_cross(edge, vcni_sub(vcni_vec_of(corners[(i + 1) % 3]), vcni_vec_of(corners[i]))), corner);
+        offer_both_ways(
+            list, vcni_cross(edge, vcni_sub(vcni_vec_of(corners[(i + 1) % 3]), vcni_vec_of(corners[i]))),
+            corner);
 }
 
 // The normals of a core's faces, and for the shape against a triangle also those across an edge of each.
@@ -208,7 +217,8 @@ static void take_way(const vcni_ground *ground, vcni_ground_piece *piece, way_ou
     vcni_vec_store(piece->normal, way.normal);
     vcni_vec_store(piece->point, way.point);
     piece->distance = (float)way.distance;
-    vcni_vec_store(piece->shape_point, vcni_add(way.point, vcni_times(way.normal, way.distance + ground->convex.radius)));
+    vcni_vec_store(piece->shape_point,
+                   vcni_add(way.point, vcni_times(way.normal, way.distance + ground->convex.radius)));
     piece->has_point = true;
     piece->state = VCNI_PIECE_MENDED;
 }
@@ -221,8 +231,8 @@ static const way_out *first_real_way(const way_list *list) {
     return NULL;
 }
 
-// Shapes may also just overlap, and then each keeps its normal. So the way must be one that a neighbour shares,
-// or be little longer than that out of the deepest piece.
+// Shapes may also just overlap, and then each keeps its normal. So the way must be one that a neighbour
+// shares, or be little longer than that out of the deepest piece.
 static void mend_convex(vcni_ground *ground, vcni_ground_piece *piece) {
     way_list list = {ground, piece, -2.0 * ground->size, INFINITY, 0, {{.distance = 0}}};
     vcni_convex convex = vcni_convex_of_piece(ground, piece);
@@ -230,8 +240,9 @@ static void mend_convex(vcni_ground *ground, vcni_ground_piece *piece) {
     const way_out *way = first_real_way(&list);
     bool is_fair = way && way->distance >= 2 * vcni_lesser(ground->nearest, 0) - ground->crack;
     for (size_t i = 0; way && !is_fair && i < ground->piece_count; i++)
-        is_fair = &ground->pieces[i] != piece &&
-                  fabs(vcni_piece_level(ground, &ground->pieces[i], way->normal) - vcni_dot(way->point, way->normal)) <= ground->crack;
+        is_fair =
+            &ground->pieces[i] != piece && fabs(vcni_piece_level(ground, &ground->pieces[i], way->normal) -
+                                                vcni_dot(way->point, way->normal)) <= ground->crack;
     if (is_fair)
         take_way(ground, piece, *way);
     else
@@ -247,7 +258,12 @@ void vcni_mend_seam(vcni_ground *ground, vcni_ground_piece *piece) {
     way_out best = {.distance = -INFINITY};
     if (vcni_size(face) > 0)
         best = lower_along(ground, piece, face);
-    way_list list = {ground, piece, best.distance + ground->crack, piece->distance + ground->crack + piece->doubt, 0, {{.distance = 0}}};
+    way_list list = {ground,
+                     piece,
+                     best.distance + ground->crack,
+                     piece->distance + ground->crack + piece->doubt,
+                     0,
+                     {{.distance = 0}}};
     for (size_t i = 0; i < ground->plane_count; i++)
         offer_way(&list, ground->planes[i].normal, NULL);
     offer_axes(&list, &ground->convex, true);

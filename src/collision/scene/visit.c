@@ -70,7 +70,9 @@ static void visit_targets(const vcni_targets *targets, vcni_target_visit *visit)
 }
 
 vcni_targets vcni_scene_targets(vcni_scene_query query) {
-    return (vcni_targets){
-        .visit = visit_targets, .owner = query.scene, .filter = query.filter, .query = query.index,
-.simd = vcni_world_settings(query.scene->world)->simd};
+    return (vcni_targets){.visit = visit_targets,
+                          .owner = query.scene,
+                          .filter = query.filter,
+                          .query = query.index,
+                          .simd = vcni_world_settings(query.scene->world)->simd};
 }

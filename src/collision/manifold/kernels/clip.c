@@ -31,13 +31,15 @@ static void face_of_box(const convex8 *box, v8 normal, polygon8 *face) {
     v8 sizes = v8_abs(along);
     m8 is_z = f8_less(f8_max(sizes.x, sizes.y), sizes.z);
     m8 is_y = f8_less(sizes.x, sizes.y);
-    const v8 halves[3] = {v8_times(box->vectors[0], box->half_size.x), v8_times(box->vectors[1], box->half_size.y),
+    const v8 halves[3] = {v8_times(box->vectors[0], box->half_size.x),
+                          v8_times(box->vectors[1], box->half_size.y),
                           v8_times(box->vectors[2], box->half_size.z)};
     v8 turned[3];
     i8 bits[3];
     for (int i = 0; i < 3; i++) {
         turned[i] = v8_select(is_z, halves[(i + 2) % 3], v8_select(is_y, halves[(i + 1) % 3], halves[i]));
-        bits[i] = i8_select(is_z, i8_set(1U << (i + 2) % 3), i8_select(is_y, i8_set(1U << (i + 1) % 3), i8_set(1U << i)));
+        bits[i] = i8_select(is_z, i8_set(1U << (i + 2) % 3),
+                            i8_select(is_y, i8_set(1U << (i + 1) % 3), i8_set(1U << i)));
     }
     f8 side = f8_side(f8_select(is_z, along.z, f8_select(is_y, along.y, along.x)));
     v8 middle = v8_along(box->origin, turned[0], side);
@@ -60,9 +62,11 @@ static void face_of_hull(const convex8 *hull, v8 normal, v8 point, unsigned lane
     // The axes are scaled like the pair, so their products could leave the range of `float`.
     f8 shrink = f8_div(f8_set(1), v8_sum(v8_abs(axes[0])));
     const v8 units[3] = {v8_times(axes[0], shrink), v8_times(axes[1], shrink), v8_times(axes[2], shrink)};
-    const v8 duals[3] = {v8_cross(units[1], units[2]), v8_cross(units[2], units[0]), v8_cross(units[0], units[1])};
+    const v8 duals[3] = {v8_cross(units[1], units[2]), v8_cross(units[2], units[0]),
+                         v8_cross(units[0], units[1])};
     v8 local_normal = v8_project(units, normal);
-    v8 local_point = v8_times(v8_project(duals, v8_sub(point, hull->origin)), f8_div(shrink, v8_dot(units[0], duals[0])));
+    v8 local_point =
+        v8_times(v8_project(duals, v8_sub(point, hull->origin)), f8_div(shrink, v8_dot(units[0], duals[0])));
     const vcni_face *faces[8];
     face->count = 1;
     for (unsigned rest = lanes; rest;) {
@@ -82,7 +86,8 @@ static void face_of_hull(const convex8 *hull, v8 normal, v8 point, unsigned lane
         for (unsigned rest = lanes; rest;) {
             unsigned lane = take_lane(&rest);
             const vcni_polytope *polytope = hull->polytopes[lane];
-            names[lane] = polytope->face_corners[faces[lane]->first + vcni_min_size(i, faces[lane]->count - 1)];
+            names[lane] =
+                polytope->face_corners[faces[lane]->first + vcni_min_size(i, faces[lane]->count - 1)];
             v8_set_lane(&corner, lane, polytope->corners[names[lane]]);
         }
         face->corners[i] = corner;
@@ -133,7 +138,8 @@ static void flatten(polygon8 *face, const v8 frame[3], uint32_t salt) {
     for (size_t i = 0; i < face->count; i++) {
         v8 edge = v8_sub(corners[i + 1], corners[i]);
         face->lengths[i] = f8_sqrt(f8_add(f8_mul(edge.x, edge.x), f8_mul(edge.y, edge.y)));
-        f8 inverse = f8_select(f8_less(f8_set(0), face->lengths[i]), f8_div(turn, face->lengths[i]), f8_set(0));
+        f8 inverse =
+            f8_select(f8_less(f8_set(0), face->lengths[i]), f8_div(turn, face->lengths[i]), f8_set(0));
         face->inward[i][0] = f8_mul(f8_negate(edge.y), inverse);
         face->inward[i][1] = f8_mul(edge.x, inverse);
         longest = f8_max(face->lengths[i], longest);
@@ -144,9 +150,9 @@ static void flatten(polygon8 *face, const v8 frame[3], uint32_t salt) {
     face->slopes[1] = f8_mul(area.y, inverse);
     m8 is_broad = f8_less(f8_scale(f8_mul(longest, longest), 0x1p-14F), f8_abs(area.z));
     f8 steepness = f8_div(rise, longest);
-    steepness = f8_select(is_broad,
-                          f8_add(f8_mul(face->slopes[0], face->slopes[0]), f8_mul(face->slopes[1], face->slopes[1])),
-                          f8_max(f8_mul(steepness, steepness), f8_set(0)));
+    steepness = f8_select(
+        is_broad, f8_add(f8_mul(face->slopes[0], face->slopes[0]), f8_mul(face->slopes[1], face->slopes[1])),
+        f8_max(f8_mul(steepness, steepness), f8_set(0)));
     face->facing = f8_div(f8_set(1), f8_sqrt(f8_add(f8_set(1), steepness)));
     face->has_area = m8_and(is_broad, f8_less(f8_set(MIN_FACING), face->facing));
 }
@@ -188,14 +194,15 @@ static void clip_edges(const polygon8 *own, const polygon8 *other, bool is_first
         if (is_first)
             patch->corners[i] = m8_bits(is_corner);
         f8 gap = is_first ? f8_sub(level, point.z) : f8_sub(point.z, level);
-        patch->items[patch->count++] =
-            (candidate8){point.x, point.y, is_first ? point.z : level,
-                         f8_select(is_valid, f8_min(gap, f8_set(INFINITY)), f8_set(INFINITY)),
-                         i8_select(is_corner, own->names[i], i8_add(crossed, i8_add(own->names[i], own->names[i + 1])))};
+        patch->items[patch->count++] = (candidate8){
+            point.x, point.y, is_first ? point.z : level,
+            f8_select(is_valid, f8_min(gap, f8_set(INFINITY)), f8_set(INFINITY)),
+            i8_select(is_corner, own->names[i], i8_add(crossed, i8_add(own->names[i], own->names[i + 1])))};
     }
 }
 
-// Two capsules rest on each other at the ends of the stretch that they share, where that lies along the normal.
+// Two capsules rest on each other at the ends of the stretch that they share, where that lies along the
+// normal.
 static void clip_segments(const polygon8 *first, const polygon8 *second, f8 size, patch8 *patch) {
     v8 own = v8_sub(first->corners[1], first->corners[0]);
     v8 other = v8_sub(second->corners[1], second->corners[0]);
@@ -212,12 +219,13 @@ static void clip_segments(const polygon8 *first, const polygon8 *second, f8 size
         f8 aside = f8_add(f8_mul(link.x, link.x), f8_mul(link.y, link.y));
         m8 is_valid = f8_at_most(aside, f8_scale(f8_mul(size, link.z), SLOP));
         patch->corners[i] = ALL_LANES;
-        patch->items[patch->count++] =
-            (candidate8){start.x, start.y, start.z, f8_select(is_valid, link.z, f8_set(INFINITY)), first->names[i]};
+        patch->items[patch->count++] = (candidate8){
+            start.x, start.y, start.z, f8_select(is_valid, link.z, f8_set(INFINITY)), first->names[i]};
     }
 }
 
-void VCNI_KERNEL(clip_faces)(const pair8 *pair, v8 normal, const v8 points[2], unsigned lanes, patch8 *patch) {
+void VCNI_KERNEL(clip_faces)(const pair8 *pair, v8 normal, const v8 points[2], unsigned lanes,
+                             patch8 *patch) {
     polygon8 first;
     polygon8 second;
     frame_around(normal, patch->frame);
@@ -244,7 +252,8 @@ unsigned VCNI_KERNEL(fit_patch)(const pair8 *pair, const gap8 *gap, patch8 *patc
     for (size_t i = 0; i < patch->count; i++)
         least = f8_min(patch->items[i].gap, least);
     f8 slop = f8_scale(pair->size, SLOP);
-    f8 allowance = f8_add(f8_add(f8_scale(slop, 0.5F), patch->thickness), v8_dot(v8_abs(gap->normal), pair->error));
+    f8 allowance =
+        f8_add(f8_add(f8_scale(slop, 0.5F), patch->thickness), v8_dot(v8_abs(gap->normal), pair->error));
     f8 shift = f8_sub(gap->distance, least);
     m8 is_attained = f8_at_most(f8_negate(allowance), shift);
     // The faces may lie a little off the true surface, or have been rounded, but all by about as much.
@@ -252,8 +261,9 @@ unsigned VCNI_KERNEL(fit_patch)(const pair8 *pair, const gap8 *gap, patch8 *patc
     f8 radii = f8_add(pair->first.radius, pair->second.radius);
     for (size_t i = 0; i < patch->count; i++) {
         f8 own = f8_max(f8_add(patch->items[i].gap, shift), gap->distance);
-        m8 is_near = m8_and(f8_at_most(own, pair->reach),
-                            f8_at_most(patch->sink, f8_add(slop, f8_scale(f8_abs(f8_sub(own, radii)), 0.25F))));
+        m8 is_near =
+            m8_and(f8_at_most(own, pair->reach),
+                   f8_at_most(patch->sink, f8_add(slop, f8_scale(f8_abs(f8_sub(own, radii)), 0.25F))));
         m8 is_deepest = m8_and(is_attained, f8_at_most(patch->items[i].gap, least));
         patch->items[i].gap = f8_select(is_deepest, gap->distance, f8_select(is_near, own, f8_set(INFINITY)));
     }
@@ -268,9 +278,10 @@ unsigned VCNI_KERNEL(fit_patch)(const pair8 *pair, const gap8 *gap, patch8 *patc
 }
 
 VCNI_ALWAYS_INLINE void take_if(m8 condition, const candidate8 *item, candidate8 *chosen) {
-    *chosen = (candidate8){f8_select(condition, item->x, chosen->x), f8_select(condition, item->y, chosen->y),
-                           f8_select(condition, item->z, chosen->z), f8_select(condition, item->gap, chosen->gap),
-                           i8_select(condition, item->feature, chosen->feature)};
+    *chosen =
+        (candidate8){f8_select(condition, item->x, chosen->x), f8_select(condition, item->y, chosen->y),
+                     f8_select(condition, item->z, chosen->z), f8_select(condition, item->gap, chosen->gap),
+                     i8_select(condition, item->feature, chosen->feature)};
 }
 
 VCNI_ALWAYS_INLINE m8 is_there(const candidate8 *item) {
@@ -292,7 +303,8 @@ VCNI_ALWAYS_INLINE f8 squared_between(const candidate8 *a, const candidate8 *b) 
 
 // Twice the area, positive if the three go counter-clockwise.
 VCNI_ALWAYS_INLINE f8 area_of(const candidate8 *a, const candidate8 *b, const candidate8 *c) {
-    return f8_sub(f8_mul(f8_sub(b->x, a->x), f8_sub(c->y, a->y)), f8_mul(f8_sub(b->y, a->y), f8_sub(c->x, a->x)));
+    return f8_sub(f8_mul(f8_sub(b->x, a->x), f8_sub(c->y, a->y)),
+                  f8_mul(f8_sub(b->y, a->y), f8_sub(c->x, a->x)));
 }
 
 // The deepest point takes a free place, or else that of the point nearest to it.
@@ -342,8 +354,10 @@ void VCNI_KERNEL(reduce_patch)(const candidate8 *candidates, size_t count, f8 si
         f8 outward = f8_negate(f8_side(area_of(&first, &second, &third)));
         needed = f8_select(is_there(&third), least_area, f8_set(INFINITY));
         for (const candidate8 *item = candidates; item < end && m8_bits(is_there(&third)); item++) {
-            f8 gain = f8_max(f8_mul(area_of(&second, &third, item), outward), f8_mul(area_of(&third, &first, item), outward));
-            take_if_better(item, f8_max(f8_mul(area_of(&first, &second, item), outward), gain), &needed, &fourth);
+            f8 gain = f8_max(f8_mul(area_of(&second, &third, item), outward),
+                             f8_mul(area_of(&third, &first, item), outward));
+            take_if_better(item, f8_max(f8_mul(area_of(&first, &second, item), outward), gain), &needed,
+                           &fourth);
         }
     }
     chosen[0] = first;
@@ -357,5 +371,6 @@ void VCNI_KERNEL(reduce_patch)(const candidate8 *candidates, size_t count, f8 si
     // One that is as deep but for the slop stands in for it.
     least = f8_select(is_missing, deepest.gap, least);
     for (int i = 0; i < 4; i++)
-        chosen[i].gap = f8_select(m8_and(is_there(&chosen[i]), f8_at_most(chosen[i].gap, least)), deepest.gap, chosen[i].gap);
+        chosen[i].gap = f8_select(m8_and(is_there(&chosen[i]), f8_at_most(chosen[i].gap, least)), deepest.gap,
+                                  chosen[i].gap);
 }

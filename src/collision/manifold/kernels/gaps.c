@@ -23,7 +23,8 @@ VCNI_ALWAYS_INLINE link8 link_of(v8 start, v8 way) {
 
 VCNI_ALWAYS_INLINE link8 shorter(link8 a, link8 b) {
     m8 is_b = f8_less(b.squared, a.squared);
-    return (link8){v8_select(is_b, b.start, a.start), v8_select(is_b, b.way, a.way), f8_min(b.squared, a.squared)};
+    return (link8){v8_select(is_b, b.start, a.start), v8_select(is_b, b.way, a.way),
+                   f8_min(b.squared, a.squared)};
 }
 
 // Where a segment from -half to half comes nearest to `offset`, from -1 to 1.
@@ -109,7 +110,8 @@ static link8 link_to_triangle(const convex8 *round, const convex8 *triangle) {
         best = shorter(best, link_to_segment(round, v8_add(corners[i], halves[i]), halves[i]));
     }
     v8 normal = triangle->face;
-    const v8 inwards[3] = {v8_cross(normal, halves[0]), v8_cross(normal, halves[1]), v8_cross(normal, halves[2])};
+    const v8 inwards[3] = {v8_cross(normal, halves[0]), v8_cross(normal, halves[1]),
+                           v8_cross(normal, halves[2])};
     v8 point = round->origin;
     f8 height = v8_dot(v8_sub(point, corners[0]), normal);
     if (round->core == VCNI_CORE_SEGMENT) {
@@ -128,10 +130,11 @@ static link8 link_to_triangle(const convex8 *round, const convex8 *triangle) {
 void VCNI_KERNEL(find_round_gaps)(const pair8 *pair, gap8 *gap) {
     const convex8 *first = &pair->first;
     const convex8 *second = &pair->second;
-    link8 link = second->core == VCNI_CORE_POINT ? link_of(first->origin, v8_sub(second->origin, first->origin))
-                 : second->core == VCNI_CORE_SEGMENT ? link_to_segment(first, second->origin, second->vectors[0])
-                 : second->core == VCNI_CORE_BOX     ? link_to_box(first, second)
-                                                     : link_to_triangle(first, second);
+    link8 link =
+        second->core == VCNI_CORE_POINT     ? link_of(first->origin, v8_sub(second->origin, first->origin))
+        : second->core == VCNI_CORE_SEGMENT ? link_to_segment(first, second->origin, second->vectors[0])
+        : second->core == VCNI_CORE_BOX     ? link_to_box(first, second)
+                                            : link_to_triangle(first, second);
     gap->distance = f8_sqrt(link.squared);
     gap->normal = (v8){f8_div(link.way.x, gap->distance), f8_div(link.way.y, gap->distance),
                        f8_div(link.way.z, gap->distance)};
@@ -158,7 +161,8 @@ VCNI_ALWAYS_INLINE void offer(axis8 *best, v8 normal, f8 separation) {
 
 // In the frame of a box, in which the second core is the three `vectors` around `middle`: the half edges of a
 // box, or the corners of a triangle.
-VCNI_ALWAYS_INLINE void try_axis(axis8 *best, v8 normal, v8 half, v8 middle, const v8 vectors[3], bool is_box) {
+VCNI_ALWAYS_INLINE void try_axis(axis8 *best, v8 normal, v8 half, v8 middle, const v8 vectors[3],
+                                 bool is_box) {
     v8 along = v8_project(vectors, normal);
     f8 center;
     f8 width;
@@ -184,14 +188,16 @@ VCNI_ALWAYS_INLINE axis8 best_axis(const pair8 *pair, bool is_box) {
     v8 vectors[3];
     v8 edges[3];
     for (int i = 0; i < 3; i++) {
-        edges[i] = v8_project(box->vectors, is_box ? other->vectors[i] : v8_sub(other->vectors[i], box->origin));
+        edges[i] =
+            v8_project(box->vectors, is_box ? other->vectors[i] : v8_sub(other->vectors[i], box->origin));
         vectors[i] = is_box ? v8_times(edges[i], halves[i]) : edges[i];
     }
     for (int i = 0; !is_box && i < 3; i++)
         edges[i] = v8_sub(vectors[(i + 1) % 3], vectors[i]);
     axis8 best = {v8_zero(), f8_set(-INFINITY), f8_scale(pair->size, AXIS_BIAS)};
     for (int i = 0; i < (is_box ? 3 : 1); i++)
-        try_axis(&best, is_box ? edges[i] : v8_project(box->vectors, other->face), box->half_size, middle, vectors, is_box);
+        try_axis(&best, is_box ? edges[i] : v8_project(box->vectors, other->face), box->half_size, middle,
+                 vectors, is_box);
     const f8 zero = f8_set(0);
     const f8 one = f8_set(1);
     const v8 axes[3] = {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}};
@@ -200,8 +206,9 @@ VCNI_ALWAYS_INLINE axis8 best_axis(const pair8 *pair, bool is_box) {
     for (int i = 0; i < 3; i++) {
         v8 edge = edges[i];
         f8 least = f8_scale(v8_dot(edge, edge), MIN_CROSSING);
-        const v8 crosses[3] = {
-            {zero, f8_negate(edge.z), edge.y}, {edge.z, zero, f8_negate(edge.x)}, {f8_negate(edge.y), edge.x, zero}};
+        const v8 crosses[3] = {{zero, f8_negate(edge.z), edge.y},
+                               {edge.z, zero, f8_negate(edge.x)},
+                               {f8_negate(edge.y), edge.x, zero}};
         for (int j = 0; j < 3; j++) {
             f8 squared = v8_dot(crosses[j], crosses[j]);
             f8 inverse = f8_select(f8_less(least, squared), f8_div(one, f8_sqrt(squared)), f8_set(NAN));

@@ -73,9 +73,10 @@ static unsigned add_corner(simplex8 *simplex, v8 corner, v8 on_first, f8 doubt, 
         f8 v = f8_mul(f8_negate(v8_dot(moments[i], normals[k])), inverse);
         f8 share = f8_mul(heights[k], inverse);
         f8 squared = f8_scale(f8_mul(share, heights[k]), FACE_BIAS);
-        m8 is_better = m8_and(m8_and(f8_at_most(f8_set(0), f8_min(u, v)), f8_at_most(f8_add(u, v), f8_set(1))),
-                              m8_and(f8_less(f8_scale(f8_mul(squares[i], squares[j]), MIN_FACE), area),
-                                     f8_less(squared, best)));
+        m8 is_better =
+            m8_and(m8_and(f8_at_most(f8_set(0), f8_min(u, v)), f8_at_most(f8_add(u, v), f8_set(1))),
+                   m8_and(f8_less(f8_scale(f8_mul(squares[i], squares[j]), MIN_FACE), area),
+                          f8_less(squared, best)));
         best = f8_select(is_better, squared, best);
         direction = v8_select(is_better, v8_times(normals[k], share), direction);
         weights[0] = f8_select(is_better, u, weights[0]);
@@ -104,8 +105,8 @@ static unsigned add_corner(simplex8 *simplex, v8 corner, v8 on_first, f8 doubt, 
 }
 
 VCNI_ALWAYS_INLINE v8 weighted(const v8 points[3], const f8 weights[2]) {
-    return v8_along(v8_along(points[0], v8_sub(points[1], points[0]), weights[0]), v8_sub(points[2], points[0]),
-                    weights[1]);
+    return v8_along(v8_along(points[0], v8_sub(points[1], points[0]), weights[0]),
+                    v8_sub(points[2], points[0]), weights[1]);
 }
 
 static v8 guess_direction(const pair8 *pair) {
@@ -114,7 +115,8 @@ static v8 guess_direction(const pair8 *pair) {
                     ? v8_times(v8_add(v8_add(corners[0], corners[1]), corners[2]), f8_set(1.0F / 3))
                     : pair->second.origin;
     v8 guess = v8_sub(middle, pair->first.origin);
-    return v8_select(f8_less(f8_set(0x1p-80F), v8_dot(guess, guess)), guess, (v8){f8_set(0), f8_set(1), f8_set(0)});
+    return v8_select(f8_less(f8_set(0x1p-80F), v8_dot(guess, guess)), guess,
+                     (v8){f8_set(0), f8_set(1), f8_set(0)});
 }
 
 void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, gap8 *gap) {
@@ -124,11 +126,13 @@ void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, ga
         f8 length = f8_sqrt(v8_dot(simplex.direction, simplex.direction));
         v8 normal = v8_times(simplex.direction, f8_div(f8_set(1), length));
         v8 on_first = VCNI_KERNEL(support)(&pair->first, simplex.direction, lanes);
-        v8 corner = v8_sub(VCNI_KERNEL(support)(&pair->second, v8_negate(simplex.direction), lanes), on_first);
+        v8 corner =
+            v8_sub(VCNI_KERNEL(support)(&pair->second, v8_negate(simplex.direction), lanes), on_first);
         f8 separation = v8_dot(corner, normal);
         f8 tolerance = f8_add(f8_scale(pair->size, 0x1p-17F), v8_dot(v8_abs(normal), pair->error));
         unsigned apart = lanes & m8_bits(f8_less(f8_add(pair->reach, pair->doubt), separation));
-        unsigned found = step ? lanes & ~apart & m8_bits(f8_at_most(f8_sub(length, separation), tolerance)) : 0;
+        unsigned found =
+            step ? lanes & ~apart & m8_bits(f8_at_most(f8_sub(length, separation), tolerance)) : 0;
         if (!wants_distance && step)
             found |= lanes & m8_bits(f8_less(f8_add(length, f8_scale(pair->doubt, 16)), pair->reach));
         if (apart | found) {
@@ -145,7 +149,8 @@ void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, ga
             lanes &= ~(apart | found);
         }
         if (step == 0) {
-            simplex = (simplex8){.corners = {corner, corner, corner}, .on_first = {on_first, on_first, on_first}};
+            simplex =
+                (simplex8){.corners = {corner, corner, corner}, .on_first = {on_first, on_first, on_first}};
             simplex.direction = corner;
             simplex.squared_distance = v8_dot(corner, corner);
         } else if (lanes) {

@@ -6,7 +6,8 @@
 
 #include "collision/pair.h"
 
-_Static_assert(sizeof(vcni_fresh_manifold) == 3 * sizeof(float[8]), "A manifold is written as three vectors.");
+_Static_assert(sizeof(vcni_fresh_manifold) == 3 * sizeof(float[8]),
+               "A manifold is written as three vectors.");
 
 static bool is_within_exactly(const vcni_lane_pairs *pairs, unsigned lane, float margin) {
     vcn_shape first = vcni_unpack_shape(pairs->firsts[lane]);
@@ -27,8 +28,9 @@ static unsigned decide(const pair8 *pair, const gap8 *gap, const vcni_lane_pairs
     unsigned measured = lanes & ~gap->failures & ~pair->first.misfits;
     f8 doubt = f8_add(pair->doubt, f8_scale(pair->size, 0x1p-14F));
     *apart = measured & ~gap->overlaps & m8_bits(f8_less(f8_add(pair->reach, doubt), gap->distance));
-    unsigned within = (lanes & gap->certain & ~pair->first.misfits) |
-                      (measured & ~gap->overlaps & m8_bits(f8_less(f8_add(gap->distance, doubt), pair->reach)));
+    unsigned within =
+        (lanes & gap->certain & ~pair->first.misfits) |
+        (measured & ~gap->overlaps & m8_bits(f8_less(f8_add(gap->distance, doubt), pair->reach)));
     for (unsigned unsure = lanes & ~*apart & ~within; unsure;) {
         unsigned lane = take_lane(&unsure);
         within |= (unsigned)is_within_exactly(pairs, lane, margin) << lane;
@@ -37,14 +39,16 @@ static unsigned decide(const pair8 *pair, const gap8 *gap, const vcni_lane_pairs
 }
 
 static f8 slack_of(const pair8 *pair, const gap8 *gap, unsigned within, unsigned trusted) {
-    f8 room = f8_sub(f8_abs(f8_sub(gap->distance, pair->reach)), f8_add(pair->doubt, f8_scale(pair->size, 0x1p-14F)));
+    f8 room = f8_sub(f8_abs(f8_sub(gap->distance, pair->reach)),
+                     f8_add(pair->doubt, f8_scale(pair->size, 0x1p-14F)));
     room = f8_select(m8_of(within), f8_min(room, f8_scale(pair->size, VCNI_CARRY_SHARE)), room);
     return f8_select(m8_of(trusted), f8_mul(f8_max(room, f8_set(0)), pair->unit), f8_set(0));
 }
 
 // `points` are on the first core, and `count` of them may be there.
-VCNI_ALWAYS_INLINE void write_manifolds(const pair8 *pair, v8 normal, const v8 *points, const candidate8 *chosen,
-                                        int count, const vcni_lane_pairs *pairs, unsigned lanes, float margin) {
+VCNI_ALWAYS_INLINE void write_manifolds(const pair8 *pair, v8 normal, const v8 *points,
+                                        const candidate8 *chosen, int count, const vcni_lane_pairs *pairs,
+                                        unsigned lanes, float margin) {
     const f8 zero = f8_set(0);
     f8 rows[24];
     for (int i = 0; i < 24; i++)
@@ -78,10 +82,11 @@ VCNI_ALWAYS_INLINE void write_manifolds(const pair8 *pair, v8 normal, const v8 *
 }
 
 // Returns the lanes whose deepest point it could not find.
-static unsigned make_manifolds(const pair8 *pair, const gap8 *gap, const vcni_lane_pairs *pairs, unsigned lanes,
-                               float margin) {
+static unsigned make_manifolds(const pair8 *pair, const gap8 *gap, const vcni_lane_pairs *pairs,
+                               unsigned lanes, float margin) {
     if (pair->first.core == VCNI_CORE_POINT) {
-        write_manifolds(pair, gap->normal, gap->points, &(candidate8){.gap = gap->distance}, 1, pairs, lanes, margin);
+        write_manifolds(pair, gap->normal, gap->points, &(candidate8){.gap = gap->distance}, 1, pairs, lanes,
+                        margin);
         return 0;
     }
     patch8 patch;
@@ -99,7 +104,8 @@ static unsigned make_manifolds(const pair8 *pair, const gap8 *gap, const vcni_la
 // Whether the first attempt is the separating axis test, whose result across a gap is only a lower bound.
 static bool find_gaps(const pair8 *pair, unsigned lanes, vcni_attempt attempt, bool wants_points, gap8 *gap) {
     lanes &= ~pair->first.misfits;
-    if (attempt == VCNI_ATTEMPT_QUICK && pair->first.core == VCNI_CORE_BOX && pair->second.core == VCNI_CORE_BOX) {
+    if (attempt == VCNI_ATTEMPT_QUICK && pair->first.core == VCNI_CORE_BOX &&
+        pair->second.core == VCNI_CORE_BOX) {
         VCNI_KERNEL(separate_boxes)(pair, gap);
         return true;
     }
@@ -115,7 +121,8 @@ static bool find_gaps(const pair8 *pair, unsigned lanes, vcni_attempt attempt, b
     return false;
 }
 
-unsigned VCNI_KERNEL(collide_lanes)(const vcni_collider *collider, const vcni_lane_pairs *pairs, vcni_attempt attempt) {
+unsigned VCNI_KERNEL(collide_lanes)(const vcni_collider *collider, const vcni_lane_pairs *pairs,
+                                    vcni_attempt attempt) {
     pair8 pair;
     gap8 gap;
     VCNI_KERNEL(load_convex)(pairs->firsts, &pair.first);

@@ -31,8 +31,8 @@ VCNI_ALWAYS_INLINE void gather_in_leaf(gathering *search, const vcni_triangle_le
     }
     // VCNI_NONE counts as -1.
     i8 ids = i8_load(leaf->triangles);
-    unsigned lanes =
-        m8_bits(m8_and(overlaps(search, low, high), m8_and(i8_less(search->before, ids), i8_less(ids, search->beyond))));
+    unsigned lanes = m8_bits(m8_and(overlaps(search, low, high),
+                                    m8_and(i8_less(search->before, ids), i8_less(ids, search->beyond))));
     copy_set_lanes(search->ids + search->count, leaf->triangles, lanes);
     search->count += lane_count(lanes);
     if (search->count > search->capacity) {
@@ -46,8 +46,8 @@ VCNI_ALWAYS_INLINE void gather_in_leaf(gathering *search, const vcni_triangle_le
 // NOLINTNEXTLINE(readability-non-const-parameter): it is written through the search
 size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, uint32_t first, uint32_t *ids,
                                      size_t capacity, uint32_t *next) {
-    gathering search = {mesh, v8_set(box->min), v8_set(box->max), i8_set(first - 1), i8_set(INT32_MAX), ids, 0,
-                        capacity, VCNI_NONE};
+    gathering search = {mesh, v8_set(box->min), v8_set(box->max), i8_set(first - 1), i8_set(INT32_MAX), ids,
+                        0,    capacity,         VCNI_NONE};
     uint32_t stack[VCNI_LANES * (VCNI_MAX_HEIGHT + 1)];
     stack[0] = 0;
     for (size_t count = mesh->triangle_count != 0; count;) {
@@ -57,7 +57,8 @@ size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, u
             continue;
         }
         const vcni_node *node = &mesh->tree.nodes[ref];
-        unsigned lanes = m8_bits(overlaps(&search, v8_load(node->min), v8_load(node->max))) & first_lanes(node->count);
+        unsigned lanes =
+            m8_bits(overlaps(&search, v8_load(node->min), v8_load(node->max))) & first_lanes(node->count);
         copy_set_lanes(stack + count, node->refs, lanes);
         count += lane_count(lanes);
     }
@@ -87,8 +88,8 @@ static unsigned find_faces(convex8 *triangles) {
     v8 area = v8_cross(base, v8_along(side, base, f8_div(f8_negate(v8_dot(side, base)), longest)));
     f8 length = f8_sqrt(v8_dot(area, area));
     m8 has_face = f8_less(f8_max(f8_scale(longest, SLIVER), f8_set(0x1p-60F)), length);
-    triangles->face =
-        v8_select(has_face, (v8){f8_div(area.x, length), f8_div(area.y, length), f8_div(area.z, length)}, v8_zero());
+    triangles->face = v8_select(
+        has_face, (v8){f8_div(area.x, length), f8_div(area.y, length), f8_div(area.z, length)}, v8_zero());
     return m8_bits(has_face);
 }
 
@@ -145,13 +146,15 @@ static unsigned find_triangle_gaps(const pair8 *pair, unsigned lanes, bool is_ex
     gap->overlaps &= fit;
     VCNI_KERNEL(find_depths)(pair, gap);
     gap->failures = (gap->failures | ~fit) & lanes;
-    unsigned near = lanes & (gap->failures | m8_bits(f8_at_most(gap->distance, f8_add(pair->reach, pair->doubt))));
+    unsigned near =
+        lanes & (gap->failures | m8_bits(f8_at_most(gap->distance, f8_add(pair->reach, pair->doubt))));
     VCNI_KERNEL(check_accuracy)(pair, near, gap);
     return near;
 }
 
-void VCNI_KERNEL(measure_pieces)(const vcni_packed_shape *shape, const vcni_packed_shape *const *meshes, float margin,
-                                 float size, bool is_exact, vcni_ground_piece *pieces, size_t count) {
+void VCNI_KERNEL(measure_pieces)(const vcni_packed_shape *shape, const vcni_packed_shape *const *meshes,
+                                 float margin, float size, bool is_exact, vcni_ground_piece *pieces,
+                                 size_t count) {
     const vcni_ground_piece *lanes[8];
     for (size_t lane = 0; lane < 8; lane++)
         lanes[lane] = &pieces[lane < count ? lane : 0];
@@ -202,9 +205,10 @@ static void load_requests(const pair8 *pair, const vcni_clip_request *requests, 
     for (size_t lane = 0; lane < 8; lane++) {
         const vcni_clip_request *request = &requests[lane < count ? lane : 0];
         const vcni_ground_piece *piece = request->piece;
-        const float numbers[16] = {request->normal[0], request->normal[1], request->normal[2], request->distance,
-                                   piece->point[0], piece->point[1], piece->point[2], 0,
-                                   piece->shape_point[0], piece->shape_point[1], piece->shape_point[2]};
+        const float numbers[16] = {
+            request->normal[0],    request->normal[1],    request->normal[2],   request->distance,
+            piece->point[0],       piece->point[1],       piece->point[2],      0,
+            piece->shape_point[0], piece->shape_point[1], piece->shape_point[2]};
         memcpy(&rows[0][lane], numbers, sizeof(f8));
         memcpy(&rows[1][lane], numbers + 8, sizeof(f8));
         gap->witnesses |= (unsigned)(request->is_contact && piece->has_point) << lane;
@@ -219,7 +223,8 @@ static void load_requests(const pair8 *pair, const vcni_clip_request *requests, 
 }
 
 size_t VCNI_KERNEL(clip_pieces)(const vcni_packed_shape *shape, const vcni_packed_shape *target, float margin,
-                                float size, const vcni_clip_request *requests, size_t count, vcni_clip_point *points) {
+                                float size, const vcni_clip_request *requests, size_t count,
+                                vcni_clip_point *points) {
     const vcni_ground_piece *pieces[8];
     unsigned own_normals = 0;
     for (size_t lane = 0; lane < 8; lane++) {
@@ -238,8 +243,9 @@ size_t VCNI_KERNEL(clip_pieces)(const vcni_packed_shape *shape, const vcni_packe
     const convex8 *both[2] = {&pair.first, &pair.second};
     for (int i = 0; i < 2; i++)
         if (both[i]->core == VCNI_CORE_HULL && (lanes & ~own_normals))
-            places[i] = v8_select(m8_of(own_normals), places[i],
-                                  VCNI_KERNEL(support)(both[i], i ? v8_negate(gap.normal) : gap.normal, lanes));
+            places[i] =
+                v8_select(m8_of(own_normals), places[i],
+                          VCNI_KERNEL(support)(both[i], i ? v8_negate(gap.normal) : gap.normal, lanes));
     VCNI_KERNEL(clip_faces)(&pair, gap.normal, places, lanes, &patch);
     size_t clipped_count = patch.count;
     gap.points[0] = v8_along(gap.points[1], gap.normal, f8_negate(gap.distance));
@@ -252,25 +258,31 @@ size_t VCNI_KERNEL(clip_pieces)(const vcni_packed_shape *shape, const vcni_packe
         present[i] = m8_bits(f8_less(item->gap, f8_set(INFINITY)));
         f8 height = f8_add(item->z, f8_sub(item->gap, pair.second.radius));
         v8 point = v8_times(v8_combine(patch.frame, (v8){item->x, item->y, height}), pair.unit);
-        *item = (candidate8){point.x, point.y, point.z, f8_mul(f8_sub(item->gap, radii), pair.unit), item->feature};
+        *item = (candidate8){point.x, point.y, point.z, f8_mul(f8_sub(item->gap, radii), pair.unit),
+                             item->feature};
     }
     size_t total = 0;
     for (unsigned lane = 0; lane < count; lane++) {
         for (size_t i = 0; i < patch.count; i++) {
             bool is_corner = i < patch.first_count ? patch.corners[i] >> lane & 1 : false;
-            if (!(present[i] >> lane & 1) || (requests[lane].wants_corners && !is_corner && i < clipped_count))
+            if (!(present[i] >> lane & 1) ||
+                (requests[lane].wants_corners && !is_corner && i < clipped_count))
                 continue;
             const candidate8 *item = &patch.items[i];
-            points[total] = (vcni_clip_point){{f8_lane(&item->x, lane), f8_lane(&item->y, lane), f8_lane(&item->z, lane)},
-                                              f8_lane(&item->gap, lane), 0, (uint16_t)lane, is_corner};
+            points[total] =
+                (vcni_clip_point){{f8_lane(&item->x, lane), f8_lane(&item->y, lane), f8_lane(&item->z, lane)},
+                                  f8_lane(&item->gap, lane),
+                                  0,
+                                  (uint16_t)lane,
+                                  is_corner};
             points[total++].feature = (uint32_t)number_at(&item->feature, lane);
         }
     }
     return total;
 }
 
-size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, const float normal[3], float size,
-                                  uint32_t chosen[4]) {
+size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, const float normal[3],
+                                  float size, uint32_t chosen[4]) {
     v8 frame[3];
     frame_around(v8_set(normal), frame);
     f8 scale = f8_set(vcni_working_scale(size) * 0x1p-26F);
@@ -296,5 +308,5 @@ size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, c
 }
 
 const vcni_manifold_kernels VCNI_KERNEL(manifold_kernels) = {
-    VCNI_KERNEL(collide_lanes), VCNI_KERNEL(gather_triangles), VCNI_KERNEL(measure_pieces), VCNI_KERNEL(clip_pieces),
-    VCNI_KERNEL(reduce_points)};
+    VCNI_KERNEL(collide_lanes), VCNI_KERNEL(gather_triangles), VCNI_KERNEL(measure_pieces),
+    VCNI_KERNEL(clip_pieces), VCNI_KERNEL(reduce_points)};

@@ -30,7 +30,8 @@ static void load_box(convex8 *box, const v8 columns[3], const f8 lengths[3], v8 
     f8 skews[3];
     for (int axis = 0; axis < 3; axis++) {
         v8 column = columns[axis];
-        box->vectors[axis] = (v8){f8_div(column.x, lengths[axis]), f8_div(column.y, lengths[axis]), f8_div(column.z, lengths[axis])};
+        box->vectors[axis] = (v8){f8_div(column.x, lengths[axis]), f8_div(column.y, lengths[axis]),
+                                  f8_div(column.z, lengths[axis])};
         halves[axis] = f8_mul(given[axis], lengths[axis]);
     }
     for (int axis = 0; axis < 3; axis++)
@@ -90,7 +91,8 @@ void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 
     convex->core = CORES[shapes[0]->kind];
     convex->misfits = 0;
     convex->origin = (v8){numbers[3], numbers[7], numbers[11]};
-    convex->radius = f8_mul(numbers[15], f8_clamp(lengths[2], f8_min(lengths[0], lengths[1]), f8_max(lengths[0], lengths[1])));
+    convex->radius = f8_mul(
+        numbers[15], f8_clamp(lengths[2], f8_min(lengths[0], lengths[1]), f8_max(lengths[0], lengths[1])));
     convex->size = f8_set(0);
     convex->extent = v8_zero();
     v8 half = {numbers[12], numbers[13], numbers[14]};
@@ -132,7 +134,8 @@ void VCNI_KERNEL(frame_pair)(pair8 *pair, float margin) {
     move_to_frame(first, pair->origin, pair->scale);
     move_to_frame(second, pair->origin, pair->scale);
     // No distance in the frame is as large as the cap.
-    pair->reach = f8_add(f8_min(f8_scale(pair->scale, margin), f8_set(8)), f8_add(first->radius, second->radius));
+    pair->reach =
+        f8_add(f8_min(f8_scale(pair->scale, margin), f8_set(8)), f8_add(first->radius, second->radius));
 }
 
 VCNI_ALWAYS_INLINE const float *farthest_corner(const vcni_polytope *polytope, v8 direction) {
