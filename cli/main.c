@@ -9,6 +9,7 @@
 static const command COMMANDS[] = {
     {"demo", "run a moving scene, check it against brute force, and draw it", run_demo},
     {"pairs", "list the boxes or balls of a table, or a model's triangle boxes, that touch", run_pairs},
+    {"neighbors", "list the particles within a cutoff, in a cell that may wrap around", run_neighbors},
     {"info", "count and measure a model, or each of its parts", run_info},
     {"solid", "write a cube, a tetrahedron or a sphere as OBJ", run_solid},
     {"raycast", "find where rays hit a model", run_raycast},

@@ -9,6 +9,7 @@ exit_status run_closest(int count, char **arguments);
 exit_status run_demo(int count, char **arguments);
 exit_status run_info(int count, char **arguments);
 exit_status run_nearest(int count, char **arguments);
+exit_status run_neighbors(int count, char **arguments);
 exit_status run_overlap(int count, char **arguments);
 exit_status run_pairs(int count, char **arguments);
 exit_status run_range(int count, char **arguments);

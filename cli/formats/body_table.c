@@ -7,27 +7,29 @@
 
 #include <math.h>
 
-enum { STATIC = SHAPE_COLUMN_COUNT, GROUP, LAYERS, IGNORED, FRAME };
+enum { FRAME = SHAPE_COLUMN_COUNT, STATIC, GROUP, LAYERS, IGNORED };
 
 // How far ahead the names of pairs are fetched: enough to hide two cache misses.
 enum { PREFETCH_PAIRS = 16 };
 
 static const column_spec COLUMNS[] = {
     SHAPE_COLUMNS,
+    [FRAME] = {"frame", {"timestep"}},
     [STATIC] = {"static", {"is_static"}},
     [GROUP] = {"group", {NULL}},
     [LAYERS] = {"layers", {"layer"}},
     [IGNORED] = {"ignored_layers", {"ignored_layer", "ignore_layers"}},
-    [FRAME] = {"frame", {"timestep"}},
 };
 
 static const table_schema SCHEMA = {COLUMNS, sizeof COLUMNS / sizeof *COLUMNS,
                                     "min_x,min_y[,min_z],max_x,max_y[,max_z] or x,y[,z],radius"};
+static const table_schema PARTICLE_SCHEMA = {COLUMNS, FRAME + 1, "x,y[,z]"};
 
 struct body_table {
     table_reader *table;
     body_table_layout layout;
-    bool has_options;
+    size_t column_count;
+    bool has_options, has_radii;
     name_set ids, groups;
     layer_reader layers;
     size_t *id_lines; // Where each id was last seen.
@@ -50,7 +52,7 @@ static bool choose_shape(const table_reader *table, int asked, shape_kind *kind)
     int box_columns = count_box_columns(table);
     int ball_columns = table_has(table, X) + table_has(table, Y) + table_has(table, RADIUS);
     if (asked != SHAPE_FROM_COLUMNS) {
-        *kind = asked == SHAPE_ASKED_BALLS ? SHAPE_BALL : SHAPE_BOX;
+        *kind = asked == SHAPE_ASKED_BOXES ? SHAPE_BOX : SHAPE_BALL;
         return true;
     }
     *kind = ball_columns == 3 || ball_columns > box_columns ? SHAPE_BALL : SHAPE_BOX;
@@ -71,6 +73,10 @@ static bool find_layout(const table_reader *table, const body_table_options *opt
                       "name,body,body_id,particle,particle_id,object_id,entity_id,track_id,atom_id,uid",
                       "may stand for 'id', which tells the bodies apart from frame to frame; rename it"))
         return false;
+    if (options->shape == SHAPE_ASKED_POINTS)
+        return require_point_columns(table, &layout->has_z);
+    if (options->shape == SHAPE_ASKED_GRAINS && !table_has(table, RADIUS))
+        return report_error_at(table_row_place(table), "there is no column 'radius', so give --cutoff");
     if (layout->kind == SHAPE_BALL)
         return require_point_columns(table, &layout->has_z) && table_require(table, RADIUS) &&
                (!layout->has_z ||
@@ -80,7 +86,8 @@ static bool find_layout(const table_reader *table, const body_table_options *opt
 }
 
 body_table *body_table_open(byte_input *source, const body_table_options *options) {
-    table_reader *table = table_open(source, &options->table, &SCHEMA);
+    const table_schema *schema = options->shape >= SHAPE_ASKED_GRAINS ? &PARTICLE_SCHEMA : &SCHEMA;
+    table_reader *table = table_open(source, &options->table, schema);
     body_table_layout layout;
     if (!table || !find_layout(table, options, &layout)) {
         table_close(table);
@@ -89,9 +96,12 @@ body_table *body_table_open(byte_input *source, const body_table_options *option
     body_table *bodies = allocate(1, sizeof *bodies);
     bodies->table = table;
     bodies->layout = layout;
+    bodies->column_count = schema->column_count;
+    bodies->has_radii = options->shape != SHAPE_ASKED_POINTS;
+    bodies->layout.ids = &bodies->ids;
     bodies->layout.groups = &bodies->groups;
     bodies->layout.layers = &bodies->layers.names;
-    for (size_t column = STATIC; column <= IGNORED; column++)
+    for (size_t column = STATIC; column < schema->column_count; column++)
         bodies->has_options |= table_has(table, column);
     return bodies;
 }
@@ -123,11 +133,11 @@ void body_table_write_ids(const body_table *bodies, vcn_pairs pairs, size_t inde
     results_add_text(results, name_set_text(&bodies->ids, pair->b));
 }
 
-static bool read_ball(table_reader *table, size_t axis_count, exact_ball *ball) {
+static bool read_ball(table_reader *table, size_t axis_count, bool has_radius, exact_ball *ball) {
     for (size_t axis = 0; axis < axis_count; axis++)
         if (!table_number(table, X + axis, &ball->center[axis]))
             return false;
-    if (!table_number(table, RADIUS, &ball->radius))
+    if (has_radius && !table_number(table, RADIUS, &ball->radius))
         return false;
     return ball->radius >= 0 || report_error_at(table_cell_place(table, RADIUS), "%s is negative",
                                                 quote(table_text(table, RADIUS).text).text);
@@ -178,7 +188,7 @@ static bool read_body(body_table *bodies, uint32_t *id, body *found) {
     size_t axis_count = 2u + bodies->layout.has_z;
     *found = (body){0};
     bool has_shape = bodies->layout.kind == SHAPE_BALL
-                         ? read_ball(table, axis_count, &found->shape.ball)
+                         ? read_ball(table, axis_count, bodies->has_radii, &found->shape.ball)
                          : read_box_cells(table, axis_count, INFINITY, &found->shape.box);
     return has_shape && (!bodies->has_options || read_body_options(bodies, found)) && read_id(bodies, id);
 }
@@ -210,10 +220,10 @@ static read_result peek_row(body_table *bodies) {
 }
 
 static bool has_only_frame(const body_table *bodies) {
-    size_t column = 0;
-    while (bodies->layout.has_frames && column < FRAME && table_text(bodies->table, column).size == 0)
-        column++;
-    return column == FRAME;
+    for (size_t column = 0; bodies->layout.has_frames && column < bodies->column_count; column++)
+        if (column != FRAME && table_text(bodies->table, column).size > 0)
+            return false;
+    return bodies->layout.has_frames;
 }
 
 read_result body_table_next_frame(body_table *bodies, double *frame) {

@@ -8,7 +8,8 @@
 
 #include <vicinal/world.h>
 
-enum { SHAPE_FROM_COLUMNS, SHAPE_ASKED_BOXES, SHAPE_ASKED_BALLS };
+/// Grains are balls with no groups, layers or static ones. Points are the same, and their radius is 0.
+enum { SHAPE_FROM_COLUMNS, SHAPE_ASKED_BOXES, SHAPE_ASKED_BALLS, SHAPE_ASKED_GRAINS, SHAPE_ASKED_POINTS };
 
 typedef struct body_table_options {
     table_options table;
@@ -19,7 +20,7 @@ typedef struct body_table_options {
 typedef struct body_table_layout {
     shape_kind kind;
     bool has_z, has_ids, has_frames;
-    const name_set *groups, *layers; ///< Those read so far.
+    const name_set *ids, *groups, *layers; ///< Those read so far.
 } body_table_layout;
 
 typedef struct body_table body_table;

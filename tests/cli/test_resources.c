@@ -26,6 +26,7 @@
 static const char *const COMMANDS[] = {
     "demo --bodies 1 --frames 1 --picture /dev/null",
     "pairs in.csv",
+    "neighbors points.csv --cutoff 1",
     "info in.obj",
     "solid cube",
     "raycast in.obj in.csv --ignore radius",
