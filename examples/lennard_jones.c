@@ -54,7 +54,8 @@ static void add_row_forces(liquid *self, const vcn_neighbor_rows *rows, size_t a
 
 // The atoms are never wrapped back into the box; the list finds their nearest images wherever they are.
 static void compute_forces(liquid *self) {
-    vcn_particles particles = {.count = self->count, .positions = self->atoms->position, .stride = sizeof(atom)};
+    vcn_particles particles = {
+        .count = self->count, .positions = self->atoms->position, .stride = sizeof(atom)};
     vcn_error error;
     if (vcn_neighbor_list_update(self->list, &particles, &self->cell, &error) != VCN_OK)
         give_up(error.message);
@@ -144,7 +145,8 @@ static void destroy_liquid(liquid *self) {
 }
 
 int main(int argc, char **argv) {
-    long cells = argc > 1 ? strtol(argv[1], NULL, 10) : 10, step_count = argc > 2 ? strtol(argv[2], NULL, 10) : 250;
+    long cells = argc > 1 ? strtol(argv[1], NULL, 10) : 10,
+         step_count = argc > 2 ? strtol(argv[2], NULL, 10) : 250;
     if (cells < 1 || cells > MAX_CELLS || step_count < 0)
         give_up("Usage: lennard_jones [CELLS [STEPS]], with 1 to 200 cells");
     liquid self = create_liquid((size_t)cells);

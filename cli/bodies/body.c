@@ -48,7 +48,7 @@ static void add_square(exact_sum *sum, double sign, double a, double b) {
     exact_sum_add_product(sum, sign * b, b);
 }
 
-static bool balls_touch(const exact_ball *a, const exact_ball *b) {
+bool balls_touch(const exact_ball *a, const exact_ball *b) {
     double reach = a->radius + b->radius, reach_squared = reach * reach, distance_squared = 0;
     for (int axis = 0; axis < 3; axis++) {
         double offset = a->center[axis] - b->center[axis];

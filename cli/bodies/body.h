@@ -41,5 +41,6 @@ bool shapes_equal(shape_kind kind, const exact_shape *a, const exact_shape *b);
 
 /// What exact arithmetic on the given doubles would say, at any magnitude.
 bool shapes_touch(shape_kind kind, const exact_shape *a, const exact_shape *b);
+bool balls_touch(const exact_ball *a, const exact_ball *b);
 
 #endif

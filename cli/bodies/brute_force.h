@@ -2,12 +2,7 @@
 #ifndef CLI_BODIES_BRUTE_FORCE_H
 #define CLI_BODIES_BRUTE_FORCE_H
 
-#include <vicinal/world.h>
-
-typedef struct pair_list {
-    vcn_pair *items;
-    size_t count, capacity;
-} pair_list;
+#include "bodies/pair_list.h"
 
 /// Starts as all zeros.
 typedef struct brute_force {

@@ -1,7 +1,8 @@
 // Works out what changed since the last frame and tells the library's world, in float. That finds the pairs
-// that might touch, and its narrow phase confirms each in double.
+// that might touch, and its narrow phase confirms each in double. Plain balls go to a neighbour list instead.
 #include "bodies/exact_world.h"
 
+#include "bodies/ball_pairs.h"
 #include "bodies/float_space.h"
 #include "shell/memory.h"
 
@@ -32,7 +33,8 @@ typedef struct body_traits {
 
 struct exact_world {
     exact_world_options options;
-    vcn_world *inner; // Made with the first bodies, as its cell size depends on their scale.
+    vcn_world *inner;  // Made with the first bodies, as its cell size depends on their scale.
+    ball_pairs *balls; // If not NULL, it takes the place of `inner`.
     float_space space;
 
     // By id. Memory is much of the time, so a ball takes only its own size, and the traits end with the last
@@ -54,11 +56,20 @@ static void append_id(id_list *list, uint32_t id) {
     list->items[list->count++] = id;
 }
 
+static size_t count_candidates(const exact_world_options *options) {
+    uint64_t candidates = (uint64_t)options->max_pairs * CANDIDATES_PER_PAIR + SPARE_CANDIDATES;
+    return candidates < MAX_CANDIDATES ? (size_t)candidates : MAX_CANDIDATES;
+}
+
 exact_world *exact_world_create(const exact_world_options *options) {
     exact_world *world = allocate(1, sizeof *world);
     world->options = *options;
     world->space.scale = 1;
     world->shape_size = options->kind == SHAPE_BALL ? sizeof(exact_ball) : sizeof(exact_box);
+    // Only a world skips a crowd that its filters reject, and has a method to choose.
+    if (options->kind == SHAPE_BALL && !options->has_filters && options->method == VCN_METHOD_AUTO &&
+        options->cell_size == 0)
+        world->balls = ball_pairs_create(count_candidates(options), options->tasks);
     return world;
 }
 
@@ -66,6 +77,7 @@ void exact_world_destroy(exact_world *world) {
     if (!world)
         return;
     vcn_world_destroy(world->inner);
+    ball_pairs_destroy(world->balls);
     free(world->shapes);
     free(world->traits);
     free(world->states);
@@ -133,12 +145,11 @@ static void confirm_pairs(void *context, const vcn_pair *pairs, size_t count, bo
 }
 
 static vcn_status create_inner(exact_world *world, vcn_error *error) {
-    uint64_t candidates = (uint64_t)world->options.max_pairs * CANDIDATES_PER_PAIR + SPARE_CANDIDATES;
     vcn_world_options options = {
         .method = world->options.method,
         .cell_size = float_space_length(&world->space, world->options.cell_size),
         .tasks = world->options.tasks,
-        .max_pairs = candidates < MAX_CANDIDATES ? (size_t)candidates : MAX_CANDIDATES,
+        .max_pairs = count_candidates(&world->options),
         .narrow_phase = confirm_pairs,
         .narrow_phase_context = world,
     };
@@ -233,18 +244,23 @@ static void make_listed_present(exact_world *world) {
     world->listed = (id_list){spare.items, 0, spare.capacity};
 }
 
-vcn_status exact_world_update(exact_world *world, vcn_error *error) {
-    if (world->id_count == 0)
-        return VCN_OK;
-    bool has_new_space = adapt_space(world);
+static vcn_status update_inner(exact_world *world, bool has_new_space, vcn_error *error) {
     bool is_first = !world->inner;
     vcn_status status = is_first ? create_inner(world, error) : VCN_OK;
     if (status == VCN_OK)
         status = send_changes(world, has_new_space, error);
     if (is_first)
         release_batch(world);
-    if (status == VCN_OK)
-        status = vcn_world_update(world->inner, error);
+    return status == VCN_OK ? vcn_world_update(world->inner, error) : status;
+}
+
+vcn_status exact_world_update(exact_world *world, vcn_error *error) {
+    if (world->id_count == 0)
+        return VCN_OK;
+    bool has_new_space = adapt_space(world);
+    ball_frame frame = {shape_of(world, 0), world->listed.items, world->listed.count, world->space.scale};
+    vcn_status status = world->balls ? ball_pairs_update(world->balls, &frame, error)
+                                     : update_inner(world, has_new_space, error);
     make_listed_present(world);
     if (status == VCN_OK && exact_world_pairs(world).count > world->options.max_pairs) {
         *error = (vcn_error){.status = VCN_ERROR_LIMIT, .message = "There are too many pairs."};
@@ -254,14 +270,20 @@ vcn_status exact_world_update(exact_world *world, vcn_error *error) {
 }
 
 vcn_pairs exact_world_pairs(const exact_world *world) {
+    if (world->balls)
+        return ball_pairs_all(world->balls);
     return world->inner ? vcn_world_pairs(world->inner) : (vcn_pairs){0};
 }
 
 vcn_pairs exact_world_began(const exact_world *world) {
+    if (world->balls)
+        return ball_pairs_changed(world->balls, true);
     return world->inner ? vcn_world_began(world->inner) : (vcn_pairs){0};
 }
 
 vcn_pairs exact_world_ended(const exact_world *world) {
+    if (world->balls)
+        return ball_pairs_changed(world->balls, false);
     return world->inner ? vcn_world_ended(world->inner) : (vcn_pairs){0};
 }
 

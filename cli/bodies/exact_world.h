@@ -8,6 +8,7 @@
 
 typedef struct exact_world_options {
     shape_kind kind;
+    bool has_filters; ///< Some body may be static, or have a group or layers.
     vcn_method method;
     double cell_size; ///< 0 chooses.
     size_t max_pairs;
@@ -28,7 +29,7 @@ void exact_world_put(exact_world *world, uint32_t id, const body *listed);
 /// are VCN_ERROR_LIMIT. After a failure the world can only be destroyed.
 vcn_status exact_world_update(exact_world *world, vcn_error *error);
 
-/// The lists of the last update.
+/// The lists of the last update. One of events lasts until the other is asked for.
 vcn_pairs exact_world_pairs(const exact_world *world);
 vcn_pairs exact_world_began(const exact_world *world);
 vcn_pairs exact_world_ended(const exact_world *world);

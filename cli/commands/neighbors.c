@@ -95,27 +95,31 @@ static bool check_settings(const bool asked[REPORT_COUNT], neighbors_settings *s
 static bool parse_settings(int count, char **arguments, neighbors_settings *settings, exit_status *status) {
     command_line line = {"neighbors", "FILE", 1, 1, .description = DESCRIPTION, .example = EXAMPLE};
     bool asked[REPORT_COUNT] = {0};
-    add_option(&line, (option_spec){"cutoff", .value_name = "R", .help = "the greatest distance between centres",
-                                    .positive = &settings->cutoff});
+    add_option(&line,
+               (option_spec){"cutoff", .value_name = "R", .help = "the greatest distance between centres",
+                             .positive = &settings->cutoff});
     add_option(&line, (option_spec){"gap", .value_name = "G",
                                     .help = "with radii, the greatest between surfaces (default: 0)",
                                     .length = &settings->gap});
     add_option(&line, (option_spec){"count", .help = "print only how many pairs each frame has",
                                     .flag = &asked[COUNTS]});
-    add_option(&line, (option_spec){"events", .help = "print when two particles begin and end being neighbours",
-                                    .flag = &asked[EVENTS]});
+    add_option(&line,
+               (option_spec){"events", .help = "print when two particles begin and end being neighbours",
+                             .flag = &asked[EVENTS]});
     add_option(&line, (option_spec){"coordination", .help = "print how many neighbours each particle has",
                                     .flag = &asked[COORDINATION]});
     add_option(&line, (option_spec){"rdf", .help = "print the radial distribution g(r) over all frames",
                                     .flag = &asked[DISTRIBUTION]});
     add_picture_option(&line, "plot the radial distribution", &settings->picture_path);
-    add_option(&line, (option_spec){"bins", .value_name = "N", .help = "of the radial distribution (default: 100)",
-                                    .least = 1, .most = MAX_BINS, .count = &settings->bin_count});
+    add_option(&line,
+               (option_spec){"bins", .value_name = "N", .help = "of the radial distribution (default: 100)",
+                             .least = 1, .most = MAX_BINS, .count = &settings->bin_count});
     add_result_options(&line, &settings->output);
     add_trajectory_options(&line, &settings->input);
-    add_option(&line, (option_spec){"max-pairs", .value_name = "N",
-                                    .help = "stop at a frame with more pairs (default: 200000000)", .least = 1,
-                                    .most = (uint64_t)LARGEST_PAIR_LIMIT, .count = &settings->max_pairs});
+    add_option(&line,
+               (option_spec){"max-pairs", .value_name = "N",
+                             .help = "stop at a frame with more pairs (default: 200000000)", .least = 1,
+                             .most = (uint64_t)LARGEST_PAIR_LIMIT, .count = &settings->max_pairs});
     add_threads_option(&line, &settings->thread_count);
     if (!command_line_parse(&line, count, arguments, status))
         return false;
@@ -125,10 +129,11 @@ static bool parse_settings(int count, char **arguments, neighbors_settings *sett
 
 static bool create_list(const neighbors_run *run, vcn_neighbor_list **list) {
     const neighbors_settings *settings = run->settings;
-    vcn_neighbor_list_options options = {.cutoff = settings->cutoff + settings->gap,
-                                         .is_unsorted = settings->report != PAIRS && settings->report != EVENTS,
-                                         .max_pairs = settings->max_pairs < SIZE_MAX ? (size_t)settings->max_pairs : SIZE_MAX,
-                                         .tasks = vcn_pool_tasks(run->pool)};
+    vcn_neighbor_list_options options = {
+        .cutoff = settings->cutoff + settings->gap,
+        .is_unsorted = settings->report != PAIRS && settings->report != EVENTS,
+        .max_pairs = settings->max_pairs < SIZE_MAX ? (size_t)settings->max_pairs : SIZE_MAX,
+        .tasks = vcn_pool_tasks(run->pool)};
     vcn_error error;
     return check_status(vcn_neighbor_list_create(&options, list, &error), &error, NULL);
 }
@@ -314,7 +319,7 @@ exit_status run_neighbors(int count, char **arguments) {
     neighbors_run run = {.settings = &settings};
     if (!end_run(&run, start_run(&run) && process_frames(&run)))
         return STATUS_FAILED;
-    report_summary("%zu pair%s in %zu frame%s, %.2f s", run.pair_count, plural(run.pair_count), run.frame_count,
-                   plural(run.frame_count), seconds_since_start());
+    report_summary("%zu pair%s in %zu frame%s, %.2f s", run.pair_count, plural(run.pair_count),
+                   run.frame_count, plural(run.frame_count), seconds_since_start());
     return STATUS_DONE;
 }

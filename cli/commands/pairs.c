@@ -148,6 +148,7 @@ static bool start_run(pairs_run *run) {
     if (!start_threads(settings->thread_count, &run->pool))
         return false;
     run->world = exact_world_create(&(exact_world_options){.kind = run->layout.kind,
+                                                           .has_filters = run->layout.has_filters,
                                                            .method = (vcn_method)settings->method,
                                                            .cell_size = settings->cell_size,
                                                            .max_pairs = (size_t)settings->max_pairs,

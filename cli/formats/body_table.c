@@ -29,7 +29,7 @@ struct body_table {
     table_reader *table;
     body_table_layout layout;
     size_t column_count;
-    bool has_options, has_radii;
+    bool has_radii;
     name_set ids, groups;
     layer_reader layers;
     size_t *id_lines; // Where each id was last seen.
@@ -102,7 +102,7 @@ body_table *body_table_open(byte_input *source, const body_table_options *option
     bodies->layout.groups = &bodies->groups;
     bodies->layout.layers = &bodies->layers.names;
     for (size_t column = STATIC; column < schema->column_count; column++)
-        bodies->has_options |= table_has(table, column);
+        bodies->layout.has_filters |= table_has(table, column);
     return bodies;
 }
 
@@ -190,7 +190,8 @@ static bool read_body(body_table *bodies, uint32_t *id, body *found) {
     bool has_shape = bodies->layout.kind == SHAPE_BALL
                          ? read_ball(table, axis_count, bodies->has_radii, &found->shape.ball)
                          : read_box_cells(table, axis_count, INFINITY, &found->shape.box);
-    return has_shape && (!bodies->has_options || read_body_options(bodies, found)) && read_id(bodies, id);
+    return has_shape && (!bodies->layout.has_filters || read_body_options(bodies, found)) &&
+           read_id(bodies, id);
 }
 
 static bool read_row_frame(body_table *bodies) {

@@ -20,6 +20,7 @@ typedef struct body_table_options {
 typedef struct body_table_layout {
     shape_kind kind;
     bool has_z, has_ids, has_frames;
+    bool has_filters;                      ///< A column for static bodies, groups or layers.
     const name_set *ids, *groups, *layers; ///< Those read so far.
 } body_table_layout;
 

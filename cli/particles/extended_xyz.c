@@ -92,7 +92,8 @@ static bool read_lattice(const word_input *reader, char *text, particle_cell *ce
     size_t count = cut_array(text, ARRAY_MARKS, parts, 9);
     if (count != 9)
         return report_error_at(word_place(reader, NULL),
-                               "Lattice should be the 9 numbers of three vectors in quotes, but has %zu", count);
+                               "Lattice should be the 9 numbers of three vectors in quotes, but has %zu",
+                               count);
     for (size_t i = 0; i < 9; i++) {
         cell->is_periodic[i / 3] = true;
         if (!word_as_number(reader, parts[i], "Lattice", &cell->vectors[i / 3][i % 3]))
@@ -140,12 +141,14 @@ static bool read_properties(const word_input *reader, char *text, xyz_columns *c
            report_error_at(word_place(reader, NULL), "Properties lacks pos:R:3 in %s", given.text);
 }
 
-static bool read_comment(word_input *reader, particle_needs needs, xyz_columns *columns, particle_cell *cell) {
+static bool read_comment(word_input *reader, particle_needs needs, xyz_columns *columns,
+                         particle_cell *cell) {
     read_result result = read_any_line(reader);
     if (result == READ_END)
         report_error_at(word_place(reader, NULL), "the file is cut short; a comment line should follow");
     xyz_keys keys = {0};
-    *columns = (xyz_columns){4, SIZE_MAX, .position = 1, .id = NO_COLUMN, .radius = NO_COLUMN, .axis_count = 3};
+    *columns =
+        (xyz_columns){4, SIZE_MAX, .position = 1, .id = NO_COLUMN, .radius = NO_COLUMN, .axis_count = 3};
     if (result != READ_OK || !find_keys(reader, &keys) ||
         (keys.lattice && !read_lattice(reader, keys.lattice, cell)) ||
         (keys.pbc && !read_pbc(reader, keys.pbc, cell)) ||

@@ -41,7 +41,7 @@ bool frame_sort(particle_frame *frame) {
         return true;
     qsort(frame->particles, frame->count, sizeof(particle), compare_particles);
     const particle *twin = find_disorder(frame);
-    return !twin || report_error_at((place){frame->where.file, twin->line, "id"},
-                                    "%" PRIu64 " is already on line %zu, in the same frame", twin->id,
-                                    twin[-1].line);
+    return !twin ||
+           report_error_at((place){frame->where.file, twin->line, "id"},
+                           "%" PRIu64 " is already on line %zu, in the same frame", twin->id, twin[-1].line);
 }

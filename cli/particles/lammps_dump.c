@@ -66,9 +66,9 @@ static bool read_boundaries(const word_input *reader, size_t first, particle_fra
         frame->cell.is_periodic[axis] = strcmp(word, "pp") == 0;
         is_valid = frame->cell.is_periodic[axis] || (strlen(word) == 2 && strspn(word, "fsm") == 2);
     }
-    return is_valid || report_error_at(word_place(reader, NULL),
-                                       "%s should end in three boundaries, such as pp pp ff",
-                                       quote(reader->line).text);
+    return is_valid ||
+           report_error_at(word_place(reader, NULL), "%s should end in three boundaries, such as pp pp ff",
+                           quote(reader->line).text);
 }
 
 // Each row has the two ends of the bounding box around the tilted cell, then a tilt or 0.
@@ -165,7 +165,8 @@ static bool find_columns(const word_input *reader, particle_needs needs, dump_co
     if (needs.identities && columns->id == NO_COLUMN)
         return report_error_at(where, "LAMMPS reorders its atoms, so --events needs the column 'id'");
     columns->has_diameters = find_word(reader, "radius") == NO_COLUMN;
-    columns->size = needs.radii ? find_word(reader, columns->has_diameters ? "diameter" : "radius") : NO_COLUMN;
+    columns->size =
+        needs.radii ? find_word(reader, columns->has_diameters ? "diameter" : "radius") : NO_COLUMN;
     return !needs.radii || columns->size != NO_COLUMN ||
            report_error_at(where, "there is no column 'radius' or 'diameter', so give --cutoff");
 }

@@ -171,8 +171,9 @@ static bool apply_given_cell(const trajectory *file, particle_frame *frame) {
     if (file->given_axis_count == 0)
         return true;
     if (file->given_axis_count == 2 && !frame->is_flat && !frame->seems_flat)
-        return report_error_at(frame->where, "the particles have a z, but --cell is in 2D; give a third side, "
-                                             "and --periodic xy if that does not wrap");
+        return report_error_at(frame->where,
+                               "the particles have a z, but --cell is in 2D; give a third side, "
+                               "and --periodic xy if that does not wrap");
     frame->cell = file->given_cell;
     frame->hides_bounds = false;
     return true;
@@ -181,7 +182,8 @@ static bool apply_given_cell(const trajectory *file, particle_frame *frame) {
 static bool choose_periodic_axes(trajectory *file, particle_frame *frame) {
     const char *axes = file->options->periodic_axes;
     if (frame->hides_bounds && !axes)
-        return report_error_at(frame->where, "the dump does not say which axes are periodic; give --periodic");
+        return report_error_at(frame->where,
+                               "the dump does not say which axes are periodic; give --periodic");
     for (int axis = 0; axes && axis < 3; axis++)
         frame->cell.is_periodic[axis] = strchr(axes, 'x' + axis);
     if (frame->seems_flat && !axes && !file->has_warned) {

@@ -18,12 +18,24 @@ static const color GRID_COLOR = {52, 62, 88}, TEXT_COLOR = {214, 222, 238}, CURV
 
 // Each stroke is a run of points, with a digit for x and one for y. The baseline is at y = 6.
 static const char *const GLYPHS[128] = {
-    ['0'] = "103041453616050110", ['1'] = "112026 1636",          ['2'] = "01103041420646",
-    ['3'] = "01103041423323 334445361605", ['4'] = "36300444",    ['5'] = "400002324345361605",
-    ['6'] = "30100105163645443303", ['7'] = "004016",             ['8'] = "13020110304142331304051636454433",
-    ['9'] = "16364541301001021343", ['.'] = "1525261615",         ['-'] = "0343",
-    ['+'] = "0343 2125",            ['e'] = "044443321203051646", ['g'] = "45361605031232434248391908",
-    ['r'] = "1216 13223243",        ['('] = "30121537",           [')'] = "10323517",
+    ['0'] = "103041453616050110",
+    ['1'] = "112026 1636",
+    ['2'] = "01103041420646",
+    ['3'] = "01103041423323 334445361605",
+    ['4'] = "36300444",
+    ['5'] = "400002324345361605",
+    ['6'] = "30100105163645443303",
+    ['7'] = "004016",
+    ['8'] = "13020110304142331304051636454433",
+    ['9'] = "16364541301001021343",
+    ['.'] = "1525261615",
+    ['-'] = "0343",
+    ['+'] = "0343 2125",
+    ['e'] = "044443321203051646",
+    ['g'] = "45361605031232434248391908",
+    ['r'] = "1216 13223243",
+    ['('] = "30121537",
+    [')'] = "10323517",
 };
 
 static void draw_line(canvas *picture, double x, double y, double to_x, double to_y, color paint) {
@@ -45,7 +57,8 @@ static void draw_text(canvas *picture, const char *text, double x, double y, dou
 
 // 1, 2 or 5 times a power of ten.
 static double tick_step(double range) {
-    double power = pow(10, floor(log10(fmax(range / MOST_TICKS, 10 * DBL_MIN)))), steps = range / power / MOST_TICKS;
+    double power = pow(10, floor(log10(fmax(range / MOST_TICKS, 10 * DBL_MIN)))),
+           steps = range / power / MOST_TICKS;
     return power * (steps <= 1 ? 1 : steps <= 2 ? 2 : steps <= 5 ? 5 : 10);
 }
 
@@ -74,7 +87,8 @@ static void draw_curve(canvas *picture, const line_plot *plot, double height) {
         double x = MARGIN + step * fmin((double)i + 0.5, (double)plot->count);
         double y = i < plot->count ? bottom - plot->values[i] / height * (bottom - MARGIN) : last_y;
         for (int offset = -1; offset <= 1; offset++) // For a thicker line.
-            draw_line(picture, last_x + offset, (i > 0 ? last_y : y) + offset, x + offset, y + offset, CURVE_COLOR);
+            draw_line(picture, last_x + offset, (i > 0 ? last_y : y) + offset, x + offset, y + offset,
+                      CURVE_COLOR);
         last_x = x;
         last_y = y;
     }

@@ -40,9 +40,10 @@ static void events_follow_ids_and_ignore_wrapping(void **state) {
     write_file("in.csv", "frame,id,x,y\n1,a,0.5,0\n1,b,9.9,0\n1,c,1.4,0\n"
                          "2,d,5,0\n2,b,0.1,0\n2,a,0.5,0\n"
                          "3,b,4.5,0\n3,d,5,0\n3,a,0.5,0\n3,c,5.25,0\n4\n");
-    expect_output(RUN "--cutoff 1 --cell 10,10 --events",
-                  "frame,event,a,b\n1,begin,a,b\n1,begin,a,c\n2,end,a,c\n3,end,a,b\n3,begin,b,c\n3,begin,b,d\n"
-                  "3,begin,c,d\n4,end,b,c\n4,end,b,d\n4,end,c,d\n");
+    expect_output(
+        RUN "--cutoff 1 --cell 10,10 --events",
+        "frame,event,a,b\n1,begin,a,b\n1,begin,a,c\n2,end,a,c\n3,end,a,b\n3,begin,b,c\n3,begin,b,d\n"
+        "3,begin,c,d\n4,end,b,c\n4,end,b,d\n4,end,c,d\n");
     expect_output(RUN "--cutoff 1 --cell 10,10 --count", "frame,pairs\n1,2\n2,1\n3,3\n4,0\n");
 }
 
@@ -91,8 +92,9 @@ static void pairs_and_coordination_agree_with_brute_force(void **state) {
     fclose(table);
     fclose(pairs);
     fclose(counts);
-    expect_output(IN_TILTED_CELL "| awk -F, 'NR > 1 { printf \"%d,%d,%.9f,%d,%d,%d\\n\", $2, $3, $4, $5, $6, $7 }'"
-                                 " | diff - pairs",
+    expect_output(IN_TILTED_CELL
+                  "| awk -F, 'NR > 1 { printf \"%d,%d,%.9f,%d,%d,%d\\n\", $2, $3, $4, $5, $6, $7 }'"
+                  " | diff - pairs",
                   "");
     expect_output(IN_TILTED_CELL "--coordination --threads 2 | diff - counts", "");
 }

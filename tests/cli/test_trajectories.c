@@ -37,8 +37,9 @@ static void every_kind_of_coordinate_gives_the_same_pair(void **state) {
 
 static void a_dump_s_boundaries_and_box_may_change(void **state) {
     (void)state;
-    write_file("in", CUBE_OF_TWO TWO_ATOMS STEP(2) CUBE("fm pp pp") TWO_ATOMS STEP(0) CUBE("ss ss ss")
-               "ITEM: ATOMS id x y z\n" STEP(2) "ITEM: BOX BOUNDS pp ff ff\n0 8.5\n0 8\n0 8\n" TWO_ATOMS);
+    write_file("in", CUBE_OF_TWO TWO_ATOMS STEP(2) CUBE("fm pp pp") TWO_ATOMS STEP(0)
+                         CUBE("ss ss ss") "ITEM: ATOMS id x y z\n" STEP(
+                             2) "ITEM: BOX BOUNDS pp ff ff\n0 8.5\n0 8\n0 8\n" TWO_ATOMS);
     expect_output(RUN, PAIRS "40,1,2,1,-1,0,0\n40,1,2,1.5,-1,0,0\n");
     expect_output(RUN "--cell 7,7,7 --count", "frame,pairs\n40,1\n40,1\n40,0\n40,1\n");
     write_file("in", STEP(2) CUBE("") TWO_ATOMS);
@@ -75,7 +76,8 @@ static void the_keys_of_extended_xyz_are_found_however_they_are_written(void **s
     (void)state;
     const char *const files[] = {
         "2\n" LATTICE "\n" TWO_XYZ,
-        "2\nenergy=-1 note=\"not \\\"pbc=F\\\"\" flag " LATTICE " Properties=species:S:1:pos:R:3 pbc=\"T F F\"\n" TWO_XYZ,
+        "2\nenergy=-1 note=\"not \\\"pbc=F\\\"\" flag " LATTICE
+        " Properties=species:S:1:pos:R:3 pbc=\"T F F\"\n" TWO_XYZ,
         "  2\nlattice = [[8, 0, 0], [0, 8, 0], [0, 0, 8]] PBC=[True, True, False]\n" TWO_XYZ "\n\n",
         "2\nO'Neil's Lattice='8 0 0 0 0 0 0 0 0' pbc={T F F}\nH\t5D-1\t1\t1\t0.3\nO\t7.5\t1\t1\t0.3",
         "2\n" LATTICE " Properties=forces:R:3:pos:R:3:Z:I:1\n9 9 9 0.5 1 1 1\n9 9 9 7.5 1 1 8\n"};
@@ -84,7 +86,8 @@ static void the_keys_of_extended_xyz_are_found_however_they_are_written(void **s
 
 static void plain_xyz_is_open_space_unless_it_is_given_a_cell(void **state) {
     (void)state;
-    write_file("in", "2\n\n" TWO_XYZ "2\n5\" of ice (T = 250 K\n" TWO_XYZ "2\n" LATTICE " pbc=\"F F F\"\n" TWO_XYZ);
+    write_file("in",
+               "2\n\n" TWO_XYZ "2\n5\" of ice (T = 250 K\n" TWO_XYZ "2\n" LATTICE " pbc=\"F F F\"\n" TWO_XYZ);
     expect_output(RUN "--count", "frame,pairs\n0,0\n1,0\n2,0\n");
     expect_output(RUN "--count --cell 8,8,8", "frame,pairs\n0,1\n1,1\n2,1\n");
 }
@@ -102,7 +105,8 @@ static void line_ends_encodings_and_gzip_change_nothing(void **state) {
 static void bad_files_are_refused_by_line_and_cause(void **state) {
     (void)state;
     const char *const cases[][2] = {
-        {STEP(3) CUBE("pp pp pp") TWO_ATOMS, "line 11: the file is cut short after 2 of this frame's 3 atoms"},
+        {STEP(3) CUBE("pp pp pp") TWO_ATOMS,
+         "line 11: the file is cut short after 2 of this frame's 3 atoms"},
         {STEP(3) CUBE("pp pp pp") TWO_ATOMS CUBE_OF_TWO, "line 12: atom 3 of 3 should have 4 columns"},
         {STEP(99999999999999) CUBE("pp pp pp") TWO_ATOMS, "cut short"},
         {STEP(2), "the file is cut short"},

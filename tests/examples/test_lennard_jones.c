@@ -23,7 +23,8 @@ static void compare_with(size_t cells, const energies expected[3]) {
     destroy_liquid(&self);
 }
 
-// The figures are from runs of LAMMPS (22 Jul 2025) on a data file with the example's positions and velocities:
+// The figures are from runs of LAMMPS (22 Jul 2025) on a data file with the example's positions and
+// velocities:
 //
 //     mass 1 1; pair_style lj/cut 2.5; pair_coeff 1 1 1 1; pair_modify shift yes
 //     neigh_modify every 1 delay 0 check yes; fix 1 all nve; thermo_style custom step pe ke; run 100
