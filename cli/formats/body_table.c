@@ -88,7 +88,7 @@ static bool find_layout(const table_reader *table, const body_table_options *opt
 body_table *body_table_open(byte_input *source, const body_table_options *options) {
     const table_schema *schema = options->shape >= SHAPE_ASKED_GRAINS ? &PARTICLE_SCHEMA : &SCHEMA;
     table_reader *table = table_open(source, &options->table, schema);
-    body_table_layout layout;
+    body_table_layout layout = {0};
     if (!table || !find_layout(table, options, &layout)) {
         table_close(table);
         return NULL;

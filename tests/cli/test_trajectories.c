@@ -27,11 +27,11 @@ static void every_kind_of_coordinate_gives_the_same_pair(void **state) {
     const char *const files[] = {
         TILTED "ITEM: ATOMS id type x y z\n3 1 5.75 5.875 3.5\n20 1 1.75 3.875 10.5\n",
         TILTED "ITEM: ATOMS zu element id xu yu ix\n10.5 Ar 20 1.75 3.875 4\n3.5 Ar 3 5.75 5.875 0\n",
-        TILTED "ITEM: ATOMS id xs ys zs\n3 0.5 0.5 0.0625\n20 0.44921875 0.46875 0.9375\n",
+        TILTED "ITEM: ATOMS id xs ys zs\n3 0.5 0.5 0.0625\n20 0.4453125 0.46875 0.9375\n",
         "ITEM: UNITS\nlj\nITEM: TIME\n0.2\n" TILTED
-        "ITEM: ATOMS id xsu ysu zsu\n3 0.5 0.5 0.0625\n20 0.44921875 0.46875 0.9375\n",
+        "ITEM: ATOMS id xsu ysu zsu\n3 0.5 0.5 0.0625\n20 0.4453125 0.46875 0.9375\n",
         STEP(2) "ITEM: BOX BOUNDS abc origin pp pp pp\n8 0 0 1\n2 8 0 2\n-4 -2 8 3\n"
-                "ITEM: ATOMS id xs ys zs x\n3 0.5 0.5 0.0625 0\n20 0.44921875 0.46875 0.9375 0\n"};
+                "ITEM: ATOMS id xs ys zs x\n3 0.5 0.5 0.0625 0\n20 0.4453125 0.46875 0.9375 0\n"};
     expect_of_each(files, COUNT_OF(files), PAIRS "40,3,20,1,0,0,-1\n");
 }
 
