@@ -114,9 +114,10 @@ bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodie
         movers->words.items[movers->words.count++] = (uint64_t)count << 32 | word;
         count += vcni_count_bits(changed_in_word(bodies, word) & ~new_statics_in_word(bodies, word));
     }
-    if (!VCNI_RESIZE(memory, &movers->list, count) ||
+    if (!VCNI_RESERVE(memory, &movers->list, count) ||
         !VCNI_RESERVE_TIGHTLY(memory, &movers->by_slot, bodies->slot_count))
         return false;
+    movers->list.count = count;
     movers->list.items[VCNI_UNCHANGED] = (vcni_mover){.motion = vcni_no_motion};
     movers->list.items[VCNI_NEW_STATIC] =
         (vcni_mover){.motion.error = INFINITY, .is_new = true, .is_ground = true};

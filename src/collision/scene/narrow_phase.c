@@ -7,8 +7,11 @@ enum { PAIRS_PER_SHARE = 256 };
 // Memory is given back as by a world: after a window of updates that needed less, which doubles each time.
 enum { FIRST_WINDOW = 8, MAX_WINDOW_DOUBLINGS = 6, BYTES_TO_IGNORE = 16384 };
 
-// Such an array has nothing to keep when it grows.
-#define RESIZE_SCRATCH(memory, array, new_count) ((array)->count = 0, VCNI_RESIZE(memory, array, new_count))
+// Such an array has nothing to keep when it grows, and no more headroom than a pair's budget leaves.
+#define RESIZE_SCRATCH(memory, array, size)                                                                  \
+    ((array)->count = 0,                                                                                     \
+     ((size) <= (array)->capacity || VCNI_RESERVE_TIGHTLY(memory, array, (size) + (size) / 32 + 32)) &&      \
+         ((array)->count = (size), true))
 
 static bool reserve_plan(vcni_narrow_phase *narrow, size_t count) {
     vcni_memory *memory = &narrow->hook.memory;
@@ -49,7 +52,7 @@ static void free_scratch(vcni_narrow_phase *narrow) {
     VCNI_FREE(memory, &narrow->next_records);
     VCNI_FREE(memory, &narrow->first_grounds);
     VCNI_FREE(memory, &narrow->shares);
-    VCNI_FREE(memory, &narrow->stage.manifolds);
+    VCNI_FREE(memory, &narrow->stage.words);
     VCNI_FREE(memory, &narrow->spill);
     VCNI_FREE(memory, &narrow->next_manifolds);
 }
@@ -57,12 +60,11 @@ static void free_scratch(vcni_narrow_phase *narrow) {
 static size_t bytes_in_demand(const vcni_narrow_phase *narrow) {
     if (!narrow->collider.wants_points)
         return narrow->keep.count;
-    size_t staged = vcni_max_size(narrow->manifolds.count, narrow->stage.manifolds.count);
+    size_t staged = vcni_max_size(narrow->manifolds.count * VCNI_STAGED_FULL, narrow->stage.words.count);
     return narrow->keep.count * (1 + sizeof(vcni_pair_plan) + 2 * sizeof(vcni_pair_record)) +
            (narrow->manifolds.count + narrow->spill.count + narrow->resting.manifold_count) *
                sizeof(vcn_manifold) +
-           staged * sizeof(vcni_staged_manifold) +
-           narrow->resting.pair_count * 2 * sizeof(vcni_resting_pair) +
+           staged * sizeof(uint32_t) + narrow->resting.pair_count * 2 * sizeof(vcni_resting_pair) +
            narrow->movers.list.count * (sizeof(vcni_mover) + sizeof(vcni_atomic)) +
            narrow->movers.flushed.count * (sizeof(vcni_flushed_shape) + 3 * sizeof(vcni_map_entry)) +
            narrow->bodies->slot_count * sizeof(uint32_t);

@@ -7,9 +7,9 @@
 
 #include <vicinal/collision_scene.h>
 
-#include "collision/manifold/collide.h"
 #include "collision/scene/movers.h"
 #include "collision/scene/resting.h"
+#include "collision/scene/stage.h"
 #include "world/access.h"
 #include "world/pairs/sorted.h"
 
@@ -28,23 +28,11 @@ typedef enum vcni_pair_state { VCNI_CARRIED, VCNI_TO_TEST, VCNI_TESTED } vcni_pa
 // Where an asked pair's manifolds come from.
 typedef struct vcni_pair_plan {
     uint32_t old_first; // In the resting pool if it `wakes`, and else among the manifolds.
-    uint32_t staged;    // The first of the new ones, if it was tested.
+    uint32_t staged;    // Where the new ones are, if it was tested.
     uint8_t old_count, count;
     uint8_t state; // A `vcni_pair_state`.
     bool wakes;
 } vcni_pair_plan;
-
-// A manifold that waits for the second half. Its first shape is a.
-typedef struct vcni_staged_manifold {
-    vcni_fresh_manifold manifold;
-    uint32_t triangles[2];
-} vcni_staged_manifold;
-
-// Jobs claim room here as they go. What finds none stays to be done, and is done again after it has grown.
-typedef struct vcni_stage {
-    VCNI_ARRAY(vcni_staged_manifold) manifolds;
-    vcni_atomic claimed; // Counts on beyond the capacity.
-} vcni_stage;
 
 // One job's run of the asked pairs.
 typedef struct vcni_pair_share {
@@ -112,15 +100,11 @@ bool vcni_prepare_manifolds(vcni_narrow_phase *narrow); // publish.c
 // The second half.
 void vcni_publish_manifolds(vcni_narrow_phase *narrow);
 
-// Runs jobs that stage manifolds, until all have found room.
-bool vcni_run_staging_jobs(vcni_narrow_phase *narrow, vcn_task_fn *job, void *argument, size_t job_count);
-
-// The position of room for `count` manifolds, or VCNI_NONE.
-uint32_t vcni_stage_claim(vcni_stage *stage, size_t count);
-
-// `is_ground_first` says that the ground is the pair's a.
-void vcni_stage_ground(vcni_staged_manifold *staged, const vcni_ground_manifold *ground,
-                       bool is_ground_first);
+static inline bool vcni_run_tests(vcni_narrow_phase *narrow, vcn_task_fn *job, void *argument,
+                                  size_t job_count) {
+    return vcni_run_staging_jobs(&narrow->stage, &narrow->hook.memory, narrow->manifolds.count, narrow->tasks,
+                                 job, argument, job_count);
+}
 
 static inline size_t vcni_share_start(const vcni_narrow_phase *narrow, size_t job) {
     return vcni_job_start(narrow->plans.count, job, narrow->shares.count);

@@ -1,6 +1,6 @@
 // Tests the pairs that have no slack left, or all of them in a scene without manifolds, and stages the
 // results.
-#include "collision/manifold/carry.h"
+
 #include "collision/pair.h"
 #include "collision/scene/scene.h"
 
@@ -9,48 +9,6 @@ enum { STRIPE = 32 };
 
 // Fewer tests take less time than waking a thread.
 enum { TESTS_PER_JOB = 64 };
-
-uint32_t vcni_stage_claim(vcni_stage *stage, size_t count) {
-    long first;
-    do {
-        first = vcni_atomic_load(&stage->claimed);
-    } while (
-        !vcni_atomic_replace(&stage->claimed, first, (long)vcni_min_size((size_t)first + count, INT32_MAX)));
-    if ((size_t)first + count <= stage->manifolds.capacity)
-        return (uint32_t)first;
-    // Only the first claim to fail comes here.
-    if ((size_t)first <= stage->manifolds.capacity)
-        stage->manifolds.count = (size_t)first;
-    return VCNI_NONE;
-}
-
-static bool reserve_stage(vcni_narrow_phase *narrow, size_t needed) {
-    return needed <= narrow->stage.manifolds.capacity ||
-           (needed < INT32_MAX / 2 &&
-            VCNI_RESERVE_TIGHTLY(&narrow->hook.memory, &narrow->stage.manifolds, vcni_manifold_room(needed)));
-}
-
-bool vcni_run_staging_jobs(vcni_narrow_phase *narrow, vcn_task_fn *job, void *argument, size_t job_count) {
-    vcni_stage *stage = &narrow->stage;
-    for (;;) {
-        vcni_atomic_store(&stage->claimed, (long)stage->manifolds.count);
-        vcni_run_jobs(narrow->tasks, job, argument, job_count);
-        size_t claimed = (size_t)vcni_atomic_load(&stage->claimed);
-        if (claimed <= stage->manifolds.capacity) {
-            stage->manifolds.count = claimed;
-            return true;
-        }
-        if (!reserve_stage(narrow, claimed))
-            return false;
-    }
-}
-
-void vcni_stage_ground(vcni_staged_manifold *staged, const vcni_ground_manifold *ground,
-                       bool is_ground_first) {
-    staged->manifold = is_ground_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
-    staged->triangles[is_ground_first] = VCN_NO_ID;
-    staged->triangles[!is_ground_first] = vcni_deepest_triangle(ground);
-}
 
 // Pairs that were tested together would else run out of slack together, again and again.
 static float stagger(float slack, vcn_pair pair) {
@@ -76,7 +34,7 @@ typedef struct convex_batch {
 } convex_batch;
 
 static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
-    size_t count = batch->count, touching = 0;
+    size_t count = batch->count, size = 0;
     if (!count)
         return;
     batch->count = 0;
@@ -84,16 +42,17 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
     vcni_collide_convex(batch->collider, batch->firsts, batch->seconds, count, results);
     for (size_t i = 0; i < count; i++) {
         narrow->keep.items[batch->positions[i]] = results[i].is_within;
-        touching += results[i].is_within;
+        size += batch->collider->wants_points && results[i].is_within
+                    ? vcni_staged_size(results[i].manifold.point_count)
+                    : 0;
     }
     if (!batch->collider->wants_points)
         return;
-    uint32_t at = touching ? vcni_stage_claim(&narrow->stage, touching) : 0;
+    uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
     for (size_t i = 0; at != VCNI_NONE && i < count; i++) {
         conclude(narrow, batch->positions[i], results[i].slack, at, results[i].is_within);
         if (results[i].is_within)
-            narrow->stage.manifolds.items[at++] =
-                (vcni_staged_manifold){results[i].manifold, {VCN_NO_ID, VCN_NO_ID}};
+            at = vcni_stage_put(&narrow->stage, at, &results[i].manifold);
     }
 }
 
@@ -105,12 +64,12 @@ static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *colli
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;
-    uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, result.count) : 0;
+    uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result)) : 0;
     if (at == VCNI_NONE)
         return;
-    for (size_t i = 0; i < result.count; i++)
-        vcni_stage_ground(&narrow->stage.manifolds.items[at + i], &result.manifolds[i], is_mesh_first);
     conclude(narrow, position, result.slack, at, result.count);
+    for (size_t i = 0; i < result.count; i++)
+        at = vcni_stage_put_ground(&narrow->stage, at, &result.manifolds[i], is_mesh_first);
 }
 
 typedef struct test_jobs {
@@ -171,11 +130,8 @@ bool vcni_test_pairs(vcni_narrow_phase *narrow) {
     size_t count = narrow->collider.wants_points ? 0 : narrow->asked.count;
     for (size_t job = 0; job < narrow->shares.count; job++)
         count += narrow->shares.items[job].test_count;
-    // With room to test every pair that touches, a steady frame never needs more.
-    narrow->stage.manifolds.count = 0;
-    if (!reserve_stage(narrow, narrow->manifolds.count))
-        return false;
+    narrow->stage.words.count = 0;
     test_jobs jobs = {narrow, narrow->collider, vcni_job_count(narrow->tasks, count, TESTS_PER_JOB)};
     jobs.without_points.wants_points = false;
-    return !count || vcni_run_staging_jobs(narrow, test_job, &jobs, jobs.job_count);
+    return !count || vcni_run_tests(narrow, test_job, &jobs, jobs.job_count);
 }

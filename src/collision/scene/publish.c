@@ -59,7 +59,10 @@ bool vcni_prepare_manifolds(vcni_narrow_phase *narrow) {
         sleepers += shares[job].sleeper_count;
         sleeper_manifolds += shares[job].sleeper_manifolds;
     }
-    if (!vcni_reserve_successor(&narrow->manifolds, &narrow->next_manifolds, memory, total) ||
+    // What a pair may take and the stage does not is headroom.
+    bool is_stage_lean = narrow->stage.words.capacity < total * (VCNI_STAGED_FULL - VCNI_STAGED_POINT);
+    size_t room = total > narrow->manifolds.capacity && is_stage_lean ? total + total / 8 : total;
+    if (!vcni_reserve_successor(&narrow->manifolds, &narrow->next_manifolds, memory, room) ||
         !vcni_resting_reserve(&narrow->resting, memory, sleepers, sleeper_manifolds))
         return false;
     for (size_t job = 0; job < narrow->shares.count; job++) {
@@ -97,9 +100,11 @@ static void write_tested(const writer *job, const vcni_pair_plan *plan, vcn_pair
     for (size_t i = 0; i < plan->old_count; i++)
         old[i] = plan->wakes ? narrow->resting.pool.items[plan->old_first + i]
                              : *old_manifold(job, plan->old_first + i);
-    for (size_t i = 0; i < plan->count; i++) {
-        const vcni_staged_manifold *staged = &narrow->stage.manifolds.items[plan->staged + i];
-        vcni_fill_manifold(&to[i], pair.a, pair.b, &staged->manifold, staged->triangles);
+    for (uint32_t i = 0, at = plan->staged; i < plan->count; i++) {
+        vcni_fresh_manifold fresh;
+        uint32_t triangles[2];
+        at = vcni_stage_get(&narrow->stage, at, &fresh, triangles);
+        vcni_fill_manifold(&to[i], pair.a, pair.b, &fresh, triangles);
     }
     if (!plan->old_count)
         return;

@@ -8,7 +8,8 @@ bool vcni_reserve_successor(const vcni_manifold_array *array, vcni_manifold_arra
     VCNI_FREE(memory, next);
     // Positions have 32 bits.
     return needed <= array->capacity ||
-           (needed < UINT32_MAX / 2 && VCNI_RESERVE_TIGHTLY(memory, next, vcni_manifold_room(needed)));
+           (needed < UINT32_MAX / 2 &&
+            VCNI_RESERVE_TIGHTLY(memory, next, needed + vcni_min_size(needed / 4, 16)));
 }
 
 void vcni_take_successor(vcni_manifold_array *array, vcni_manifold_array *next, vcni_memory *memory) {
@@ -134,7 +135,7 @@ void vcni_resting_trim(vcni_resting *resting, vcni_memory *memory) {
     if (resting->table.count > table_size_for(resting->pair_count))
         (void)resize_table(resting, memory, table_size_for(resting->pair_count));
     size_t count = resting->manifold_count;
-    if (resting->pool.capacity > vcni_manifold_room(count + count / 4) &&
+    if (resting->pool.capacity > count + count / 4 + 16 &&
         vcni_reserve_successor(&(vcni_manifold_array){0}, &resting->next_pool, memory, count))
         vcni_resting_move_in(resting, memory);
 }

@@ -48,11 +48,6 @@ bool vcni_resting_reserve_copy(vcni_resting *resting, vcni_memory *memory, const
 void vcni_resting_copy(vcni_resting *resting, vcni_memory *memory, const vcni_resting *source);
 void vcni_resting_free(vcni_resting *resting, vcni_memory *memory);
 
-// The room to take for `count` manifolds. They are large, so it has less to spare than other arrays.
-static inline size_t vcni_manifold_room(size_t count) {
-    return count + count / 32 + (count < 1024 ? count / 16 : 64);
-}
-
 // Makes `next` a block for `needed` manifolds if `array` is too small for them, and else frees it.
 bool vcni_reserve_successor(const vcni_manifold_array *array, vcni_manifold_array *next, vcni_memory *memory,
                             size_t needed);

@@ -28,7 +28,10 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
     vcn_pair pair = narrow->asked.items[position];
     vcni_fresh_manifold fresh;
     if (plan->state == VCNI_TESTED) {
-        fresh = narrow->stage.manifolds.items[plan->staged + index].manifold;
+        uint32_t at = plan->staged, triangles[2];
+        do
+            at = vcni_stage_get(&narrow->stage, at, &fresh, triangles);
+        while (index--);
     } else {
         vcn_manifold carried = narrow->manifolds.items[plan->old_first + index];
         vcni_carry_manifold(&carried, &vcni_mover_of(narrow, pair.a)->motion,
@@ -128,10 +131,10 @@ static bool test_as_one(vcni_narrow_phase *narrow, const ground_group *group) {
     }
     vcni_ground_collision result;
     vcni_collide_ground(&narrow->collider, group->shape, grounds, group->count, &result);
-    uint32_t at = vcni_stage_claim(&narrow->stage, result.count);
+    uint32_t at = vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result));
     if (at == VCNI_NONE)
         return false;
-    for (size_t i = 0; i < result.count; i++, at++) {
+    for (size_t i = 0; i < result.count; i++) {
         const vcni_ground_manifold *manifold = &result.manifolds[i];
         uint32_t position = group->positions[manifold->target];
         vcni_pair_plan *plan = &narrow->plans.items[position];
@@ -142,8 +145,8 @@ static bool test_as_one(vcni_narrow_phase *narrow, const ground_group *group) {
             narrow->next_records.items[position].slack = 0;
         }
         plan->count++;
-        vcni_stage_ground(&narrow->stage.manifolds.items[at], manifold,
-                          narrow->asked.items[position].a != group->id);
+        at =
+            vcni_stage_put_ground(&narrow->stage, at, manifold, narrow->asked.items[position].a != group->id);
     }
     return true;
 }
@@ -176,5 +179,5 @@ bool vcni_smooth_seams(vcni_narrow_phase *narrow) {
     for (size_t job = 0; job < narrow->shares.count; job++)
         has_seams |= narrow->shares.items[job].has_seams;
     seam_jobs jobs = {narrow, vcni_job_count(narrow->tasks, narrow->first_grounds.count, MOVERS_PER_JOB)};
-    return !has_seams || vcni_run_staging_jobs(narrow, seams_job, &jobs, jobs.job_count);
+    return !has_seams || vcni_run_tests(narrow, seams_job, &jobs, jobs.job_count);
 }

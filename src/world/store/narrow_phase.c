@@ -95,6 +95,8 @@ static bool merge_newcomers(vcni_broad_phase *broad) {
     if (!VCNI_RESERVE(memory, &broad->keys, 2 * count) || !VCNI_RESIZE(memory, &store->asked, old + count) ||
         !VCNI_RESIZE(memory, &store->asked_slots, old + count))
         return false;
+    // Later updates sort far fewer.
+    broad->has_idle_memory |= count > VCNI_NARROW_PHASE_BATCH / 8 && count > old;
     unsigned top = 32 + vcni_bit_width(broad->bodies->highest_id);
     uint64_t *halves[2] = {broad->keys.items, broad->keys.items + count};
     uint64_t *keys = vcni_sort_keys(halves[0], halves[1], count, 32, top);
