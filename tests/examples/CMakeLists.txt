@@ -8,6 +8,7 @@ set_tests_properties(example_map PROPERTIES FAIL_REGULAR_EXPRESSION "(drew|out) 
 add_test(NAME example_assembly COMMAND assembly)
 add_test(NAME example_lennard_jones COMMAND lennard_jones 3 60)
 add_test(NAME example_lockstep COMMAND lockstep)
+add_test(NAME example_rigid_bodies COMMAND rigid_bodies 100 60)
 add_test(NAME example_shooter COMMAND shooter)
 vicinal_add_tests()
 
