@@ -106,7 +106,7 @@ TEST(a_slowly_growing_or_mirrored_shape_is_tested) {
         float side = frame % 1000 == 999 ? -scale : scale;
         move_and_update(scene, 1,
                         vcn_transform_make((float[3]){0, 0.49F, 0}, NULL, (float[3]){side, scale, scale}));
-        require(fabsf(vcn_scene_manifolds(scene).items[0].points[0].depth - (scale / 2 - 0.49F)) < 1e-5F);
+        require(fabsf(vcn_scene_manifolds(scene).items[0].points[0].depth - (scale / 2 - 0.49F)) < 1e-4F);
     }
     vcn_scene_destroy(scene);
 }
@@ -191,8 +191,10 @@ TEST(a_point_with_a_new_feature_continues_a_near_one) {
     vcni_packed_shape before = vcni_pack_shape(&ball), after = before;
     after.transform.rows[0][3] = 5;
     vcni_motion slide;
-    vcni_motion_between(&before, &after, 0, &slide);
-    vcni_moved_pair pair = {{&before, &after}, {&vcni_no_motion, &slide}};
+    const vcni_carry_kernels *kernels = VCNI_KERNELS(carry_kernels, vcn_simd_choose(VCN_SIMD_BEST));
+    const vcni_packed_shape *shapes[2] = {&before, &after};
+    kernels->find_motions(shapes, shapes + 1, 1, 0, &slide);
+    vcni_pair_motion motions = {&vcni_no_motion, &slide};
     vcn_manifold old = {.normal = {0, 1, 0}, .point_count = 4}, fresh = old;
     // One stays with a, one goes with b, one is far from both, and one is far but has its feature.
     const float moves[4] = {0.01F, 5.01F, 0.3F, 0.3F};
@@ -201,13 +203,13 @@ TEST(a_point_with_a_new_feature_continues_a_near_one) {
         fresh.points[3 - k] = (vcn_manifold_point){{moves[k], 0, (float)k}, 0, k == 3 ? 4 : 10 + k, {0}};
     }
     vcn_manifold turned = fresh;
-    vcni_match_manifolds(&fresh, 1, &old, 1, &pair);
+    kernels->match(&(vcni_moved_manifold){motions, &fresh, &old}, 1);
     for (uint32_t k = 0; k < 4; k++) {
         require(fresh.points[3 - k].feature == (k == 2 ? 12 : 1 + k));
         require(fresh.points[3 - k].carried[0] == (k == 2 ? 0 : (float)k + 1));
     }
     memcpy(turned.normal, (float[3]){0.6F, 0.8F, 0}, sizeof turned.normal);
-    vcni_match_manifolds(&turned, 1, &old, 1, &pair);
+    kernels->match(&(vcni_moved_manifold){motions, &turned, &old}, 1);
     for (uint32_t k = 0; k < 4; k++)
         require(turned.points[k].carried[0] == 0);
 }

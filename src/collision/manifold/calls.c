@@ -73,22 +73,28 @@ static void collide_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIF
 // Carries the old manifolds along while the pair has slack, and else tests it and matches the points.
 static void follow_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFOLDS], const pair_memory *last,
                         const vcn_manifold *old) {
-    vcni_motion motions[2] = {vcni_no_motion, vcni_no_motion};
-    for (int side = 0; side < 2; side++)
-        if (!vcni_are_same_shape(&last->shapes[side], &pair->shapes[side]))
-            vcni_motion_between(&last->shapes[side], &pair->shapes[side], pair->margin, &motions[side]);
-    pair->slack = last->margin == pair->margin ? vcni_slack_after(last->slack, &motions[0], &motions[1]) : 0;
-    if (pair->slack > 0) {
+    const vcni_carry_kernels *kernels = VCNI_KERNELS(carry_kernels, vcn_simd_choose(VCN_SIMD_BEST));
+    const vcni_packed_shape *befores[2] = {&last->shapes[0], &last->shapes[1]};
+    const vcni_packed_shape *afters[2] = {&pair->shapes[0], &pair->shapes[1]};
+    vcni_motion found[2];
+    kernels->find_motions(befores, afters, 2, pair->margin, found);
+    vcni_pair_motion motions = {vcni_are_same_shape(befores[0], afters[0]) ? &vcni_no_motion : &found[0],
+                                vcni_are_same_shape(befores[1], afters[1]) ? &vcni_no_motion : &found[1]};
+    float slacks[8] = {last->margin == pair->margin ? last->slack : 0};
+    kernels->spend_slacks(&motions, 1, slacks);
+    vcni_moved_manifold items[VCN_MAX_MANIFOLDS];
+    if (slacks[0] > 0) {
+        pair->slack = slacks[0];
         pair->count = last->count;
         for (size_t i = 0; i < pair->count; i++) {
             manifolds[i] = old[i];
-            vcni_carry_manifold(&manifolds[i], &motions[0], &motions[1]);
+            items[i] = (vcni_moved_manifold){motions, &manifolds[i], NULL};
         }
+        kernels->carry(items, pair->count);
         return;
     }
     collide_pair(pair, manifolds);
-    vcni_moved_pair moved = {{&pair->shapes[0], &pair->shapes[1]}, {&motions[0], &motions[1]}};
-    vcni_match_manifolds(manifolds, pair->count, old, last->count, &moved);
+    kernels->match(items, vcni_pair_up_manifolds(manifolds, pair->count, old, last->count, motions, items));
 }
 
 static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manifolds, size_t capacity,

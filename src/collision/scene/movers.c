@@ -63,49 +63,75 @@ static uint64_t new_statics_in_word(const vcni_bodies *bodies, size_t word) {
 typedef struct mover_jobs {
     const vcni_movers *movers;
     const vcni_bodies *bodies;
+    const vcni_carry_kernels *kernels;
     float margin;
     size_t job_count;
 } mover_jobs;
 
 static const vcni_packed_shape *shape_before(const mover_jobs *jobs, uint32_t slot) {
     const vcni_bodies *bodies = jobs->bodies;
-    uint32_t at = vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot));
+    uint32_t at = jobs->movers->flushed.count ? vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot)) : VCNI_NONE;
     if (at != VCNI_NONE)
         return &jobs->movers->flushed.items[at].shape;
     return vcni_is(bodies, VCNI_MOVED, slot) ? queued_shape(bodies, slot) : vcni_shape_in(bodies, slot);
 }
 
-static void fill_word(const mover_jobs *jobs, size_t word, uint32_t number) {
+// Shapes whose motions follow each other in the list, from `first` on.
+typedef struct shape_run {
+    size_t first, count;
+    const vcni_packed_shape *befores[2 * 64], *afters[2 * 64];
+} shape_run;
+
+static void finish_run(const mover_jobs *jobs, shape_run *run) {
+    jobs->kernels->find_motions(run->befores, run->afters, run->count, jobs->margin,
+                                jobs->movers->list.items + run->first);
+    run->first += run->count;
+    run->count = 0;
+}
+
+static void add_word(const mover_jobs *jobs, size_t word, shape_run *run) {
+    // No shape has this radius, so none has merely moved from it.
+    static const vcni_packed_shape nothing = {.radius = -1};
     const vcni_bodies *bodies = jobs->bodies;
     uint32_t *by_slot = jobs->movers->by_slot.items;
-    uint64_t shared = new_statics_in_word(bodies, word);
+    uint64_t shared = new_statics_in_word(bodies, word), lasting = lasting_in_word(bodies, word);
+    uint64_t statics = bodies->flags[word][VCNI_STATIC];
     for (uint64_t slots = shared; slots;)
-        by_slot[vcni_bit_take(&slots, word)] = VCNI_NEW_STATIC;
-    for (uint64_t slots = changed_in_word(bodies, word) & ~shared; slots; number++) {
+        by_slot[vcni_bit_take(&slots, word)] =
+            VCNI_NEW_STATIC << VCNI_MOVER_FLAG_BITS | VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND;
+    size_t count = run->count;
+    for (uint64_t slots = changed_in_word(bodies, word) & ~shared; slots; count++) {
         uint32_t slot = vcni_bit_take(&slots, word);
         const vcni_packed_shape *shape = vcni_shape_in(bodies, slot);
-        vcni_mover *mover = &jobs->movers->list.items[number];
-        by_slot[slot] = number;
-        mover->slot = slot;
-        mover->is_new = !(lasting_in_word(bodies, word) >> slot % 64 & 1);
-        mover->is_ground = vcni_is(bodies, VCNI_STATIC, slot) || shape->kind == VCN_SHAPE_MESH;
-        if (mover->is_new)
-            mover->motion = (vcni_motion){.error = INFINITY};
-        else
-            vcni_motion_between(shape_before(jobs, slot), shape, jobs->margin, &mover->motion);
+        bool lasts = lasting >> slot % 64 & 1;
+        bool is_ground = (statics >> slot % 64 & 1) | (shape->kind == VCN_SHAPE_MESH);
+        by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS |
+                        (lasts ? 0U : VCNI_MOVER_IS_NEW) | (is_ground ? VCNI_MOVER_IS_GROUND : 0U);
+        run->befores[count] = lasts ? shape_before(jobs, slot) : &nothing;
+        run->afters[count] = shape;
     }
+    run->count = count;
 }
 
 static void movers_job(void *argument, size_t job) {
     const mover_jobs *jobs = argument;
     const vcni_u64_array *words = &jobs->movers->words;
+    size_t begin = vcni_job_start(words->count, job, jobs->job_count);
     size_t end = vcni_job_start(words->count, job + 1, jobs->job_count);
-    for (size_t i = vcni_job_start(words->count, job, jobs->job_count); i < end; i++)
-        fill_word(jobs, (uint32_t)words->items[i], (uint32_t)(words->items[i] >> 32));
+    if (begin == end)
+        return;
+    shape_run run;
+    run.first = (size_t)(words->items[begin] >> 32);
+    run.count = 0;
+    for (size_t i = begin; i < end; i++) {
+        add_word(jobs, (uint32_t)words->items[i], &run);
+        if (run.count >= 64 || i + 1 == end)
+            finish_run(jobs, &run);
+    }
 }
 
 bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies,
-                      const vcn_tasks *tasks, float margin) {
+                      const vcn_tasks *tasks, const vcni_carry_kernels *kernels, float margin) {
     movers->words.count = movers->list.count = 0;
     if (!VCNI_RESERVE(memory, &movers->words, bodies->word_count))
         return false;
@@ -114,14 +140,13 @@ bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodie
         movers->words.items[movers->words.count++] = (uint64_t)count << 32 | word;
         count += vcni_count_bits(changed_in_word(bodies, word) & ~new_statics_in_word(bodies, word));
     }
-    if (!VCNI_RESERVE(memory, &movers->list, count) ||
+    if (count >> (32 - VCNI_MOVER_FLAG_BITS) || !VCNI_RESERVE(memory, &movers->list, count) ||
         !VCNI_RESERVE_TIGHTLY(memory, &movers->by_slot, bodies->slot_count))
         return false;
     movers->list.count = count;
-    movers->list.items[VCNI_UNCHANGED] = (vcni_mover){.motion = vcni_no_motion};
-    movers->list.items[VCNI_NEW_STATIC] =
-        (vcni_mover){.motion.error = INFINITY, .is_new = true, .is_ground = true};
-    mover_jobs jobs = {movers, bodies, margin, vcni_job_count(tasks, count, MOVERS_PER_JOB)};
+    movers->list.items[VCNI_UNCHANGED] = vcni_no_motion;
+    movers->list.items[VCNI_NEW_STATIC] = vcni_unknown_motion;
+    mover_jobs jobs = {movers, bodies, kernels, margin, vcni_job_count(tasks, count, MOVERS_PER_JOB)};
     vcni_run_jobs(tasks, movers_job, &jobs, jobs.job_count);
     return true;
 }

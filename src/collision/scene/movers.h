@@ -3,17 +3,19 @@
 #define VICINAL_COLLISION_SCENE_MOVERS_H
 
 #include "base/atomic.h"
-#include "collision/manifold/motion.h"
+#include "collision/manifold/carry.h"
 #include "world/bodies/queue.h"
 
-typedef struct vcni_mover {
-    _Alignas(16) vcni_motion motion;
-    uint32_t slot;
-    bool is_new;    // Added, or removed and added again: it inherits nothing.
-    bool is_ground; // Static, or a mesh.
-} vcni_mover;
+// What the plan of a pair needs to know of a shape: these flags, below its position among the motions.
+typedef uint32_t vcni_mover;
 
-// The first movers stand for many shapes each.
+enum {
+    VCNI_MOVER_IS_GROUND = 1, // Static, or a mesh.
+    VCNI_MOVER_IS_NEW = 2,    // Added, or removed and added again: it inherits nothing.
+    VCNI_MOVER_FLAG_BITS = 2
+};
+
+// The first motions stand for many shapes each.
 enum { VCNI_UNCHANGED, VCNI_NEW_STATIC, VCNI_FIRST_OWN_MOVER };
 
 // A shape as it was at the last update, of a body that a flush has changed since.
@@ -27,8 +29,8 @@ typedef struct vcni_movers {
     VCNI_ARRAY(vcni_flushed_shape) flushed;
     vcni_map flushed_by_id;
 
-    VCNI_ARRAY(vcni_mover) list;
-    vcni_u32_array by_slot; // Positions in `list`, of the changed bodies only.
+    VCNI_ARRAY(vcni_motion) list;
+    vcni_u32_array by_slot; // A `vcni_mover`, for the changed bodies only.
     vcni_u64_array words;   // Each word of bodies with a change, below the position of its first mover.
 } vcni_movers;
 
@@ -42,16 +44,15 @@ void vcni_movers_forget_flushes(vcni_movers *movers);
 
 // Fills `list` and `by_slot` from an exchanged queue. False if memory ran out.
 bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies,
-                      const vcn_tasks *tasks, float margin);
+                      const vcn_tasks *tasks, const vcni_carry_kernels *kernels, float margin);
 
-static inline uint32_t vcni_mover_number(const vcni_movers *movers, const vcni_bodies *bodies,
-                                         uint32_t slot) {
+// Has no flags for a shape that was left alone.
+static inline vcni_mover vcni_mover_in(const vcni_movers *movers, const vcni_bodies *bodies, uint32_t slot) {
     return vcni_is(bodies, VCNI_CHANGED, slot) ? movers->by_slot.items[slot] : VCNI_UNCHANGED;
 }
 
-static inline const vcni_mover *vcni_mover_in(const vcni_movers *movers, const vcni_bodies *bodies,
-                                              uint32_t slot) {
-    return &movers->list.items[vcni_mover_number(movers, bodies, slot)];
+static inline const vcni_motion *vcni_motion_of(const vcni_movers *movers, vcni_mover mover) {
+    return &movers->list.items[mover >> VCNI_MOVER_FLAG_BITS];
 }
 
 // While the queue is exchanged or empty.

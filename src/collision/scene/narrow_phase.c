@@ -37,7 +37,7 @@ static bool plan_update(void *context, vcn_pairs asked, const bool **keep) {
     *keep = narrow->keep.items;
     if (!narrow->collider.wants_points)
         return vcni_test_pairs(narrow);
-    if (!vcni_movers_find(&narrow->movers, memory, narrow->bodies, narrow->tasks, narrow->collider.margin) ||
+    if (!vcni_movers_find(&narrow->movers, memory, narrow->bodies, narrow->tasks, narrow->kernels, narrow->collider.margin) ||
         !reserve_plan(narrow, asked.count))
         return false;
     vcni_plan_pairs(narrow);
@@ -65,7 +65,7 @@ static size_t bytes_in_demand(const vcni_narrow_phase *narrow) {
            (narrow->manifolds.count + narrow->spill.count + narrow->resting.manifold_count) *
                sizeof(vcn_manifold) +
            staged * sizeof(uint32_t) + narrow->resting.pair_count * 2 * sizeof(vcni_resting_pair) +
-           narrow->movers.list.count * (sizeof(vcni_mover) + sizeof(vcni_atomic)) +
+           narrow->movers.list.count * (sizeof(vcni_motion) + sizeof(vcni_atomic)) +
            narrow->movers.flushed.count * (sizeof(vcni_flushed_shape) + 3 * sizeof(vcni_map_entry)) +
            narrow->bodies->slot_count * sizeof(uint32_t);
 }
@@ -106,6 +106,7 @@ void vcni_narrow_phase_init(vcni_narrow_phase *narrow, const vcn_scene *scene, b
                             .scene = scene,
                             .bodies = vcni_world_body_table(scene->world),
                             .tasks = &settings->tasks,
+.kernels = VCNI_KERNELS(carry_kernels, settings->simd),
                             .collider = vcni_collider_of(settings->simd, scene->margin, keeps_manifolds)};
     settings->scene = &narrow->hook;
 }

@@ -50,6 +50,7 @@ typedef struct vcni_narrow_phase {
     const vcn_scene *scene;
     const vcni_bodies *bodies;
     const vcn_tasks *tasks;
+    const vcni_carry_kernels *kernels;
     vcni_collider collider; // Without `wants_points`, all that is used below is `keep`.
 
     // What is remembered. The first two are sorted by pair.
@@ -114,8 +115,13 @@ static inline const vcni_packed_shape *vcni_shape_of(const vcni_narrow_phase *na
     return vcni_shape_in(narrow->bodies, vcni_slot_of(narrow->bodies, id));
 }
 
-static inline const vcni_mover *vcni_mover_of(const vcni_narrow_phase *narrow, uint32_t id) {
+static inline vcni_mover vcni_mover_of(const vcni_narrow_phase *narrow, uint32_t id) {
     return vcni_mover_in(&narrow->movers, narrow->bodies, vcni_slot_of(narrow->bodies, id));
+}
+
+static inline vcni_pair_motion vcni_motions_of(const vcni_narrow_phase *narrow, vcn_pair pair) {
+    return (vcni_pair_motion){vcni_motion_of(&narrow->movers, vcni_mover_of(narrow, pair.a)),
+                              vcni_motion_of(&narrow->movers, vcni_mover_of(narrow, pair.b))};
 }
 
 // Whether a pair of the last update now rests. If not, and it is not asked about, it has ended.

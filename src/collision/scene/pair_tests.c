@@ -59,15 +59,17 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
 static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *collider, size_t position,
                            const vcni_packed_shape *a, const vcni_packed_shape *b) {
     bool is_mesh_first = a->kind == VCN_SHAPE_MESH;
+    const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
     vcni_ground_collision result;
-    vcni_collide_mesh(collider, is_mesh_first ? b : a, is_mesh_first ? a : b, &result);
+    vcni_collide_mesh(collider, shape, mesh, &result);
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;
     uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result)) : 0;
     if (at == VCNI_NONE)
         return;
-    conclude(narrow, position, result.slack, at, result.count);
+    float clearance = result.is_within ? 0 : vcni_clearance(shape, mesh, collider->margin);
+    conclude(narrow, position, vcni_max(result.slack, clearance), at, result.count);
     for (size_t i = 0; i < result.count; i++)
         at = vcni_stage_put_ground(&narrow->stage, at, &result.manifolds[i], is_mesh_first);
 }

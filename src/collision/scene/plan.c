@@ -1,6 +1,8 @@
 // Merges the asked pairs with those of the last update, and finds the ones that have run out of slack.
 #include "collision/scene/scene.h"
 
+enum { CHUNK = 128 };
+
 // Lists a pair under the shape that may have it as one of several grounds. The order of a list depends on
 // timing, so its reader sorts it. Returns whether the list had another.
 static bool link_ground(const vcni_narrow_phase *narrow, uint32_t mover_number, size_t position) {
@@ -13,11 +15,13 @@ static bool link_ground(const vcni_narrow_phase *narrow, uint32_t mover_number, 
     return next != 0;
 }
 
-static inline bool is_ground(const vcni_narrow_phase *narrow, uint32_t slot, uint32_t mover_number) {
-    if (mover_number != VCNI_UNCHANGED)
-        return narrow->movers.list.items[mover_number].is_ground;
-    return vcni_is(narrow->bodies, VCNI_STATIC, slot) ||
-           vcni_shape_in(narrow->bodies, slot)->kind == VCN_SHAPE_MESH;
+static inline vcni_mover mover_of(const vcni_narrow_phase *narrow, uint32_t id) {
+    uint32_t slot = vcni_slot_of(narrow->bodies, id);
+    if (vcni_is(narrow->bodies, VCNI_CHANGED, slot))
+        return narrow->movers.by_slot.items[slot];
+    bool is_ground = vcni_is(narrow->bodies, VCNI_STATIC, slot) ||
+                     vcni_shape_in(narrow->bodies, slot)->kind == VCN_SHAPE_MESH;
+    return is_ground ? VCNI_MOVER_IS_GROUND : 0;
 }
 
 static void pass_over(const vcni_narrow_phase *narrow, const vcni_pair_record *record,
@@ -39,35 +43,70 @@ static vcni_pair_plan plan_newcomer(const vcni_narrow_phase *narrow, vcn_pair pa
                             .wakes = true};
 }
 
-// `old` is the pair's record from the last update, or NULL.
-static inline void plan_pair(const vcni_narrow_phase *narrow, size_t position, const vcni_pair_record *old,
-                             vcni_pair_share *share) {
-    const vcni_bodies *bodies = narrow->bodies;
-    vcn_pair pair = narrow->asked.items[position];
-    uint32_t slots[2] = {vcni_slot_of(bodies, pair.a), vcni_slot_of(bodies, pair.b)};
-    uint32_t numbers[2] = {vcni_mover_number(&narrow->movers, bodies, slots[0]),
-                           vcni_mover_number(&narrow->movers, bodies, slots[1])};
-    const vcni_mover *a = &narrow->movers.list.items[numbers[0]], *b = &narrow->movers.list.items[numbers[1]];
-    vcni_pair_plan *plan = &narrow->plans.items[position];
-    float slack = 0;
-    if (old) {
-        uint8_t count = (uint8_t)(old[1].first - old->first);
-        slack = old->slack > 0 ? vcni_slack_after(old->slack, &a->motion, &b->motion) : 0;
-        *plan = (vcni_pair_plan){old->first, 0, count, count, slack > 0 ? VCNI_CARRIED : VCNI_TO_TEST, false};
-        narrow->keep.items[position] = count > 0;
-    } else {
-        *plan = plan_newcomer(narrow, pair, share);
-    }
-    narrow->next_records.items[position] = (vcni_pair_record){pair, slack, 0};
-    if (a->is_new | b->is_new)
-        plan->old_count = 0;
-    share->test_count += !(slack > 0);
+// Some asked pairs in a row.
+typedef struct pair_chunk {
+    size_t first, count;
+    vcni_pair_motion motions[CHUNK];
+    float slacks[CHUNK + 8];
 
-    // All the pairs of a changed shape are asked about, so only then are its grounds known.
-    bool is_a_ground = is_ground(narrow, slots[0], numbers[0]);
-    if (is_a_ground != is_ground(narrow, slots[1], numbers[1]) && numbers[is_a_ground] != VCNI_UNCHANGED &&
-        !(slack > 0 && plan->count == 0))
-        share->has_seams |= link_ground(narrow, numbers[is_a_ground], position);
+    // Those of a changed shape with a ground: the shape's number, below the position in the chunk.
+    size_t grounded_count;
+    uint64_t grounded[CHUNK];
+} pair_chunk;
+
+// Plans the pairs as if all were carried. Returns the old record at which the next chunk goes on.
+static const vcni_pair_record *look_up_chunk(const vcni_narrow_phase *narrow, const vcni_pair_record *old,
+                                             pair_chunk *chunk, vcni_pair_share *share) {
+    const vcn_pair *pairs = narrow->asked.items + chunk->first;
+    vcni_pair_plan *plans = narrow->plans.items + chunk->first;
+    size_t grounded_count = 0;
+    for (size_t i = 0, count = chunk->count; i < count; i++) {
+        vcn_pair pair = pairs[i];
+        for (; vcni_pair_key(old->pair) < vcni_pair_key(pair); old++)
+            pass_over(narrow, old, share);
+        if (vcni_pair_key(old->pair) == vcni_pair_key(pair)) {
+            uint8_t old_count = (uint8_t)(old[1].first - old->first);
+            plans[i] = (vcni_pair_plan){old->first, 0, old_count, old_count, VCNI_CARRIED, false};
+            chunk->slacks[i] = old++->slack;
+        } else {
+            plans[i] = plan_newcomer(narrow, pair, share);
+            chunk->slacks[i] = 0;
+        }
+        vcni_mover a = mover_of(narrow, pair.a), b = mover_of(narrow, pair.b);
+        chunk->motions[i] =
+            (vcni_pair_motion){vcni_motion_of(&narrow->movers, a), vcni_motion_of(&narrow->movers, b)};
+        if ((a | b) & VCNI_MOVER_IS_NEW)
+            plans[i].old_count = 0;
+        // All the pairs of a changed shape are asked about, so only then are its grounds known.
+        if ((a ^ b) & VCNI_MOVER_IS_GROUND) {
+            uint32_t number = (a & VCNI_MOVER_IS_GROUND ? b : a) >> VCNI_MOVER_FLAG_BITS;
+            chunk->grounded[grounded_count] = (uint64_t)i << 32 | number;
+            grounded_count += number != VCNI_UNCHANGED;
+        }
+    }
+    chunk->grounded_count = grounded_count;
+    return old;
+}
+
+static void plan_chunk(const vcni_narrow_phase *narrow, pair_chunk *chunk, vcni_pair_share *share) {
+    memset(chunk->slacks + chunk->count, 0, 8 * sizeof(float));
+    narrow->kernels->spend_slacks(chunk->motions, chunk->count, chunk->slacks);
+    vcni_pair_plan *plans = narrow->plans.items + chunk->first;
+    size_t test_count = 0;
+    for (size_t i = 0, first = chunk->first, count = chunk->count; i < count; i++) {
+        bool is_due = vcni_float_bits(chunk->slacks[i]) == 0;
+        plans[i].state = is_due ? VCNI_TO_TEST : VCNI_CARRIED;
+        test_count += is_due;
+        narrow->keep.items[first + i] = plans[i].count > 0;
+        narrow->next_records.items[first + i] =
+            (vcni_pair_record){narrow->asked.items[first + i], chunk->slacks[i], 0};
+    }
+    share->test_count += test_count;
+    for (size_t k = 0; k < chunk->grounded_count; k++) {
+        size_t i = (size_t)(chunk->grounded[k] >> 32);
+        if (plans[i].state == VCNI_TO_TEST || plans[i].count)
+            share->has_seams |= link_ground(narrow, (uint32_t)chunk->grounded[k], chunk->first + i);
+    }
 }
 
 static size_t first_old_record(const vcni_narrow_phase *narrow, size_t job) {
@@ -79,18 +118,19 @@ static size_t first_old_record(const vcni_narrow_phase *narrow, size_t job) {
 static void plan_job(void *argument, size_t job) {
     // With a copy the compiler knows that no store changes a pointer.
     const vcni_narrow_phase copy = *(const vcni_narrow_phase *)argument, *narrow = &copy;
-    const vcni_pair_record *records = narrow->records.items;
-    size_t old = first_old_record(narrow, job), old_end = first_old_record(narrow, job + 1);
-    vcni_pair_share share = {.old_records = {old, old_end}};
-    for (size_t i = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1); i < end; i++) {
-        uint64_t key = vcni_pair_key(narrow->asked.items[i]);
-        for (; old < old_end && vcni_pair_key(records[old].pair) < key; old++)
-            pass_over(narrow, &records[old], &share);
-        bool is_known = old < old_end && vcni_pair_key(records[old].pair) == key;
-        plan_pair(narrow, i, is_known ? &records[old++] : NULL, &share);
+    static const vcni_pair_record last = {{VCN_NO_ID, VCN_NO_ID}, 0, 0};
+    const vcni_pair_record *records = narrow->records.count ? narrow->records.items : &last;
+    vcni_pair_share share = {.old_records = {first_old_record(narrow, job), first_old_record(narrow, job + 1)}};
+    const vcni_pair_record *old = records + share.old_records[0];
+    size_t end = vcni_share_start(narrow, job + 1);
+    pair_chunk chunk;
+    for (chunk.first = vcni_share_start(narrow, job); chunk.first < end; chunk.first += CHUNK) {
+        chunk.count = vcni_min_size(end - chunk.first, CHUNK);
+        old = look_up_chunk(narrow, old, &chunk, &share);
+        plan_chunk(narrow, &chunk, &share);
     }
-    for (; old < old_end; old++)
-        pass_over(narrow, &records[old], &share);
+    for (; old < records + share.old_records[1]; old++)
+        pass_over(narrow, old, &share);
     narrow->shares.items[job] = share;
 }
 

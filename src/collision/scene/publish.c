@@ -6,7 +6,7 @@
 #include "collision/scene/scene.h"
 
 static bool has_old_in_array(const vcni_pair_plan *plan) {
-    return plan->old_count && !plan->wakes;
+    return (plan->old_count > 0) & !plan->wakes;
 }
 
 static void tally_job(void *argument, size_t job) {
@@ -79,11 +79,24 @@ bool vcni_prepare_manifolds(vcni_narrow_phase *narrow) {
     return true;
 }
 
+// The kernels get about this many manifolds at a time.
+enum { BATCH = 64, BATCH_ROOM = BATCH + VCN_MAX_MANIFOLDS };
+
+// A tested pair, whose old manifolds are put aside until its new ones are written.
+typedef struct renewal {
+    uint32_t position, old_first;
+} renewal;
+
 typedef struct writer {
     vcni_narrow_phase narrow;
     vcn_manifold *manifolds;
     const vcn_manifold *spill;
     spilled_ranges spilled;
+
+    size_t carried_count, renewal_count, old_count;
+    vcni_moved_manifold carried[BATCH_ROOM];
+    renewal renewals[BATCH];
+    vcn_manifold old[BATCH_ROOM];
 } writer;
 
 static inline const vcn_manifold *old_manifold(const writer *job, size_t position) {
@@ -94,70 +107,112 @@ static inline const vcn_manifold *old_manifold(const writer *job, size_t positio
     return job->narrow.manifolds.items + position;
 }
 
-static void write_tested(const writer *job, const vcni_pair_plan *plan, vcn_pair pair, vcn_manifold *to) {
+static void finish_renewals(writer *job) {
     const vcni_narrow_phase *narrow = &job->narrow;
-    vcn_manifold old[VCN_MAX_MANIFOLDS];
-    for (size_t i = 0; i < plan->old_count; i++)
-        old[i] = plan->wakes ? narrow->resting.pool.items[plan->old_first + i]
-                             : *old_manifold(job, plan->old_first + i);
-    for (uint32_t i = 0, at = plan->staged; i < plan->count; i++) {
-        vcni_fresh_manifold fresh;
-        uint32_t triangles[2];
-        at = vcni_stage_get(&narrow->stage, at, &fresh, triangles);
-        vcni_fill_manifold(&to[i], pair.a, pair.b, &fresh, triangles);
+    vcni_moved_manifold matches[BATCH_ROOM];
+    size_t match_count = 0;
+    for (size_t i = 0; i < job->renewal_count; i++) {
+        const vcni_pair_plan plan = narrow->plans.items[job->renewals[i].position];
+        const vcni_pair_record record = narrow->next_records.items[job->renewals[i].position];
+        const vcn_manifold *old = job->old + job->renewals[i].old_first;
+        vcn_manifold *to = job->manifolds + record.first;
+        vcni_pair_motion motions = vcni_motions_of(narrow, record.pair);
+        uint32_t at = vcni_stage_get(&narrow->stage, plan.staged, record.pair, to);
+        if ((plan.count | plan.old_count) == 1) {
+            matches[match_count] = (vcni_moved_manifold){motions, to, old};
+            match_count += plan.old_count;
+            continue;
+        }
+        for (size_t k = 1; k < plan.count; k++)
+            at = vcni_stage_get(&narrow->stage, at, record.pair, to + k);
+        match_count += vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, matches + match_count);
     }
-    if (!plan->old_count)
-        return;
-    vcni_moved_pair moved = {
-        {vcni_shape_of(narrow, pair.a), vcni_shape_of(narrow, pair.b)},
-        {&vcni_mover_of(narrow, pair.a)->motion, &vcni_mover_of(narrow, pair.b)->motion}};
-    vcni_match_manifolds(to, plan->count, old, plan->old_count, &moved);
+    narrow->kernels->match(matches, match_count);
+    job->renewal_count = job->old_count = 0;
 }
 
-static inline void write_pair(const writer *job, size_t position) {
-    const vcni_narrow_phase *narrow = &job->narrow;
-    const vcni_pair_plan *plan = &narrow->plans.items[position];
-    const vcni_pair_record *record = &narrow->next_records.items[position];
-    size_t count = plan->count;
-    if (!count)
-        return;
+static inline void put_aside(writer *job, size_t position, const vcni_pair_plan *plan) {
+    job->renewals[job->renewal_count++] = (renewal){(uint32_t)position, (uint32_t)job->old_count};
+    for (size_t i = 0; i < plan->old_count; i++)
+        job->old[job->old_count++] = plan->wakes ? job->narrow.resting.pool.items[plan->old_first + i]
+                                                 : *old_manifold(job, plan->old_first + i);
+}
+
+static inline void carry_pair(writer *job, size_t position, const vcni_pair_plan *plan) {
+    const vcni_pair_record *record = &job->narrow.next_records.items[position];
+    vcni_pair_motion motions = vcni_motions_of(&job->narrow, record->pair);
     vcn_manifold *to = job->manifolds + record->first;
-    if (plan->state == VCNI_TESTED) {
-        write_tested(job, plan, record->pair, to);
-        return;
-    }
-    const vcni_motion *a = &vcni_mover_of(narrow, record->pair.a)->motion;
-    const vcni_motion *b = &vcni_mover_of(narrow, record->pair.b)->motion;
-    for (size_t step = 0; step < count; step++) {
+    for (size_t step = 0, count = plan->count; step < count; step++) {
         size_t i = record->first > plan->old_first ? count - 1 - step : step;
         const vcn_manifold *from = old_manifold(job, plan->old_first + i);
         if (from != &to[i])
             to[i] = *from;
-        vcni_carry_manifold(&to[i], a, b);
+        vcni_moved_manifold *item = &job->carried[job->carried_count++];
+        item->motions = motions;
+        item->manifold = &to[i];
     }
+}
+
+// Pairs that have manifolds, in the order in which their old ones must be read.
+typedef struct pair_queue {
+    size_t count, load; // The load counts old or new manifolds, whichever a pair has more of.
+    uint32_t positions[BATCH];
+} pair_queue;
+
+// The tested pairs read before the carried ones shift, and write after them.
+static void write_queue(writer *job, pair_queue *queue) {
+    const vcni_pair_plan *plans = job->narrow.plans.items;
+    uint32_t tested[BATCH], carried[BATCH];
+    size_t tested_count = 0, carried_count = 0;
+    for (size_t i = 0; i < queue->count; i++) {
+        uint32_t position = tested[tested_count] = carried[carried_count] = queue->positions[i];
+        tested_count += plans[position].state == VCNI_TESTED;
+        carried_count += plans[position].state != VCNI_TESTED;
+    }
+    queue->count = queue->load = 0;
+    for (size_t i = 0; i < tested_count; i++)
+        put_aside(job, tested[i], &plans[tested[i]]);
+    for (size_t i = 0; i < carried_count; i++)
+        carry_pair(job, carried[i], &plans[carried[i]]);
+    job->narrow.kernels->carry(job->carried, job->carried_count);
+    job->carried_count = 0;
+    finish_renewals(job);
 }
 
 static void write_job(void *argument, size_t job) {
     const vcni_narrow_phase *narrow = argument;
     const vcni_pair_share *share = &narrow->shares.items[job];
-    const writer own = {
-        *narrow, narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items,
-        narrow->spill.count ? narrow->spill.items + share->spill : NULL, spilled_by(narrow, share)};
+    const vcni_pair_plan *plans = narrow->plans.items;
+    vcni_pair_record *records = narrow->next_records.items;
+    writer own;
+    own.narrow = *narrow;
+    own.manifolds = narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items;
+    own.spill = narrow->spill.count ? narrow->spill.items + share->spill : NULL;
+    own.spilled = spilled_by(narrow, share);
+    own.carried_count = own.renewal_count = own.old_count = 0;
+    pair_queue queue;
+    queue.count = queue.load = 0;
     size_t begin = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1);
     size_t new_end = share->first, old_end = share->old_manifolds[0];
     while (begin < end) {
         // The stretch ends where it overwrites nothing that a later pair reads.
         size_t stop = begin;
         do {
-            const vcni_pair_plan *plan = &own.narrow.plans.items[stop];
-            own.narrow.next_records.items[stop++].first = (uint32_t)new_end;
+            const vcni_pair_plan *plan = &plans[stop];
+            records[stop++].first = (uint32_t)new_end;
             new_end += plan->count;
             old_end = has_old_in_array(plan) ? plan->old_first + plan->old_count : old_end;
         } while (stop < end && new_end > old_end);
-        for (size_t i = stop; i-- > begin;)
-            write_pair(&own, i);
+        for (size_t i = stop; i-- > begin;) {
+            queue.positions[queue.count] = (uint32_t)i;
+            queue.count += plans[i].count > 0;
+            queue.load += vcni_max_size(plans[i].count, plans[i].old_count);
+            if (queue.load >= BATCH)
+                write_queue(&own, &queue);
+        }
         begin = stop;
     }
+    write_queue(&own, &queue);
 }
 
 // The sleepers' manifolds are about to be overwritten.

@@ -26,21 +26,20 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
                                               size_t index) {
     const vcni_pair_plan *plan = &narrow->plans.items[position];
     vcn_pair pair = narrow->asked.items[position];
-    vcni_fresh_manifold fresh;
+    vcn_manifold manifold;
     if (plan->state == VCNI_TESTED) {
-        uint32_t at = plan->staged, triangles[2];
+        uint32_t at = plan->staged;
         do
-            at = vcni_stage_get(&narrow->stage, at, &fresh, triangles);
+            at = vcni_stage_get(&narrow->stage, at, pair, &manifold);
         while (index--);
     } else {
-        vcn_manifold carried = narrow->manifolds.items[plan->old_first + index];
-        vcni_carry_manifold(&carried, &vcni_mover_of(narrow, pair.a)->motion,
-                            &vcni_mover_of(narrow, pair.b)->motion);
-        fresh = (vcni_fresh_manifold){.point_count = carried.point_count};
-        memcpy(fresh.normal, carried.normal, sizeof fresh.normal);
-        for (int k = 0; k < 4; k++)
-            memcpy(fresh.points[k], &carried.points[k], sizeof fresh.points[k]);
+        manifold = narrow->manifolds.items[plan->old_first + index];
+        narrow->kernels->carry(&(vcni_moved_manifold){vcni_motions_of(narrow, pair), &manifold, NULL}, 1);
     }
+    vcni_fresh_manifold fresh = {.point_count = manifold.point_count};
+    memcpy(fresh.normal, manifold.normal, sizeof fresh.normal);
+    for (int k = 0; k < 4; k++)
+        memcpy(fresh.points[k], &manifold.points[k], sizeof fresh.points[k]);
     return pair.a == id ? vcni_reverse_manifold(fresh) : fresh;
 }
 
@@ -107,7 +106,7 @@ static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_man
 
 static bool has_seam(const vcni_narrow_phase *narrow, const ground_group *group) {
     vcni_fresh_manifold manifolds[MAX_GROUNDS * VCN_MAX_MANIFOLDS];
-    double size = vcni_bounding_radius(group->shape);
+    double size = vcni_ball_around(group->shape).radius;
     size_t count = 0;
     for (size_t ground = 0; ground < group->count; ground++) {
         size_t of_others = count;
@@ -166,9 +165,9 @@ static void seams_job(void *argument, size_t job) {
         uint32_t link = (uint32_t)vcni_atomic_load(first);
         if (!link || !narrow->next_records.items[link - 1].first)
             continue;
-        uint32_t slot = narrow->movers.list.items[number].slot;
-        ground_group group = {.id = vcni_id_of(narrow->bodies, slot),
-                              .shape = vcni_shape_in(narrow->bodies, slot)};
+        vcn_pair pair = narrow->asked.items[link - 1];
+        uint32_t id = vcni_mover_of(narrow, pair.a) >> VCNI_MOVER_FLAG_BITS == number ? pair.a : pair.b;
+        ground_group group = {.id = id, .shape = vcni_shape_of(narrow, id)};
         if (!gather_grounds(narrow, link, &group) || !has_seam(narrow, &group) || test_as_one(narrow, &group))
             vcni_atomic_store(first, 0);
     }

@@ -5,6 +5,8 @@
 #ifndef VICINAL_COLLISION_SCENE_STAGE_H
 #define VICINAL_COLLISION_SCENE_STAGE_H
 
+#include <vicinal/world.h>
+
 #include "base/atomic.h"
 #include "base/jobs.h"
 #include "base/memory.h"
@@ -55,21 +57,34 @@ size_t vcni_staged_ground_size(const vcni_ground_collision *collision);
 uint32_t vcni_stage_put_ground(const vcni_stage *stage, uint32_t at, const vcni_ground_manifold *ground,
                                bool is_ground_first);
 
-// Reads one back with the triangles of a and b, and returns the position after it.
-static inline uint32_t vcni_stage_get(const vcni_stage *stage, uint32_t at, vcni_fresh_manifold *manifold,
-                                      uint32_t triangles[2]) {
+// Reads one back with zeros for its carried values, and returns the position after it.
+static inline uint32_t vcni_stage_get(const vcni_stage *stage, uint32_t at, vcn_pair pair,
+                                      vcn_manifold *manifold) {
     static const uint32_t no_point[VCNI_STAGED_POINT] = {0};
     const uint32_t *words = stage->words.items + at;
     uint32_t count = words[3] & 0xff, side = words[3] >> 8;
-    memcpy(manifold->normal, words, sizeof manifold->normal);
+    manifold->a = pair.a;
+    manifold->b = pair.b;
+    float numbers[4];
+    memcpy(numbers, words, sizeof numbers);
+    // Adding 0 turns -0 into 0.
+    for (int axis = 0; axis < 3; axis++)
+        manifold->normal[axis] = numbers[axis] + 0;
     manifold->point_count = count;
     for (uint32_t k = 0; k < 4; k++) {
         const uint32_t *sources[2] = {no_point, words + vcni_staged_size(k < count ? k : 0)};
-        memcpy(manifold->points[k], sources[k < count], sizeof manifold->points[k]);
-        manifold->features[k] = sources[k < count][4];
+        const uint32_t kept[4] = {sources[k < count][4]};
+        memcpy(numbers, sources[k < count], sizeof numbers);
+        for (int i = 0; i < 4; i++)
+            numbers[i] += 0;
+        memcpy(&manifold->points[k], numbers, sizeof numbers);
+        memcpy((char *)&manifold->points[k] + sizeof numbers, kept, sizeof kept);
     }
-    triangles[0] = side == 1 ? words[vcni_staged_size(count)] : VCN_NO_ID;
-    triangles[1] = side == 2 ? words[vcni_staged_size(count)] : VCN_NO_ID;
+    for (uint32_t i = 0; i < 2; i++) {
+        manifold->children[i] = VCN_NO_ID;
+        manifold->triangles[i] = side == i + 1 ? words[vcni_staged_size(count)] : VCN_NO_ID;
+        manifold->reserved[i] = 0;
+    }
     return at + vcni_staged_size(count) + (side != 0);
 }
 

@@ -97,6 +97,29 @@ float vcni_mesh_distance(const vcn_mesh *mesh, const float point[3]) {
     return find_nearest(mesh, &reach, &vcni_no_filter, 0, &hit, 1) ? hit.distance : INFINITY;
 }
 
+typedef struct beyond_search {
+    nearest_search nearest;
+    float least;
+} beyond_search;
+
+static void keep_distance(vcni_near_search *base, const vcni_triangle_leaf *leaf, unsigned lane) {
+    keep_best(base, leaf, lane);
+    base->reach = base->reach <= ((beyond_search *)base)->least ? 0 : base->reach;
+}
+
+float vcni_mesh_distance_beyond(const vcn_mesh *mesh, const float point[3], float least) {
+    vcn_surface_hit hit;
+    beyond_search search = {{.base = {INFINITY, keep_distance},
+                             .mesh = mesh,
+                             .point = point,
+                             .filter = &vcni_no_filter,
+                             .nearest = vcni_nearest_hits_in(&hit, 1, INFINITY)},
+                            least};
+    if (mesh->triangle_count)
+        mesh->kernels->search_near(mesh, point, &search.nearest.base);
+    return search.nearest.base.reach;
+}
+
 vcn_status vcn_mesh_nearest(const vcn_mesh *mesh, const vcn_ball *reach, const vcn_filter *filter,
                             vcn_surface_hit *hits, size_t max_hits, size_t *count) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_mesh_nearest(mesh, reach, filter, hits, max_hits, count));

@@ -7,4 +7,7 @@
 // INFINITY for an empty mesh.
 float vcni_mesh_distance(const vcn_mesh *mesh, const float point[3]);
 
+// The same, but 0 for up to `least`, which takes less time to find.
+float vcni_mesh_distance_beyond(const vcn_mesh *mesh, const float point[3], float least);
+
 #endif
