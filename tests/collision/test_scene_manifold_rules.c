@@ -259,7 +259,7 @@ static vcn_scene *create_cubes(const counting_allocator *allocator, const manual
 
 static void require_small(const vcn_scene *scene, const counting_allocator *allocator) {
     size_t pairs = vcn_scene_pairs(scene).count;
-    if (allocator->live_bytes > 400 * pairs + 520 * (size_t)CUBES)
+    if (allocator->live_bytes > 400 * pairs + 530 * (size_t)CUBES)
         fail_test("%zu pairs take %zu bytes.", pairs, allocator->live_bytes);
     require(vcn_world_get_stats(vcn_scene_world(scene)).memory_bytes == allocator->live_bytes);
 }

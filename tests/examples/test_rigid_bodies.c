@@ -123,15 +123,15 @@ static void stack_prisms(uint64_t seed) {
 }
 
 TEST(stacks_of_ten_boxes_come_to_rest) {
-    run_rounds(8, stack_boxes);
+    run_rounds(24, stack_boxes);
 }
 
 TEST(stacks_of_ten_hulls_come_to_rest) {
-    run_rounds(8, stack_hulls);
+    run_rounds(24, stack_hulls);
 }
 
 TEST(stacks_of_ten_upright_prisms_come_to_rest) {
-    run_rounds(8, stack_prisms);
+    run_rounds(24, stack_prisms);
 }
 
 static bool crosses(const vcn_mesh *mesh, vec from, vec to) {

@@ -94,7 +94,10 @@ static void follow_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFO
         return;
     }
     collide_pair(pair, manifolds);
-    kernels->match(items, vcni_pair_up_manifolds(manifolds, pair->count, old, last->count, motions, items));
+    size_t count = vcni_pair_up_manifolds(manifolds, pair->count, old, last->count, motions, items);
+    count = kernels->match(items, count);
+    for (size_t i = 0; i < count; i++)
+        vcni_keep_old_points(kernels, &items[i], afters, pair->margin);
 }
 
 static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manifolds, size_t capacity,

@@ -10,6 +10,10 @@
 // Manifolds whose normals have a lower cosine have nothing to do with each other.
 #define VCNI_MATCH_COSINE 0.9F
 
+// A point that is kept in place of a new one is off the shapes by at most this share of the smaller one's
+// bounding radius.
+#define VCNI_STRAY_SHARE 0x1p-9F
+
 // How the shapes a and b moved since the last frame.
 typedef struct vcni_pair_motion {
     const vcni_motion *a, *b;
@@ -37,8 +41,9 @@ typedef struct vcni_carry_kernels {
     void (*carry)(const vcni_moved_manifold *items, size_t count);
 
     // Gives each point the feature and the carried values of the old point that it continues, if any. No old
-    // point is continued twice.
-    void (*match)(const vcni_moved_manifold *items, size_t count);
+    // point is continued twice. Moves to the front those of slow pairs that had four points and have
+    // exchanged some, and returns their number.
+    size_t (*match)(vcni_moved_manifold *items, size_t count);
 } vcni_carry_kernels;
 
 VCNI_DECLARE_KERNELS(vcni_carry_kernels, carry_kernels);
@@ -46,6 +51,10 @@ VCNI_DECLARE_KERNELS(vcni_carry_kernels, carry_kernels);
 // Lists for `match` each of a pair's new manifolds that continues an old one, and returns their number.
 size_t vcni_pair_up_manifolds(vcn_manifold *manifolds, size_t count, const vcn_manifold *old,
                               size_t old_count, vcni_pair_motion motions, vcni_moved_manifold *items);
+
+// For one that `match` has moved to the front: undoes the exchange if the old points are still as good.
+void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_manifold *item,
+                          const vcni_packed_shape *const shapes[2], float margin);
 
 // A manifold with zeros for its carried values. `triangles` are those of a and of b.
 void vcni_fill_manifold(vcn_manifold *manifold, uint32_t a, uint32_t b, const vcni_fresh_manifold *fresh,

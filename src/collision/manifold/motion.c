@@ -18,7 +18,8 @@ static double shear_of(vcni_vec x, vcni_vec y, vcni_vec z) {
 // The most by which a matrix with these rows or columns lengthens a vector.
 static double stretch_of(const vcni_vec vectors[3]) {
     vcni_vec x = vectors[0], y = vectors[1], z = vectors[2];
-    return sqrt(vcni_greater(vcni_greater(vcni_dot(x, x), vcni_dot(y, y)), vcni_dot(z, z)) + shear_of(x, y, z));
+    return sqrt(vcni_greater(vcni_greater(vcni_dot(x, x), vcni_dot(y, y)), vcni_dot(z, z)) +
+                shear_of(x, y, z));
 }
 
 vcni_bounding_ball vcni_ball_around(const vcni_packed_shape *shape) {

@@ -70,7 +70,9 @@ typedef struct mover_jobs {
 
 static const vcni_packed_shape *shape_before(const mover_jobs *jobs, uint32_t slot) {
     const vcni_bodies *bodies = jobs->bodies;
-    uint32_t at = jobs->movers->flushed.count ? vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot)) : VCNI_NONE;
+    uint32_t at = jobs->movers->flushed.count
+                      ? vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot))
+                      : VCNI_NONE;
     if (at != VCNI_NONE)
         return &jobs->movers->flushed.items[at].shape;
     return vcni_is(bodies, VCNI_MOVED, slot) ? queued_shape(bodies, slot) : vcni_shape_in(bodies, slot);
@@ -140,7 +142,8 @@ bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodie
         movers->words.items[movers->words.count++] = (uint64_t)count << 32 | word;
         count += vcni_count_bits(changed_in_word(bodies, word) & ~new_statics_in_word(bodies, word));
     }
-    if (count >> (32 - VCNI_MOVER_FLAG_BITS) || !VCNI_RESERVE(memory, &movers->list, count) ||
+    if (count >> (32 - VCNI_MOVER_FLAG_BITS) ||
+        (count > movers->list.capacity && !VCNI_RESERVE_TIGHTLY(memory, &movers->list, count + count / 8)) ||
         !VCNI_RESERVE_TIGHTLY(memory, &movers->by_slot, bodies->slot_count))
         return false;
     movers->list.count = count;

@@ -37,7 +37,8 @@ static bool plan_update(void *context, vcn_pairs asked, const bool **keep) {
     *keep = narrow->keep.items;
     if (!narrow->collider.wants_points)
         return vcni_test_pairs(narrow);
-    if (!vcni_movers_find(&narrow->movers, memory, narrow->bodies, narrow->tasks, narrow->kernels, narrow->collider.margin) ||
+    if (!vcni_movers_find(&narrow->movers, memory, narrow->bodies, narrow->tasks, narrow->kernels,
+                          narrow->collider.margin) ||
         !reserve_plan(narrow, asked.count))
         return false;
     vcni_plan_pairs(narrow);
@@ -106,7 +107,7 @@ void vcni_narrow_phase_init(vcni_narrow_phase *narrow, const vcn_scene *scene, b
                             .scene = scene,
                             .bodies = vcni_world_body_table(scene->world),
                             .tasks = &settings->tasks,
-.kernels = VCNI_KERNELS(carry_kernels, settings->simd),
+                            .kernels = VCNI_KERNELS(carry_kernels, settings->simd),
                             .collider = vcni_collider_of(settings->simd, scene->margin, keeps_manifolds)};
     settings->scene = &narrow->hook;
 }

@@ -120,7 +120,8 @@ static void plan_job(void *argument, size_t job) {
     const vcni_narrow_phase copy = *(const vcni_narrow_phase *)argument, *narrow = &copy;
     static const vcni_pair_record last = {{VCN_NO_ID, VCN_NO_ID}, 0, 0};
     const vcni_pair_record *records = narrow->records.count ? narrow->records.items : &last;
-    vcni_pair_share share = {.old_records = {first_old_record(narrow, job), first_old_record(narrow, job + 1)}};
+    vcni_pair_share share = {
+        .old_records = {first_old_record(narrow, job), first_old_record(narrow, job + 1)}};
     const vcni_pair_record *old = records + share.old_records[0];
     size_t end = vcni_share_start(narrow, job + 1);
     pair_chunk chunk;

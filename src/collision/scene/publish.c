@@ -107,6 +107,14 @@ static inline const vcn_manifold *old_manifold(const writer *job, size_t positio
     return job->narrow.manifolds.items + position;
 }
 
+// Fetches an old manifold of the next queue, in the direction in which the job goes through them.
+VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t position, const vcni_pair_plan *plan) {
+    bool goes_back = job->narrow.next_records.items[position].first > plan->old_first;
+    size_t next = goes_back ? (size_t)plan->old_first - BATCH : (size_t)plan->old_first + BATCH;
+    for (size_t line = 0; next < job->narrow.manifolds.count && line < sizeof(vcn_manifold); line += 64)
+        vcni_prefetch((const char *)&job->narrow.manifolds.items[next] + line);
+}
+
 static void finish_renewals(writer *job) {
     const vcni_narrow_phase *narrow = &job->narrow;
     vcni_moved_manifold matches[BATCH_ROOM];
@@ -125,14 +133,21 @@ static void finish_renewals(writer *job) {
         }
         for (size_t k = 1; k < plan.count; k++)
             at = vcni_stage_get(&narrow->stage, at, record.pair, to + k);
-        match_count += vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, matches + match_count);
+        match_count +=
+            vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, matches + match_count);
     }
-    narrow->kernels->match(matches, match_count);
+    match_count = narrow->kernels->match(matches, match_count);
+    for (const vcni_moved_manifold *item = matches; item < matches + match_count; item++) {
+        const vcni_packed_shape *shapes[2] = {vcni_shape_of(narrow, item->manifold->a),
+                                              vcni_shape_of(narrow, item->manifold->b)};
+        vcni_keep_old_points(narrow->kernels, item, shapes, narrow->collider.margin);
+    }
     job->renewal_count = job->old_count = 0;
 }
 
 static inline void put_aside(writer *job, size_t position, const vcni_pair_plan *plan) {
     job->renewals[job->renewal_count++] = (renewal){(uint32_t)position, (uint32_t)job->old_count};
+    prefetch_ahead(job, position, plan);
     for (size_t i = 0; i < plan->old_count; i++)
         job->old[job->old_count++] = plan->wakes ? job->narrow.resting.pool.items[plan->old_first + i]
                                                  : *old_manifold(job, plan->old_first + i);
@@ -142,6 +157,7 @@ static inline void carry_pair(writer *job, size_t position, const vcni_pair_plan
     const vcni_pair_record *record = &job->narrow.next_records.items[position];
     vcni_pair_motion motions = vcni_motions_of(&job->narrow, record->pair);
     vcn_manifold *to = job->manifolds + record->first;
+    prefetch_ahead(job, position, plan);
     for (size_t step = 0, count = plan->count; step < count; step++) {
         size_t i = record->first > plan->old_first ? count - 1 - step : step;
         const vcn_manifold *from = old_manifold(job, plan->old_first + i);

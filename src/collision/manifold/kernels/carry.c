@@ -83,8 +83,8 @@ VCNI_ALWAYS_INLINE f8 half_diagonal(v8 x, v8 y, v8 z) {
     f8 scale = f8_div(f8_set(1), unit);
     x = v8_times(x, scale), y = v8_times(y, scale), z = v8_times(z, scale);
     f8 shear = v8_sum(v8_abs((v8){v8_dot(x, y), v8_dot(y, z), v8_dot(z, x)}));
-    return f8_mul(f8_sqrt(f8_add(v8_sum((v8){v8_dot(x, x), v8_dot(y, y), v8_dot(z, z)}), f8_add(shear, shear))),
-                  unit);
+    return f8_mul(
+        f8_sqrt(f8_add(v8_sum((v8){v8_dot(x, x), v8_dot(y, y), v8_dot(z, z)}), f8_add(shear, shear))), unit);
 }
 
 // The most by which the axes lengthen a vector.
@@ -110,7 +110,8 @@ VCNI_ALWAYS_INLINE f8 bound_shapes(const void *const shapes[8], const v8 axes[3]
         static const vcni_polytope none = {0};
         const void *polytopes[8];
         for (unsigned lane = 0; lane < 8; lane++)
-            polytopes[lane] = m8_bits(is_hull) >> lane & 1 ? &vcni_packed_hull(shapes[lane])->polytope : &none;
+            polytopes[lane] =
+                m8_bits(is_hull) >> lane & 1 ? &vcni_packed_hull(shapes[lane])->polytope : &none;
         f8 box[6];
         float reaches[8];
         load_six(polytopes, offsetof(vcni_polytope, center), box);
@@ -142,7 +143,8 @@ VCNI_ALWAYS_INLINE f8 find_spin(const v8 old[3], const v8 changes[3], v8 columns
     return f8_abs(inverse);
 }
 
-// How far the columns of the identity plus `s` are from unit length and from right angles. NaN if they have one.
+// How far the columns of the identity plus `s` are from unit length and from right angles. NaN if they have
+// one.
 VCNI_ALWAYS_INLINE f8 strain_of(const v8 s[3]) {
     v8 squares = {v8_dot(s[0], s[0]), v8_dot(s[1], s[1]), v8_dot(s[2], s[2])};
     v8 lengths = v8_along(squares, (v8){s[0].x, s[1].y, s[2].z}, f8_set(2));
@@ -224,7 +226,8 @@ static void spend_slacks(const vcni_pair_motion *pairs, size_t count, float *sla
         // Two rotations take a unit vector at most twice as far apart as their quaternions are.
         v8 turn = v8_sub(a.turn, b.turn);
         f8 bend = f8_scale(f8_sub(a.cosine, b.cosine), 2);
-        f8 swing = f8_mul(f8_sqrt(f8_add(v8_dot(turn, turn), f8_mul(bend, bend))), f8_min(a.radius, b.radius));
+        f8 swing =
+            f8_mul(f8_sqrt(f8_add(v8_dot(turn, turn), f8_mul(bend, bend))), f8_min(a.radius, b.radius));
         // As a share of the slack, the drift can be squared. The share that is always lost covers the
         // rounding here, and bounds the age of a manifold.
         f8 slack = f8_load(slacks + first);
@@ -273,7 +276,8 @@ VCNI_ALWAYS_INLINE void carry_points(const void *const manifolds[8], uint32_t in
     m8 is_there = i8_less(i8_set(index), counts);
     point = v8_select(is_there, v8_add(point, v8_add(a->shift, spin(a->turn, a->cosine, arm))), v8_zero());
     moved[0] = point.x, moved[1] = point.y, moved[2] = point.z;
-    moved[3] = f8_select(is_there, f8_add(old[3], f8_add(change->rise, v8_dot(change->slope, arm))), f8_set(0));
+    moved[3] =
+        f8_select(is_there, f8_add(old[3], f8_add(change->rise, v8_dot(change->slope, arm))), f8_set(0));
 }
 
 static void carry(const vcni_moved_manifold *items, size_t count) {
@@ -328,19 +332,22 @@ VCNI_ALWAYS_INLINE void close_points(points8 *fresh, points8 *old, int k, i8 par
 }
 
 VCNI_ALWAYS_INLINE m8 has_open(const points8 *points) {
-    return m8_or(m8_or(points->is_open[0], points->is_open[1]), m8_or(points->is_open[2], points->is_open[3]));
+    return m8_or(m8_or(points->is_open[0], points->is_open[1]),
+                 m8_or(points->is_open[2], points->is_open[3]));
 }
 
-// Measures from where either shape has taken the old point.
-static void match_by_place(const vcni_moved_manifold *items, size_t count, points8 *fresh, points8 *old,
-                           i8 partners[4]) {
+// Measures from where either shape has taken the old point. Returns the lanes of slow pairs.
+static m8 match_by_place(const vcni_moved_manifold *items, size_t count, points8 *fresh, points8 *old,
+                         i8 partners[4]) {
     motion8 a = load_motions(&items->motions.a, sizeof *items, count);
     motion8 b = load_motions(&items->motions.b, sizeof *items, count);
     f8 scale = f8_div(f8_set(1 / NEARBY), f8_min(a.radius, b.radius));
     v8 moves[4][2];
+    f8 slip = f8_set(0);
     for (int j = 0; j < 4; j++) {
         moves[j][0] = v8_times(displacement(&a, old->places[j]), scale);
         moves[j][1] = v8_times(displacement(&b, old->places[j]), scale);
+        slip = f8_max(slip, v8_highest(v8_abs(v8_sub(moves[j][0], moves[j][1]))));
     }
     for (int k = 0; k < 4; k++) {
         if (!m8_bits(m8_and(fresh->is_open[k], has_open(old))))
@@ -358,6 +365,7 @@ static void match_by_place(const vcni_moved_manifold *items, size_t count, point
         partners[k] = i8_min(partners[k], partner);
         close_points(fresh, old, k, partner);
     }
+    return f8_less(slip, f8_set(VCNI_STRAY_SHARE / NEARBY));
 }
 
 VCNI_ALWAYS_INLINE void load_open_points(const void *const manifolds[8], i8 counts, points8 *points) {
@@ -388,7 +396,8 @@ static void inherit(const vcni_moved_manifold *items, size_t count, const i8 par
     }
 }
 
-static void match(const vcni_moved_manifold *items, size_t count) {
+static size_t match(vcni_moved_manifold *items, size_t count) {
+    size_t unsteady_count = 0;
     for (size_t first = 0; first < count; first += 8) {
         const void *manifolds[8], *olds[8];
         pick_pointers((const void *)&items[first].manifold, sizeof *items, count - first, manifolds);
@@ -402,15 +411,23 @@ static void match(const vcni_moved_manifold *items, size_t count) {
         for (int k = 0; k < 4; k++) {
             partners[k] = i8_set(NO_PARTNER);
             for (uint32_t j = 4; j-- > 0;)
-                partners[k] = i8_select(
-                    m8_and(m8_and(fresh.is_open[k], old.is_open[j]), i8_equal(fresh.features[k], old.features[j])),
-                    i8_set(j), partners[k]);
+                partners[k] = i8_select(m8_and(m8_and(fresh.is_open[k], old.is_open[j]),
+                                               i8_equal(fresh.features[k], old.features[j])),
+                                        i8_set(j), partners[k]);
             close_points(&fresh, &old, k, partners[k]);
         }
-        if (m8_bits(m8_and(has_open(&fresh), has_open(&old))))
-            match_by_place(items + first, count - first, &fresh, &old, partners);
+        unsigned unsteady = 0;
+        if (m8_bits(m8_and(has_open(&fresh), has_open(&old)))) {
+            m8 is_slow = match_by_place(items + first, count - first, &fresh, &old, partners);
+            m8 are_full = i8_equal(i8_add(counts, old_counts), i8_set(8));
+            unsteady = m8_bits(m8_and(m8_and(is_slow, are_full), has_open(&fresh))) &
+                       first_lanes(vcni_min_size(count - first, 8));
+        }
         inherit(items + first, count - first, partners);
+        while (unsteady)
+            items[unsteady_count++] = items[first + take_lane(&unsteady)];
     }
+    return unsteady_count;
 }
 
 const vcni_carry_kernels VCNI_KERNEL(carry_kernels) = {find_motions, spend_slacks, carry, match};
