@@ -50,6 +50,15 @@ static inline const vcni_snapshot *vcni_latest_snapshot(const vcn_neighbor_list 
     return list->was_rebuilt ? &list->built : &list->moved;
 }
 
+// Whether every pair of the rows is the nearest image, as the particles are now.
+static inline bool vcni_has_only_nearest(const vcn_neighbor_list *list) {
+    return list->longest_pair <= vcni_latest_snapshot(list)->lattice.lone_reach;
+}
+
+static inline bool vcni_needs_built_to_read(const vcn_neighbor_list *list) {
+    return !list->settings.is_exact && !vcni_has_only_nearest(list);
+}
+
 static inline void vcni_view_snapshot(const vcn_neighbor_list *list, const vcni_snapshot *snapshot,
                                       vcni_particle_set sets[2]) {
     for (size_t side = 0; side < 2; side++) {

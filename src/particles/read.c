@@ -108,7 +108,7 @@ vcn_status vcn_neighbor_list_read(const vcn_neighbor_list *list, size_t first_ro
     work.vectors = vectors;
     work.distances = distances;
     vcni_view_snapshot(list, latest, work.now);
-    bool is_nearest = list->longest_pair <= work.lattice->lone_reach;
+    bool is_nearest = vcni_has_only_nearest(list);
     if (!is_nearest) {
         const vcni_snapshot *listed = list->settings.is_exact ? latest : &list->built;
         vcni_view_snapshot(list, listed, work.listed);

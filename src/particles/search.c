@@ -69,13 +69,13 @@ static size_t first_leaf(const vcni_particle_search *search, size_t job) {
 
 typedef struct counting {
     vcni_particle_search *search;
-    uint64_t pair_counts[VCNI_MAX_JOBS];
+    vcni_row_totals totals[VCNI_MAX_JOBS];
 } counting;
 
 static void count_job(void *argument, size_t job) {
     counting *work = argument;
     vcni_particle_search *search = work->search;
-    work->pair_counts[job] =
+    work->totals[job] =
         search->settings->kernels->count_rows(search, first_leaf(search, job), first_leaf(search, job + 1));
 }
 
@@ -84,8 +84,15 @@ static void fill_job(void *argument, size_t job) {
     search->settings->kernels->fill_rows(search, first_leaf(search, job), first_leaf(search, job + 1));
 }
 
+// What is left of the 6 bytes a pair and 100 a particle, at least.
+static uint64_t bytes_for_cache(const vcni_particle_search *search, uint64_t pair_count) {
+    const vcni_particle_step *step = search->step;
+    int per_particle = 26 - (search->settings->skin > 0 ? 25 : 0) - (step->sets[0].radii ? 12 : 0);
+    return pair_count + pair_count / 3 + (per_particle > 0 ? (uint64_t)per_particle * step->sets[0].count : 0);
+}
+
 vcn_status vcni_particle_search_count(vcni_particle_search *search, vcni_particle_step *step,
-                                      vcni_particle_settings *settings, vcn_error *error) {
+                                      vcni_particle_settings *settings, vcni_words spare, vcn_error *error) {
     search->step = step;
     search->settings = settings;
     // Shifts are worked out when they are read, for which the images of one particle must follow each other.
@@ -99,47 +106,88 @@ vcn_status vcni_particle_search_count(vcni_particle_search *search, vcni_particl
         if (!vcni_particle_tree_build(&search->trees[side], step, side,
                                       search->rule == VCNI_ROW_OF_LATER_LEAVES, settings))
             return vcni_fail_memory(error);
-    if (!VCNI_RESERVE_TIGHTLY(&settings->memory, &search->counts, step->sets[0].count))
+    size_t leaf_count = search->trees[0].leaves.count;
+    search->job_count = vcni_job_count(&settings->tasks, leaf_count, LEAF_GRAIN);
+    search->cache.borrowed = spare;
+    vcni_hit_cache_grow(&search->cache, UINT32_MAX, bytes_for_cache(search, 0), &settings->memory);
+    if (!VCNI_RESERVE_TIGHTLY(&settings->memory, &search->counts, step->sets[0].count) ||
+        !vcni_hit_cache_begin(&search->cache, leaf_count, search->job_count, &settings->memory))
         return vcni_fail_memory(error);
 
     counting work = {.search = search};
-    search->job_count = vcni_job_count(&settings->tasks, search->trees[0].leaves.count, LEAF_GRAIN);
     vcni_atomic_store(&search->counted, 0);
     vcni_run_jobs(&settings->tasks, count_job, &work, search->job_count);
-    search->pair_count = 0;
+    search->totals = (vcni_row_totals){0, 0};
     for (size_t job = 0; job < search->job_count; job++) {
-        if (work.pair_counts[job] > settings->max_pairs - search->pair_count)
+        if (work.totals[job].pair_count > settings->max_pairs - search->totals.pair_count)
             return vcni_fail(
                 error, VCN_ERROR_LIMIT, 0,
                 "The list would hold more than max_pairs, which is %zu, or 2^32 in one row. Are the "
                 "cutoff and the positions in the same unit?",
                 settings->max_pairs);
-        search->pair_count += work.pair_counts[job];
+        search->totals.pair_count += work.totals[job].pair_count;
+        search->totals.cache_words += work.totals[job].cache_words;
     }
     return VCN_OK;
 }
 
-void vcni_particle_search_fill(vcni_particle_search *search, vcni_rows *rows) {
-    size_t row_count = search->step->sets[0].count;
-    size_t *offsets = rows->offsets.items;
+typedef struct summing {
+    const uint32_t *counts;
+    size_t *offsets;
+    size_t row_count, job_count;
+    size_t starts[VCNI_MAX_JOBS + 1];
+    uint32_t longest[VCNI_MAX_JOBS];
+} summing;
+
+static void sum_job(void *argument, size_t job) {
+    summing *work = argument;
     size_t total = 0;
-    size_t longest = 0;
-    for (size_t row = 0; row < row_count; row++) {
-        offsets[row] = total;
-        total += search->counts.items[row];
-        longest = vcni_max_size(longest, search->counts.items[row]);
+    uint32_t longest = 0;
+    size_t end = vcni_job_start(work->row_count, job + 1, work->job_count);
+    for (size_t row = vcni_job_start(work->row_count, job, work->job_count); row < end; row++) {
+        total += work->counts[row];
+        longest = work->counts[row] > longest ? work->counts[row] : longest;
     }
-    offsets[row_count] = total;
-    rows->offsets.count = row_count + 1;
-    rows->neighbors.count = total;
-    rows->longest = longest;
+    work->starts[job + 1] = total;
+    work->longest[job] = longest;
+}
+
+static void offset_job(void *argument, size_t job) {
+    const summing *work = argument;
+    size_t total = work->starts[job];
+    size_t end = vcni_job_start(work->row_count, job + 1, work->job_count);
+    for (size_t row = vcni_job_start(work->row_count, job, work->job_count); row < end; row++) {
+        work->offsets[row] = total;
+        total += work->counts[row];
+    }
+}
+
+void vcni_particle_search_fill(vcni_particle_search *search, vcni_rows *rows) {
+    const vcn_tasks *tasks = &search->settings->tasks;
+    summing work = {search->counts.items, rows->offsets.items, .row_count = search->step->sets[0].count};
+    work.job_count = vcni_job_count(tasks, work.row_count, (size_t)4 * VCNI_PARTICLE_GRAIN);
+    vcni_run_jobs(tasks, sum_job, &work, work.job_count);
+    rows->longest = 0;
+    for (size_t job = 0; job < work.job_count; job++) {
+        work.starts[job + 1] += work.starts[job];
+        rows->longest = vcni_max_size(rows->longest, work.longest[job]);
+    }
+    vcni_run_jobs(tasks, offset_job, &work, work.job_count);
+    rows->neighbors.count = work.offsets[work.row_count] = work.starts[work.job_count];
+    rows->offsets.count = work.row_count + 1;
     search->rows = rows;
-    if (total > 0)
-        vcni_run_jobs(&search->settings->tasks, fill_job, search, search->job_count);
+    if (rows->neighbors.count > 0)
+        vcni_run_jobs(tasks, fill_job, search, search->job_count);
+}
+
+void vcni_particle_search_end(vcni_particle_search *search, vcni_memory *memory) {
+    vcni_hit_cache_grow(&search->cache, search->totals.cache_words,
+                        bytes_for_cache(search, search->totals.pair_count), memory);
 }
 
 void vcni_particle_search_free(vcni_particle_search *search, vcni_memory *memory) {
     vcni_particle_tree_free(&search->trees[0], memory);
     vcni_particle_tree_free(&search->trees[1], memory);
     VCNI_FREE(memory, &search->counts);
+    vcni_hit_cache_free(&search->cache, memory);
 }

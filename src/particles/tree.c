@@ -21,6 +21,8 @@ static void fill_leaf(const filling *work, size_t index, size_t first, size_t co
     double balls[VCNI_LEAF_PARTICLES][4];
     double min[3] = {INFINITY, INFINITY, INFINITY};
     double max[3] = {-INFINITY, -INFINITY, -INFINITY};
+    double low[3] = {INFINITY, INFINITY, INFINITY};
+    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
     double greatest_radius = 0;
     uint32_t greatest_id = 0;
     for (size_t i = 0; i < count; i++) {
@@ -35,6 +37,8 @@ static void fill_leaf(const filling *work, size_t index, size_t first, size_t co
             balls[i][c] = position[c];
             min[c] = vcni_lesser(min[c], position[c]);
             max[c] = vcni_greater(max[c], position[c]);
+            low[c] = vcni_lesser(low[c], position[c] - balls[i][3] * (1 + VCNI_ROUNDING));
+            high[c] = vcni_greater(high[c], position[c] + balls[i][3] * (1 + VCNI_ROUNDING));
         }
     }
     vcni_particle_leaf leaf = {.greatest_radius = greatest_radius,
@@ -45,8 +49,8 @@ static void fill_leaf(const filling *work, size_t index, size_t first, size_t co
         leaf.center[c] = (min[c] + max[c]) / 2;
         leaf.half[c] = vcni_greater(max[c] - leaf.center[c], leaf.center[c] - min[c]);
         leaf.unit = vcni_greater(leaf.unit, leaf.half[c]);
-        tree->bounds[c].items[index] = min[c] - greatest_radius * (1 + VCNI_ROUNDING);
-        tree->bounds[3 + c].items[index] = max[c] + greatest_radius * (1 + VCNI_ROUNDING);
+        tree->bounds[c].items[index] = low[c];
+        tree->bounds[3 + c].items[index] = high[c];
     }
     double scale = 1 / leaf.unit;
     for (int c = 0; c < (set.radii ? 4 : 3); c++) {
@@ -124,16 +128,16 @@ static void add_levels(vcni_particle_tree *tree) {
 }
 
 static bool reserve_places(vcni_particle_tree *tree, const vcni_particle_set *set, vcni_memory *memory) {
-    size_t padded = set->count + LANES;
+    size_t padded = set->count + VCNI_LEAF_PARTICLES;
     if (!VCNI_RESERVE_TIGHTLY(memory, &tree->ids, padded) ||
         !VCNI_RESERVE_TIGHTLY(memory, &tree->cuts, padded))
         return false;
-    memset(tree->ids.items + set->count, 0, LANES * sizeof(uint32_t));
+    memset(tree->ids.items + set->count, 0, VCNI_LEAF_PARTICLES * sizeof(uint32_t));
     tree->cuts.items[set->count] = 1;
     for (int c = 0; c < (set->radii ? 4 : 3); c++) {
         if (!VCNI_RESERVE_TIGHTLY(memory, &tree->columns[c], padded))
             return false;
-        memset(tree->columns[c].items + set->count, 0, LANES * sizeof(float));
+        memset(tree->columns[c].items + set->count, 0, VCNI_LEAF_PARTICLES * sizeof(float));
     }
     return true;
 }

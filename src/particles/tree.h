@@ -24,7 +24,7 @@ typedef struct vcni_particle_run {
     uint8_t height;
 } vcni_particle_run;
 
-// Every array can be read in whole vectors past its end.
+// Every array can be read for a vector past its end, and those by place for a leaf.
 typedef struct vcni_particle_tree {
     // By place in the sorted order.
     vcni_u32_array ids;

@@ -55,7 +55,7 @@ static bool make_next_rows(update *work) {
     vcni_rows *found = settings->skin > 0 ? &list->wide : &list->next_rows;
     if (work->rebuilds) {
         list->is_reusable = false;
-        if (!make_room(found, row_count, (size_t)list->search.pair_count, &settings->memory))
+        if (!make_room(found, row_count, (size_t)list->search.totals.pair_count, &settings->memory))
             return false;
         vcni_particle_search_fill(&list->search, found);
     }
@@ -138,7 +138,19 @@ static bool prepare(update *work) {
     if (has_two_lists(&list->settings))
         return make_next_rows(work);
     return !work->rebuilds || vcni_rows_prepare(&list->rows, &work->grown.rows, work->step.sets[0].count,
-                                                (size_t)list->search.pair_count, &list->settings.memory);
+                                                (size_t)list->search.totals.pair_count, &list->settings.memory);
+}
+
+// A list with a skin has two snapshots. A rebuild may overwrite one of them, unless reading needs both.
+static vcni_words give_up_spare_snapshot(vcn_neighbor_list *list) {
+    vcni_double_array *spare = &list->moved.positions;
+    if (!list->was_rebuilt) {
+        if (vcni_needs_built_to_read(list))
+            return (vcni_words){NULL, 0};
+        spare = &list->built.positions;
+        list->is_reusable = false;
+    }
+    return (vcni_words){(void *)spare->items, 2 * spare->capacity};
 }
 
 static vcn_status update_list(vcn_neighbor_list *list, const vcn_particles *particles,
@@ -154,7 +166,7 @@ static vcn_status update_list(vcn_neighbor_list *list, const vcn_particles *part
     work.rebuilds = !vcni_skin_holds(list, &work.step, &work.has_jumps, &work.longest_pair);
     work.snapshot = work.rebuilds ? &list->built : &list->moved;
     if (work.rebuilds)
-        status = vcni_particle_search_count(&list->search, &work.step, &list->settings, error);
+        status = vcni_particle_search_count(&list->search, &work.step, &list->settings, give_up_spare_snapshot(list), error);
     if (status == VCN_OK && !prepare(&work))
         status = vcni_fail_memory(error);
     if (status == VCN_OK)
@@ -164,6 +176,8 @@ static vcn_status update_list(vcn_neighbor_list *list, const vcn_particles *part
     VCNI_FREE(memory, &work.grown.positions);
     VCNI_FREE(memory, &work.grown.radii);
     VCNI_FREE(memory, &work.grown.order);
+    if (status == VCN_OK && work.rebuilds)
+        vcni_particle_search_end(&list->search, memory);
     return status;
 }
 

@@ -8,8 +8,8 @@
 #include "base/simd/simd.h"
 #include "particles/search.h"
 
-// More than this are worked off in several rounds. Together they take 40 KB of the stack.
-enum { MOST_NEAR_LEAVES = 128, MOST_CANDIDATES = 1024, PADDED_CANDIDATES = MOST_CANDIDATES + 48 };
+// More than this are worked off in several rounds.
+enum { MOST_NEAR_LEAVES = 256, MOST_CANDIDATES = 384, PADDED_CANDIDATES = MOST_CANDIDATES + 16 };
 
 // The floats of a leaf whose unit is this many times the home's are too coarse, so its positions are read
 // anew.
@@ -21,11 +21,6 @@ enum { MOST_NEAR_LEAVES = 128, MOST_CANDIDATES = 1024, PADDED_CANDIDATES = MOST_
 // Marks the keys of the home's own particles under VCNI_ROW_OF_LATER_LEAVES, which puts them below all
 // others.
 #define OWN_TAG 0x80000000U
-
-typedef struct near_leaf {
-    uint32_t leaf;
-    int32_t cells[3]; // Its image, in reduced vectors.
-} near_leaf;
 
 typedef struct candidates {
     float columns[4][PADDED_CANDIDATES]; // x, y, z and radius.
@@ -46,7 +41,8 @@ typedef struct home {
     int32_t lowest_rank; // Items of the tree that are not above it can hold no neighbour.
     int32_t lowest_floor;
 
-    near_leaf near[MOST_NEAR_LEAVES];
+    uint32_t near[MOST_NEAR_LEAVES];
+    uint32_t near_cells[3][MOST_NEAR_LEAVES]; // The image of each, in reduced vectors.
     size_t near_count;
     double greatest_radius; // Among the near leaves.
 
@@ -55,6 +51,11 @@ typedef struct home {
     float columns[4][VCNI_LEAF_PARTICLES]; // x, y, z, and the radius with the gap.
     uint32_t floors[VCNI_LEAF_PARTICLES];
 } home;
+
+static inline void image_of_near_leaf(const home *own, size_t near, double cells[3]) {
+    for (int i = 0; i < 3; i++)
+        cells[i] = (int32_t)own->near_cells[i][near];
+}
 
 static inline void set_floors(home *own) {
     vcni_row_rule rule = own->search->rule;
@@ -131,15 +132,16 @@ VCNI_ALWAYS_INLINE size_t gather(const home *own, candidates *found, bool has_ra
     size_t next = found->first_near;
     found->first_own = SIZE_MAX;
     for (; next < own->near_count && count + VCNI_LEAF_PARTICLES <= MOST_CANDIDATES; next++) {
-        const near_leaf *near = &own->near[next];
-        const vcni_particle_leaf *leaf = &tree->leaves.items[near->leaf];
-        bool is_own = is_same_set && near->leaf == own->index;
+        const vcni_particle_leaf *leaf = &tree->leaves.items[own->near[next]];
+        bool is_own = is_same_set && own->near[next] == own->index;
         double shift[3] = {0, 0, 0};
-        if (near->cells[0] | near->cells[1] | near->cells[2])
-            vcni_combine(own->search->step->lattice->reduced,
-                         (const double[3]){near->cells[0], near->cells[1], near->cells[2]}, shift);
-        else if (is_own)
-            found->first_own = count;
+        if (own->near_cells[0][next] | own->near_cells[1][next] | own->near_cells[2][next]) {
+            double cells[3];
+            image_of_near_leaf(own, next, cells);
+            vcni_combine(own->search->step->lattice->reduced, cells, shift);
+        } else {
+            found->first_own = is_own ? count : found->first_own;
+        }
 
         float anew[4][VCNI_LEAF_PARTICLES];
         leaf_floats from = {{anew[0], anew[1], anew[2], anew[3]}, 1, {0, 0, 0}};
@@ -155,8 +157,9 @@ VCNI_ALWAYS_INLINE size_t gather(const home *own, candidates *found, bool has_ra
         f8 factor = f8_set(from.factor);
         i8 tag = i8_set(is_own ? own_tag : 0);
         const uint32_t *ids = tree->ids.items + leaf->first;
-        uint64_t live = ((uint64_t)2 << (leaf->count - 1)) - 1;
-        for (size_t i = 0; live; i += 8, live >>= 8) {
+        uint32_t live = UINT32_MAX >> (VCNI_LEAF_PARTICLES - leaf->count);
+        // Testing lanes in vain is cheaper than a branch on the leaf's size.
+        for (size_t i = 0; i < VCNI_LEAF_PARTICLES; i += 8, live >>= 8) {
             float lanes[4][8];
             uint32_t keys[8];
             f8 square = f8_set(0);
@@ -174,7 +177,7 @@ VCNI_ALWAYS_INLINE size_t gather(const home *own, candidates *found, bool has_ra
             i8_store(keys, i8_or(i8_load(ids + i), tag));
             m8 is_near =
                 m8_and(f8_at_most(square, f8_mul(limit, limit)), i8_less(lowest_floor, i8_load(keys)));
-            unsigned bits = m8_bits(is_near) & (unsigned)live;
+            unsigned bits = m8_bits(is_near) & live;
             for (int c = 0; c < (has_radii ? 4 : 3); c++)
                 copy_set_lanes(found->columns[c] + count, lanes[c], bits);
             copy_set_lanes(found->keys + count, keys, bits);
