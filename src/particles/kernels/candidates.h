@@ -9,7 +9,7 @@
 #include "particles/search.h"
 
 // More than this are worked off in several rounds.
-enum { MOST_NEAR_LEAVES = 256, MOST_CANDIDATES = 384, PADDED_CANDIDATES = MOST_CANDIDATES + 16 };
+enum { MOST_NEAR_LEAVES = 192, MOST_CANDIDATES = 384, PADDED_CANDIDATES = MOST_CANDIDATES + 16 };
 
 // The floats of a leaf whose unit is this many times the home's are too coarse, so its positions are read
 // anew.
@@ -93,99 +93,130 @@ static inline void set_scale(home *own) {
     }
 }
 
-// A leaf's floats, and what takes them to the home's centre and unit.
-typedef struct leaf_floats {
-    const float *columns[4];
-    float factor, offset[3];
-} leaf_floats;
+static inline bool is_unshifted(const home *own, size_t near) {
+    return !(own->near_cells[0][near] | own->near_cells[1][near] | own->near_cells[2][near]);
+}
 
-// Particles far out of reach are brought nearer, so that no square overflows.
-static inline void read_anew(const home *own, const vcni_particle_leaf *leaf, const double shift[3],
-                             float columns[4][VCNI_LEAF_PARTICLES]) {
+VCNI_ALWAYS_INLINE void shift_of_near_leaf(const home *own, size_t near, double shift[3]) {
+    shift[0] = shift[1] = shift[2] = 0;
+    if (is_unshifted(own, near))
+        return;
+    double cells[3];
+    image_of_near_leaf(own, near, cells);
+    vcni_combine(own->search->step->lattice->reduced, cells, shift);
+}
+
+// A near leaf as the home sees it.
+typedef struct leaf_view {
+    float factor, offset[3]; // Take its floats to the home's centre and unit.
+    uint32_t first, tag;
+    uint32_t chosen; // A bit for each particle that is a candidate.
+    bool is_coarse, is_home;
+} leaf_view;
+
+// The three steps below are loops of their own, since in one the processor would mostly wait for results.
+static inline void view_near_leaves(const home *own, leaf_view *views) {
+    uint32_t own_index = own->search->step->is_between ? UINT32_MAX : own->index;
+    uint32_t own_tag = own->search->rule == VCNI_ROW_OF_LATER_LEAVES ? OWN_TAG : 0;
+    for (size_t near = 0; near < own->near_count; near++) {
+        const vcni_particle_leaf *leaf = &own->tree->leaves.items[own->near[near]];
+        leaf_view *view = &views[near];
+        view->first = leaf->first;
+        view->tag = own->near[near] == own_index ? own_tag : 0;
+        view->chosen = UINT32_MAX >> (VCNI_LEAF_PARTICLES - leaf->count);
+        view->is_home = (own->near[near] == own_index) & is_unshifted(own, near);
+        view->is_coarse = leaf->unit * own->scale > COARSE_UNIT;
+        if (view->is_coarse)
+            continue;
+        double shift[3];
+        shift_of_near_leaf(own, near, shift);
+        view->factor = (float)(leaf->unit * own->scale);
+        for (int c = 0; c < 3; c++)
+            view->offset[c] = (float)(((leaf->center[c] - own->leaf->center[c]) + shift[c]) * own->scale);
+    }
+}
+
+// Leaves chosen only the particles that are within reach of the home's box.
+VCNI_ALWAYS_INLINE void choose_candidates(const home *own, leaf_view *views, bool has_radii) {
+    const vcni_particle_tree *tree = own->tree;
+    f8 half[3];
+    for (int c = 0; c < 3; c++)
+        half[c] = f8_set((float)(own->leaf->half[c] * own->scale));
+    f8 reach = f8_set((float)((own->leaf->greatest_radius + own->gap) * own->scale) + own->margin);
+    i8 lowest_floor = i8_set((uint32_t)own->lowest_floor);
+    for (leaf_view *view = views; view < views + own->near_count; view++) {
+        if (view->is_coarse)
+            continue;
+        f8 factor = f8_set(view->factor);
+        m8 is_near[4]; // Testing lanes in vain is cheaper than a branch on the leaf's size.
+        for (size_t k = 0; k < 4; k++) {
+            size_t place = view->first + 8 * k;
+            f8 square = f8_set(0);
+            for (int c = 0; c < 3; c++) {
+                f8 along =
+                    f8_rough_mul_add(f8_load(tree->columns[c].items + place), factor, f8_set(view->offset[c]));
+                f8 outside = f8_sub(f8_rough_max(f8_abs(along), half[c]), half[c]);
+                square = f8_rough_mul_add(outside, outside, square);
+            }
+            f8 limit = has_radii ? f8_rough_mul_add(f8_load(tree->columns[3].items + place), factor, reach) : reach;
+            i8 keys = i8_or(i8_load(tree->ids.items + place), i8_set(view->tag));
+            is_near[k] = m8_and(f8_at_most(square, f8_mul(limit, limit)), i8_less(lowest_floor, keys));
+        }
+        view->chosen &= m8_bits_of_four(is_near);
+    }
+}
+
+// Adds all particles of a coarse leaf. Those far out of reach are brought nearer, so that no square overflows.
+static inline void read_anew(const home *own, size_t near, candidates *found, size_t count) {
     const vcni_particle_step *step = own->search->step;
-    memset(columns, 0, 4 * sizeof *columns);
+    const vcni_particle_leaf *leaf = &own->tree->leaves.items[own->near[near]];
+    double shift[3];
+    shift_of_near_leaf(own, near, shift);
     for (size_t i = 0; i < leaf->count; i++) {
-        uint32_t id = own->tree->ids.items[leaf->first + i];
+        uint32_t id = found->keys[count + i] = own->tree->ids.items[leaf->first + i];
         double position[3];
         vcni_wrapped_position(step, &step->sets[1], id, position);
         for (int c = 0; c < 3; c++) {
             double scaled = ((position[c] - own->leaf->center[c]) + shift[c]) * own->scale;
-            columns[c][i] = (float)vcni_greater(-16, vcni_lesser(scaled, 16));
+            found->columns[c][count + i] = (float)vcni_greater(-16, vcni_lesser(scaled, 16));
         }
-        columns[3][i] = (float)(vcni_particle_radius(&step->sets[1], id) * own->scale);
+        found->columns[3][count + i] = (float)(vcni_particle_radius(&step->sets[1], id) * own->scale);
     }
 }
 
-// Adds the particles of near leaves from `found->first_near` on that are within reach of the home's box,
-// until there is no room for another leaf. Returns the first that is left.
-VCNI_ALWAYS_INLINE size_t gather(const home *own, candidates *found, bool has_radii) {
-    const vcni_particle_tree *tree = own->tree;
-    const vcni_particle_leaf *center = own->leaf;
-    f8 half[3];
-    for (int c = 0; c < 3; c++)
-        half[c] = f8_set((float)(center->half[c] * own->scale));
-    f8 reach = f8_set((float)((center->greatest_radius + own->gap) * own->scale) + own->margin);
-    i8 lowest_floor = i8_set((uint32_t)own->lowest_floor);
-    bool is_same_set = !own->search->step->is_between;
-    uint32_t own_tag = own->search->rule == VCNI_ROW_OF_LATER_LEAVES ? OWN_TAG : 0;
+// Copies the chosen particles of the near leaves from `found->first_near` on, until there is no room for
+// another leaf. Returns the first that is left.
+VCNI_ALWAYS_INLINE size_t gather(const home *own, const leaf_view *views, candidates *found, bool has_radii) {
+    const float *const columns[4] = {own->tree->columns[0].items, own->tree->columns[1].items,
+                                     own->tree->columns[2].items, own->tree->columns[3].items};
+    const uint32_t *ids = own->tree->ids.items;
     size_t count = 0;
     size_t next = found->first_near;
-    found->first_own = SIZE_MAX;
+    size_t first_own = SIZE_MAX;
     for (; next < own->near_count && count + VCNI_LEAF_PARTICLES <= MOST_CANDIDATES; next++) {
-        const vcni_particle_leaf *leaf = &tree->leaves.items[own->near[next]];
-        bool is_own = is_same_set && own->near[next] == own->index;
-        double shift[3] = {0, 0, 0};
-        if (own->near_cells[0][next] | own->near_cells[1][next] | own->near_cells[2][next]) {
-            double cells[3];
-            image_of_near_leaf(own, next, cells);
-            vcni_combine(own->search->step->lattice->reduced, cells, shift);
-        } else {
-            found->first_own = is_own ? count : found->first_own;
+        const leaf_view view = views[next];
+        first_own = view.is_home ? count : first_own;
+        if (view.is_coarse) {
+            read_anew(own, next, found, count);
+            count += own->tree->leaves.items[own->near[next]].count;
         }
-
-        float anew[4][VCNI_LEAF_PARTICLES];
-        leaf_floats from = {{anew[0], anew[1], anew[2], anew[3]}, 1, {0, 0, 0}};
-        if (leaf->unit * own->scale > COARSE_UNIT) {
-            read_anew(own, leaf, shift, anew);
-        } else {
-            from.factor = (float)(leaf->unit * own->scale);
-            for (int c = 0; c < (has_radii ? 4 : 3); c++)
-                from.columns[c] = tree->columns[c].items + leaf->first;
-            for (int c = 0; c < 3; c++)
-                from.offset[c] = (float)(((leaf->center[c] - center->center[c]) + shift[c]) * own->scale);
-        }
-        f8 factor = f8_set(from.factor);
-        i8 tag = i8_set(is_own ? own_tag : 0);
-        const uint32_t *ids = tree->ids.items + leaf->first;
-        uint32_t live = UINT32_MAX >> (VCNI_LEAF_PARTICLES - leaf->count);
-        // Testing lanes in vain is cheaper than a branch on the leaf's size.
-        for (size_t i = 0; i < VCNI_LEAF_PARTICLES; i += 8, live >>= 8) {
-            float lanes[4][8];
+        for (size_t i = 0; i < VCNI_LEAF_PARTICLES && !view.is_coarse; i += 8) {
+            unsigned bits = view.chosen >> i & 0xff;
+            for (int c = 0; c < (has_radii ? 4 : 3); c++) {
+                float lanes[8];
+                f8_store(lanes, f8_rough_mul_add(f8_load(columns[c] + view.first + i), f8_set(view.factor),
+                                                 f8_set(c < 3 ? view.offset[c] : 0)));
+                copy_set_lanes(found->columns[c] + count, lanes, bits);
+            }
             uint32_t keys[8];
-            f8 square = f8_set(0);
-            for (int c = 0; c < 3; c++) {
-                f8 along = f8_rough_mul_add(f8_load(from.columns[c] + i), factor, f8_set(from.offset[c]));
-                f8 outside = f8_max(f8_sub(f8_abs(along), half[c]), f8_set(0));
-                square = f8_rough_mul_add(outside, outside, square);
-                f8_store(lanes[c], along);
-            }
-            f8 limit = reach;
-            if (has_radii) {
-                f8_store(lanes[3], f8_mul(f8_load(from.columns[3] + i), factor));
-                limit = f8_add(limit, f8_load(lanes[3]));
-            }
-            i8_store(keys, i8_or(i8_load(ids + i), tag));
-            m8 is_near =
-                m8_and(f8_at_most(square, f8_mul(limit, limit)), i8_less(lowest_floor, i8_load(keys)));
-            unsigned bits = m8_bits(is_near) & live;
-            for (int c = 0; c < (has_radii ? 4 : 3); c++)
-                copy_set_lanes(found->columns[c] + count, lanes[c], bits);
+            i8_store(keys, i8_or(i8_load(ids + view.first + i), i8_set(view.tag)));
             copy_set_lanes(found->keys + count, keys, bits);
             count += lane_count(bits);
         }
         found->ends[next] = (uint16_t)count;
     }
     found->count = count;
+    found->first_own = first_own;
     return next;
 }
 

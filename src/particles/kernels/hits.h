@@ -10,7 +10,7 @@
 #include "particles/tree.h"
 
 // 255 vectors, so that a byte can count the bits of a lane.
-enum { MOST_HITS = 2040, PADDED_HITS = MOST_HITS + 40 };
+enum { MOST_HITS = 2040, PADDED_HITS = MOST_HITS + 72 };
 
 typedef struct hit_list {
     uint32_t ids[PADDED_HITS], masks[PADDED_HITS];
@@ -70,19 +70,65 @@ static inline bool sort_hits(hit_list *hits, uint32_t *keys) {
     return true;
 }
 
-// Writes the ids of the hits whose mask has bit `lane`, and up to eight more. Returns how many they are. The
-// masks must be padded with zeros to twice a whole vector.
+// Exchanges the bits of `low` that are `gap` above `pattern` with those of `high` in it.
+VCNI_ALWAYS_INLINE void swap_bits(i8 *low, i8 *high, int gap, uint32_t pattern) {
+    i8 differing = i8_and(i8_xor(i8_shift_right(*low, gap), *high), i8_set(pattern));
+    *high = i8_xor(*high, differing);
+    *low = i8_xor(*low, i8_shift_left(differing, gap));
+}
+
+// Transposes 64 masks in place. Byte b of word 8 * k + j then tells which of hits 8 * j to 8 * j + 7 are in
+// row 8 * b + k.
+static inline void transpose_masks(uint32_t *masks) {
+    f8 loaded[8];
+    i8 words[8];
+    for (size_t k = 0; k < 8; k++)
+        loaded[k] = f8_from_bits(i8_load(masks + 8 * k));
+    f8_transpose(loaded);
+    for (size_t k = 0; k < 8; k++)
+        words[k] = i8_bits(loaded[k]);
+    for (size_t k = 0; k < 4; k++)
+        swap_bits(&words[k], &words[k + 4], 4, 0x0f0f0f0f);
+    for (size_t k = 0; k < 4; k++)
+        swap_bits(&words[k + (k & 2)], &words[k + (k & 2) + 2], 2, 0x33333333);
+    for (size_t k = 0; k < 4; k++)
+        swap_bits(&words[2 * k], &words[2 * k + 1], 1, 0x55555555);
+    for (size_t k = 0; k < 8; k++)
+        i8_store(masks + 8 * k, words[k]);
+}
+
+// From transposed masks, writes the ids of one row and up to eight more. Returns how many it has.
 VCNI_ALWAYS_INLINE size_t pick_row(const hit_list *hits, size_t lane, uint32_t *row) {
-    i8 bit = i8_set(1U << lane);
     size_t length = 0;
-    for (size_t first = 0, end = hits->count; first < end; first += 16) {
-        for (size_t i = first; i < first + 16; i += 8) {
-            unsigned bits = m8_bits(i8_equal(i8_and(i8_load(hits->masks + i), bit), bit));
-            copy_set_lanes(row + length, hits->ids + i, bits);
+    for (size_t first = 0, end = hits->count; first < end; first += 32) {
+        const uint32_t *words = hits->masks + first / 64 * 64 + lane % 8 * 8 + first % 64 / 8;
+        for (size_t j = 0; j < 4; j++) {
+            unsigned bits = words[j] >> (lane / 8 * 8) & 0xff;
+            copy_set_lanes(row + length, hits->ids + first + 8 * j, bits);
             length += lane_count(bits);
         }
     }
     return length;
+}
+
+// Appends the hits to the rows, at `ends`, and uses them up. Rows are picked into `scratch`, which has
+// PADDED_HITS places, and copied only later, when the processor has done with writing them.
+static inline void append_hits(hit_list *hits, uint32_t **ends, size_t row_count, uint32_t *scratch) {
+    for (size_t i = 0; i < 64; i += 8)
+        i8_store(hits->masks + hits->count + i, i8_set(0));
+    for (size_t first = 0; first < hits->count; first += 64)
+        transpose_masks(hits->masks + first);
+    for (size_t lane = 0; lane < row_count;) {
+        size_t starts[VCNI_LEAF_PARTICLES + 1];
+        size_t end = lane;
+        for (starts[lane] = 0; end < row_count && starts[end] + hits->count <= MOST_HITS; end++)
+            starts[end + 1] = starts[end] + pick_row(hits, end, scratch + starts[end]);
+        for (; lane < end; lane++) {
+            size_t length = starts[lane + 1] - starts[lane];
+            memcpy(ends[lane], scratch + starts[lane], length * sizeof *scratch);
+            ends[lane] += length;
+        }
+    }
 }
 
 #endif

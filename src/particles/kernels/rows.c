@@ -7,7 +7,7 @@
 // The tree's nodes are opened this many at a time, so that none waits for the test of the one before.
 enum { NODE_BATCH = 8 };
 
-// About 40 KB, on the stack.
+// About 36 KB, on the stack.
 typedef struct pass {
     home own;
     candidates found;
@@ -35,12 +35,7 @@ static void add_hits_to_lengths(pass *work) {
 }
 
 static void add_hits_to_rows(pass *work) {
-    memset(work->hits.masks + work->hits.count, 0, 16 * sizeof(uint32_t));
-    for (size_t lane = 0; lane < work->own.leaf->count; lane++) {
-        size_t length = pick_row(&work->hits, lane, work->scratch);
-        memcpy(work->ends[lane], work->scratch, length * sizeof(uint32_t));
-        work->ends[lane] += length;
-    }
+    append_hits(&work->hits, work->ends, work->own.leaf->count, work->scratch);
 }
 
 static void keep_hits(hit_list *hits, const candidates *found, const uint32_t *masks) {
@@ -57,9 +52,12 @@ static void keep_hits(hit_list *hits, const candidates *found, const uint32_t *m
 }
 
 VCNI_ALWAYS_INLINE void play_rounds(pass *work, const probes *from, bool has_radii) {
+    leaf_view views[MOST_NEAR_LEAVES];
+    view_near_leaves(&work->own, views);
+    choose_candidates(&work->own, views, has_radii);
     for (size_t next = 0; next < work->own.near_count && !work->has_given_up;) {
         work->found.first_near = next;
-        next = gather(&work->own, &work->found, has_radii);
+        next = gather(&work->own, views, &work->found, has_radii);
         if (work->hits.count + work->found.count > MOST_HITS) {
             (work->is_filling ? add_hits_to_rows : add_hits_to_lengths)(work);
             work->hits.count = 0;
