@@ -38,11 +38,7 @@ static bool take_share(vcni_hit_cache *cache, vcni_words *share, size_t count) {
 }
 
 uint32_t *vcni_hit_cache_take(vcni_hit_cache *cache, vcni_words *share, size_t count) {
-    if (count > share->count && !take_share(cache, share, count))
-        return NULL;
-    share->items += count;
-    share->count -= count;
-    return share->items - count;
+    return count <= share->count || take_share(cache, share, count) ? vcni_take_words(share, count) : NULL;
 }
 
 void vcni_hit_cache_grow(vcni_hit_cache *cache, uint64_t wanted, uint64_t most_bytes, vcni_memory *memory) {

@@ -8,11 +8,7 @@
 
 #include "base/atomic.h"
 #include "base/memory.h"
-
-typedef struct vcni_words {
-    uint32_t *items;
-    size_t count;
-} vcni_words;
+#include "particles/words.h"
 
 typedef struct vcni_hit_cache {
     vcni_u32_array own;

@@ -150,13 +150,13 @@ vcn_status vcni_lattice_set(vcni_lattice *lattice, const vcn_cell *cell, bool ha
     return status;
 }
 
-static bool comes_before(vcni_shift a, vcni_shift b) {
-    int c = a.along[0] != b.along[0] ? 0 : a.along[1] != b.along[1] ? 1 : 2;
-    return a.along[c] < b.along[c];
+static bool comes_before(vcni_image a, vcni_image b) {
+    int c = a.shift.along[0] != b.shift.along[0] ? 0 : a.shift.along[1] != b.shift.along[1] ? 1 : 2;
+    return a.shift.along[c] < b.shift.along[c];
 }
 
-static void sift_down(vcni_shift *heap, size_t at, size_t count) {
-    vcni_shift item = heap[at];
+static void sift_down(vcni_image *heap, size_t at, size_t count) {
+    vcni_image item = heap[at];
     for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
         child += child + 1 < count && comes_before(heap[child], heap[child + 1]);
         if (!comes_before(item, heap[child]))
@@ -167,31 +167,32 @@ static void sift_down(vcni_shift *heap, size_t at, size_t count) {
 }
 
 // Heapsort, since the C library's sort may allocate.
-static void sort_shifts(vcni_shift *shifts, size_t count) {
+static void sort_images(vcni_image *images, size_t count) {
     for (size_t i = count / 2; i-- > 0;)
-        sift_down(shifts, i, count);
+        sift_down(images, i, count);
     while (count-- > 1) {
-        vcni_shift greatest = shifts[0];
-        shifts[0] = shifts[count];
-        shifts[count] = greatest;
-        sift_down(shifts, 0, count);
+        vcni_image greatest = images[0];
+        images[0] = images[count];
+        images[count] = greatest;
+        sift_down(images, 0, count);
     }
 }
 
 static void list_around(vcni_lattice *lattice, const int layers[3]) {
-    vcni_shift *shifts = lattice->around.items;
+    vcni_image *images = lattice->around.items;
     size_t count = 0;
     bool is_sorted = true;
     for (int i = -layers[0]; i <= layers[0]; i++) {
         for (int j = -layers[1]; j <= layers[1]; j++) {
             for (int k = -layers[2]; k <= layers[2]; k++, count++) {
-                shifts[count] = vcni_shift_of_cells(lattice, (const double[3]){i, j, k});
-                is_sorted = is_sorted && (count == 0 || comes_before(shifts[count - 1], shifts[count]));
+                images[count].shift = vcni_shift_of_cells(lattice, (const double[3]){i, j, k});
+                vcni_image_vector(lattice, (const double[3]){0}, images[count].shift, images[count].offset);
+                is_sorted = is_sorted && (count == 0 || comes_before(images[count - 1], images[count]));
             }
         }
     }
     if (!is_sorted)
-        sort_shifts(shifts, count);
+        sort_images(images, count);
 }
 
 // Sets `slop`, `fuzz` and `lone_reach`, and how many cells apart a pair can lie without wrapping.
@@ -256,19 +257,27 @@ vcni_images vcni_images_within(const vcni_lattice *lattice, const double differe
     // The list is symmetric, so the zero shift is in its middle.
     size_t zero = lattice->around.count / 2;
     bool is_lone = reach <= lattice->lone_reach;
-    return (vcni_images){.lattice = lattice,
-                         .difference = {difference[0], difference[1], difference[2]},
-                         .reach = reach,
-                         .nearest = vcni_nearest_image(lattice, difference),
-                         .next = is_lone || choice == VCNI_POSITIVE_IMAGES ? zero : 0,
-                         .end = is_lone ? zero + 1 : lattice->around.count,
-                         .skipped = choice == VCNI_ALL_IMAGES ? SIZE_MAX : zero};
+    vcni_images images = {.lattice = lattice,
+                          .difference = {difference[0], difference[1], difference[2]},
+                          .reach = reach,
+                          .nearest = vcni_nearest_image(lattice, difference),
+                          .next = is_lone || choice == VCNI_POSITIVE_IMAGES ? zero : 0,
+                          .end = is_lone ? zero + 1 : lattice->around.count,
+                          .skipped = choice == VCNI_ALL_IMAGES ? SIZE_MAX : zero};
+    vcni_image_vector(lattice, difference, images.nearest, images.to_nearest);
+    return images;
 }
 
 bool vcni_next_image(vcni_images *images, vcni_shift *shift) {
     const vcni_lattice *lattice = images->lattice;
+    double rough_reach = images->reach * (1 + VCNI_ROUNDING) + 4 * lattice->slop;
     for (size_t i = images->next; i < images->end; i++) {
-        vcni_shift image = lattice->around.items[i];
+        double rough[3];
+        for (int c = 0; c < 3; c++)
+            rough[c] = images->to_nearest[c] + lattice->around.items[i].offset[c];
+        if (vcni_inner(rough, rough) > rough_reach * rough_reach)
+            continue;
+        vcni_shift image = lattice->around.items[i].shift;
         for (int c = 0; c < 3; c++)
             image.along[c] += images->nearest.along[c];
         if (vcni_image_is_within(lattice, images->difference, image, images->reach) && i != images->skipped) {

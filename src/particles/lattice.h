@@ -13,6 +13,11 @@ typedef struct vcni_shift {
     int32_t along[3];
 } vcni_shift;
 
+typedef struct vcni_image {
+    vcni_shift shift;
+    double offset[3]; // The shift as a vector.
+} vcni_image;
+
 typedef struct vcni_lattice {
     bool is_periodic[3], has_period;
     double given[3][3], origin[3];
@@ -27,7 +32,7 @@ typedef struct vcni_lattice {
     double fuzz[3];    // The same in reduced vectors.
     double lone_reach; // Within this distance of a point, a particle has at most one image, the nearest.
     bool is_small;     // Some pair may reach farther than that.
-    VCNI_ARRAY(vcni_shift) around; // From the nearest image to all that may be in reach, sorted.
+    VCNI_ARRAY(vcni_image) around; // From the nearest image to all that may be in reach, sorted.
 } vcni_lattice;
 
 // What the particles of an update cover.
@@ -95,6 +100,7 @@ typedef struct vcni_images {
     const vcni_lattice *lattice;
     double difference[3], reach;
     vcni_shift nearest;
+    double to_nearest[3];
     size_t next, end, skipped; // Places in `around`.
 } vcni_images;
 

@@ -39,7 +39,8 @@ static vcn_status read_options(vcni_particle_settings *settings, const vcn_neigh
         .is_exact = options->is_exact || options->has_events,
         .has_events = options->has_events,
         .max_pairs = vcni_min_size(options->max_pairs ? options->max_pairs : DEFAULT_MAX_PAIRS, SIZE_MAX / 4),
-        .kernels = VCNI_KERNELS(particle_kernels, simd)};
+        .kernels = VCNI_KERNELS(particle_kernels, simd),
+        .measure = VCNI_KERNELS(measure_kernels, simd)};
     status = vcni_tasks_init(&settings->tasks, options->tasks, error);
     return status == VCN_OK ? vcni_memory_init(&settings->memory, options->allocator, error) : status;
 }

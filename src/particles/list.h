@@ -5,6 +5,7 @@
 #ifndef VICINAL_PARTICLES_LIST_H
 #define VICINAL_PARTICLES_LIST_H
 
+#include "particles/measure.h"
 #include "particles/search.h"
 
 typedef VCNI_ARRAY(double) vcni_double_array;
@@ -91,9 +92,10 @@ double vcni_own_move(const vcni_deformation *deformation, const double before[3]
 bool vcni_skin_holds(const vcn_neighbor_list *list, const vcni_particle_step *step, bool *has_jumps,
                      double *longest_pair);
 
-// Copies the pairs now within the cutoff to `exact`, which has room for all of `wide`.
+// Copies the pairs now within the cutoff to `exact`, which has room for all of `wide`. `was_small` tells of
+// the cell that `wide` was made for.
 void vcni_keep_exact_pairs(const vcni_particle_settings *settings, const vcni_particle_step *step,
-                           const vcni_rows *wide, vcni_rows *exact);
+                           const vcni_rows *wide, bool was_small, vcni_rows *exact);
 
 // Compares sorted rows. Returns false if memory runs out.
 bool vcni_find_particle_events(vcni_particle_settings *settings, const vcni_rows *before,

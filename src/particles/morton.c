@@ -1,5 +1,4 @@
-// Sorts particles by size class and Morton code (Morton, 1966), only as far as it takes to cut them into
-// leaves.
+// Sorts particles by Morton code (Morton, 1966), only as far as it takes to cut them into leaves.
 //
 // A counting sort by the top bits makes runs, and each run is then split one bit at a time. Where the codes
 // run out, as in a droplet that is far from another, the range gets new ones from its own box. Every step is
@@ -7,13 +6,10 @@
 #include "base/sort.h"
 #include "particles/tree.h"
 
-enum { AXIS_BITS = 9, CODE_BITS = 3 * AXIS_BITS, MOST_CLASSES = 16 };
+enum { AXIS_BITS = 9, CODE_BITS = 3 * AXIS_BITS };
 
 // The counting sort aims at runs of about 2^RUN_BITS particles, while its counters fit the first-level cache.
 enum { RUN_BITS = 6, MOST_BUCKET_BITS = 12 };
-
-// Sizes within this factor share leaves. More classes give tighter boxes, and more of them to search.
-#define CLASS_RATIO 3.0
 
 // The height of a cut is the bit that made it, plus this for the first codes.
 enum { FIRST_CODES = 32 };
@@ -30,8 +26,7 @@ typedef struct sorting {
     vcni_leaf_shares *shares;
     uint32_t *codes, *spare_codes, *spare_ids; // In the columns, which are filled later.
     grid grid;
-    double class_limits[MOST_CLASSES]; // The radius at which each class after the first begins.
-    unsigned class_count, bucket_shift;
+    unsigned bucket_shift;
     size_t bucket_count;
     size_t first_runs[VCNI_MAX_JOBS + 1];
 } sorting;
@@ -65,23 +60,10 @@ VCNI_ALWAYS_INLINE uint32_t morton_code(const grid *cells, const double position
     return code;
 }
 
-// A particle's size is its radius and its half of the cutoff. The classes count down from the largest.
-static void choose_classes(sorting *work, const vcni_spread *spread, double gap) {
-    double sizes[MOST_CLASSES];
-    double size = spread->greatest_radius + gap / 2;
-    unsigned count = 0;
-    while (count + 1 < MOST_CLASSES && (size /= CLASS_RATIO) > 1.25 * (spread->least_radius + gap / 2))
-        sizes[count++] = size;
-    for (unsigned i = 0; i < count; i++)
-        work->class_limits[i] = sizes[count - 1 - i] - gap / 2;
-    work->class_count = count + 1;
-}
-
 static void code_job(void *argument, size_t job) {
     const sorting *work = argument;
     const vcni_particle_set set = *work->set;
     uint32_t *counts = work->tree->buckets.items + job * work->bucket_count;
-    unsigned class_count = work->class_count;
     unsigned shift = work->bucket_shift;
     memset(counts, 0, work->bucket_count * sizeof *counts);
     size_t end = vcni_job_start(set.count, job + 1, work->shares->job_count);
@@ -89,8 +71,6 @@ static void code_job(void *argument, size_t job) {
         double position[3];
         vcni_wrapped_position(work->step, &set, i, position);
         uint32_t code = morton_code(&work->grid, position);
-        for (unsigned k = 0; k + 1 < class_count; k++)
-            code += (uint32_t)(vcni_particle_radius(&set, i) >= work->class_limits[k]) << CODE_BITS;
         work->spare_codes[i] = code;
         counts[code >> shift]++;
     }
@@ -230,15 +210,13 @@ bool vcni_sort_into_leaves(vcni_particle_tree *tree, const vcni_particle_step *s
                     .set = &step->sets[side],
                     .tree = tree,
                     .shares = shares,
-                    .codes = (void *)tree->columns[0].items,
-                    .spare_codes = (void *)tree->columns[1].items,
-                    .spare_ids = (void *)tree->columns[2].items,
+                    .codes = (void *)tree->columns[0],
+                    .spare_codes = (void *)tree->columns[1],
+                    .spare_ids = (void *)tree->columns[2],
                     .grid = grid_over(spread->min, spread->max)};
-    choose_classes(&work, spread, settings->cutoff + settings->skin);
-    unsigned class_bits = vcni_bit_width(work.class_count - 1);
     unsigned bits = (unsigned)vcni_min_size(vcni_bit_width(work.set->count >> RUN_BITS), MOST_BUCKET_BITS);
     work.bucket_count = (size_t)1 << bits;
-    work.bucket_shift = CODE_BITS + class_bits - bits;
+    work.bucket_shift = CODE_BITS - bits;
     shares->job_count = vcni_job_count(&settings->tasks, work.set->count, VCNI_PARTICLE_GRAIN);
     tree->runs.count = 0;
     if (!VCNI_RESERVE_TIGHTLY(&settings->memory, &tree->buckets, work.bucket_count * shares->job_count) ||

@@ -12,8 +12,7 @@ typedef struct reading {
     double *vectors, *distances;
 } reading;
 
-VCNI_ALWAYS_INLINE void write_pair(const reading *work, size_t place, vcni_shift shift,
-                                   const double vector[3]) {
+static void write_pair(const reading *work, size_t place, vcni_shift shift, const double vector[3]) {
     if (work->shifts)
         memcpy(work->shifts + 3 * place, shift.along, sizeof shift.along);
     for (int c = 0; c < 3 && work->vectors; c++)
@@ -69,23 +68,10 @@ static void read_any_row(const reading *work, size_t a, const uint32_t *row, siz
 // For rows in which every pair is the nearest image, as the particles are now.
 static void read_nearest_row(const reading *work, size_t a, const uint32_t *row, size_t length,
                              size_t place) {
-    const reading local = {.shifts = work->shifts, .vectors = work->vectors, .distances = work->distances};
-    const double *others = (const void *)work->now[1].positions;
-    double lone_square = work->lattice->lone_reach * work->lattice->lone_reach;
-    double center[3];
-    vcni_particle_position(&work->now[0], a, center);
-    for (size_t i = 0; i < length; i++) {
-        const double *other = others + 3 * (size_t)row[i];
-        // Adding the zero shift turns -0 into 0.
-        double vector[3] = {(other[0] - center[0]) + 0.0, (other[1] - center[1]) + 0.0,
-                            (other[2] - center[2]) + 0.0};
-        vcni_shift shift = {{0, 0, 0}};
-        if (vcni_inner(vector, vector) >= lone_square) {
-            shift = vcni_nearest_image(work->lattice, vector);
-            vcni_image_vector(work->lattice, vector, shift, vector);
-        }
-        write_pair(&local, place + i, shift, vector);
-    }
+    work->list->settings.measure->read_row(&(vcni_nearest_row){work->lattice, work->now, a, row, length},
+                                           work->shifts ? work->shifts + 3 * place : NULL,
+                                           work->vectors ? work->vectors + 3 * place : NULL,
+                                           work->distances ? work->distances + place : NULL);
 }
 
 vcn_status vcn_neighbor_list_read(const vcn_neighbor_list *list, size_t first_row, size_t row_count,

@@ -87,8 +87,8 @@ static void fill_job(void *argument, size_t job) {
 // What is left of the 6 bytes a pair and 100 a particle, at least.
 static uint64_t bytes_for_cache(const vcni_particle_search *search, uint64_t pair_count) {
     const vcni_particle_step *step = search->step;
-    int per_particle = 26 - (search->settings->skin > 0 ? 25 : 0) - (step->sets[0].radii ? 12 : 0);
-    return pair_count + pair_count / 3 + (per_particle > 0 ? (uint64_t)per_particle * step->sets[0].count : 0);
+    uint64_t per_particle = 26U - (search->settings->skin > 0 ? 12U : 0U) - (step->sets[0].radii ? 12U : 0U);
+    return pair_count + pair_count / 3 + per_particle * step->sets[0].count;
 }
 
 vcn_status vcni_particle_search_count(vcni_particle_search *search, vcni_particle_step *step,
@@ -104,7 +104,7 @@ vcn_status vcni_particle_search_count(vcni_particle_search *search, vcni_particl
     vcni_particle_step_wrap(step, &settings->tasks);
     for (size_t side = 0; side < vcni_set_count(step); side++)
         if (!vcni_particle_tree_build(&search->trees[side], step, side,
-                                      search->rule == VCNI_ROW_OF_LATER_LEAVES, settings))
+                                      search->rule == VCNI_ROW_OF_LATER_LEAVES, settings, &spare))
             return vcni_fail_memory(error);
     size_t leaf_count = search->trees[0].leaves.count;
     search->job_count = vcni_job_count(&settings->tasks, leaf_count, LEAF_GRAIN);

@@ -75,7 +75,7 @@ typedef struct vcni_particle_kernels {
 
 VCNI_DECLARE_KERNELS(vcni_particle_kernels, particle_kernels);
 
-// The first pass. Sets `totals`. The cache may use `spare` until the second has ended.
+// The first pass. Sets `totals`. The search may use `spare` until the second has ended.
 vcn_status vcni_particle_search_count(vcni_particle_search *search, vcni_particle_step *step,
                                       vcni_particle_settings *settings, vcni_words spare, vcn_error *error);
 

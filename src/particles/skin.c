@@ -164,6 +164,7 @@ typedef struct keeping {
     const vcni_particle_step *step;
     const vcni_rows *wide;
     vcni_rows *exact;
+    bool has_only_nearest;
     size_t job_count;
     size_t ends[VCNI_MAX_JOBS], longest[VCNI_MAX_JOBS];
 } keeping;
@@ -184,36 +185,14 @@ static uint32_t *keep_images(const keeping *work, size_t a, const uint32_t **fro
 }
 
 static uint32_t *keep_row(const keeping *work, size_t a, uint32_t *to) {
-    const vcni_particle_set others = work->step->sets[1];
     const uint32_t *from = work->wide->neighbors.items + work->wide->offsets.items[a];
     const uint32_t *end = work->wide->neighbors.items + work->wide->offsets.items[a + 1];
-    double lone_square = work->step->lattice->lone_reach * work->step->lattice->lone_reach;
-    double cutoff = work->settings->cutoff;
-    double radius = vcni_particle_radius(&work->step->sets[0], a);
-    double center[3];
-    vcni_particle_position(&work->step->sets[0], a, center);
-    while (from < end) {
-        uint32_t b = *from;
-        double difference[3];
-        vcni_particle_position(&others, b, difference);
-        for (int c = 0; c < 3; c++)
-            difference[c] -= center[c];
-        double reach = (radius + vcni_particle_radius(&others, b)) + cutoff;
-        double square = vcni_inner(difference, difference);
-        // Most neighbours are listed once, are the nearest image as they stand, and are not close to the
-        // cutoff.
-        if (b != a && vcni_greater(square, reach * reach) < lone_square &&
-            (from + 1 == end || from[1] != b) &&
-            fabs(square - reach * reach) > VCNI_ROUNDING * square + 0x1p-1000) {
-            *to = b;
-            to += square < reach * reach;
-            from++;
-        } else {
-            const uint32_t *rest = from;
-            to = keep_images(work, a, &rest, end, to);
-            from = rest;
-        }
+    if (work->has_only_nearest) {
+        vcni_nearest_row row = {work->step->lattice, work->step->sets, a, from, (size_t)(end - from)};
+        return work->settings->measure->keep_row(&row, work->settings->cutoff, to);
     }
+    while (from < end)
+        to = keep_images(work, a, &from, end, to);
     return to;
 }
 
@@ -236,9 +215,10 @@ static void keep_job(void *argument, size_t job) {
 }
 
 void vcni_keep_exact_pairs(const vcni_particle_settings *settings, const vcni_particle_step *step,
-                           const vcni_rows *wide, vcni_rows *exact) {
+                           const vcni_rows *wide, bool was_small, vcni_rows *exact) {
     size_t row_count = vcni_row_count(wide);
     keeping work = {.settings = settings, .step = step, .wide = wide, .exact = exact};
+    work.has_only_nearest = !was_small && !step->lattice->is_small;
     work.job_count = vcni_job_count(&settings->tasks, row_count, VCNI_PARTICLE_GRAIN / 4);
     vcni_run_jobs(&settings->tasks, keep_job, &work, work.job_count);
     size_t total = work.ends[0];

@@ -11,6 +11,7 @@ typedef struct vcni_particle_settings {
     bool has_z, is_full, is_unsorted, is_exact, has_events;
     size_t max_pairs;
     const struct vcni_particle_kernels *kernels;
+    const struct vcni_measure_kernels *measure;
     vcn_tasks tasks;
     vcni_memory memory;
 } vcni_particle_settings;

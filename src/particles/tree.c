@@ -14,50 +14,67 @@ typedef struct filling {
     vcni_leaf_shares shares;
 } filling;
 
+VCNI_ALWAYS_INLINE void bound_balls(vcni_particle_leaf *leaf, double balls[4][VCNI_LEAF_PARTICLES],
+                                    bool has_radii) {
+    double least = has_radii ? INFINITY : 0;
+    double greatest = 0;
+    for (size_t i = 0; i < leaf->count && has_radii; i++) {
+        least = vcni_lesser(least, balls[3][i]);
+        greatest = vcni_greater(greatest, balls[3][i]);
+    }
+    double min[3] = {INFINITY, INFINITY, INFINITY};
+    double max[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < leaf->count; i++) {
+        for (int c = 0; c < 3; c++) {
+            double beyond = has_radii ? balls[3][i] - least : 0;
+            min[c] = vcni_lesser(min[c], balls[c][i] - beyond);
+            max[c] = vcni_greater(max[c], balls[c][i] + beyond);
+        }
+    }
+    leaf->least_radius = least;
+    leaf->greatest_radius = greatest;
+    leaf->unit = greatest + VCNI_LEAST_DISTANCE;
+    for (int c = 0; c < 3; c++) {
+        leaf->center[c] = (min[c] + max[c]) / 2;
+        leaf->half[c] = vcni_greater(max[c] - leaf->center[c], leaf->center[c] - min[c]);
+        // Far from zero, adding a radius to a coordinate may lose some of it, or all.
+        leaf->half[c] += vcni_lesser(VCNI_ROUNDING * (fabs(min[c]) + fabs(max[c])), greatest - least);
+        leaf->unit = vcni_greater(leaf->unit, leaf->half[c]);
+    }
+}
+
 static void fill_leaf(const filling *work, size_t index, size_t first, size_t count) {
     vcni_particle_tree *tree = work->tree;
     const vcni_particle_set set = *work->set;
     const uint32_t *ids = tree->ids.items + first;
-    double balls[VCNI_LEAF_PARTICLES][4];
-    double min[3] = {INFINITY, INFINITY, INFINITY};
-    double max[3] = {-INFINITY, -INFINITY, -INFINITY};
-    double low[3] = {INFINITY, INFINITY, INFINITY};
-    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
-    double greatest_radius = 0;
+    double balls[4][VCNI_LEAF_PARTICLES];
     uint32_t greatest_id = 0;
     for (size_t i = 0; i < count; i++) {
         if (first + i + LOOK_AHEAD < set.count)
             vcni_prefetch(set.positions + ids[i + LOOK_AHEAD] * set.stride);
         double position[3];
         vcni_wrapped_position(work->step, &set, ids[i], position);
-        balls[i][3] = vcni_particle_radius(&set, ids[i]);
-        greatest_radius = vcni_greater(greatest_radius, balls[i][3]);
+        for (int c = 0; c < 3; c++)
+            balls[c][i] = position[c];
+        balls[3][i] = vcni_particle_radius(&set, ids[i]);
         greatest_id = ids[i] > greatest_id ? ids[i] : greatest_id;
-        for (int c = 0; c < 3; c++) {
-            balls[i][c] = position[c];
-            min[c] = vcni_lesser(min[c], position[c]);
-            max[c] = vcni_greater(max[c], position[c]);
-            low[c] = vcni_lesser(low[c], position[c] - balls[i][3] * (1 + VCNI_ROUNDING));
-            high[c] = vcni_greater(high[c], position[c] + balls[i][3] * (1 + VCNI_ROUNDING));
-        }
     }
-    vcni_particle_leaf leaf = {.greatest_radius = greatest_radius,
-                               .unit = greatest_radius + VCNI_LEAST_DISTANCE,
-                               .first = (uint32_t)first,
-                               .count = (uint32_t)count};
+    vcni_particle_leaf leaf = {.first = (uint32_t)first, .count = (uint32_t)count};
+    if (set.radii)
+        bound_balls(&leaf, balls, true);
+    else
+        bound_balls(&leaf, balls, false);
     for (int c = 0; c < 3; c++) {
-        leaf.center[c] = (min[c] + max[c]) / 2;
-        leaf.half[c] = vcni_greater(max[c] - leaf.center[c], leaf.center[c] - min[c]);
-        leaf.unit = vcni_greater(leaf.unit, leaf.half[c]);
-        tree->bounds[c].items[index] = low[c];
-        tree->bounds[3 + c].items[index] = high[c];
+        double half = (leaf.half[c] + leaf.least_radius) * (1 + VCNI_ROUNDING);
+        tree->bounds[c].items[index] = leaf.center[c] - half;
+        tree->bounds[3 + c].items[index] = leaf.center[c] + half;
     }
     double scale = 1 / leaf.unit;
     for (int c = 0; c < (set.radii ? 4 : 3); c++) {
-        float *column = tree->columns[c].items + first;
+        float *column = tree->columns[c] + first;
         double center = c < 3 ? leaf.center[c] : 0;
         for (size_t i = 0; i < count; i++)
-            column[i] = (float)((balls[i][c] - center) * scale);
+            column[i] = (float)((balls[c][i] - center) * scale);
     }
     tree->leaves.items[index] = leaf;
     tree->ranks.items[index] = work->ranks_by_place ? (uint32_t)index : greatest_id;
@@ -127,17 +144,21 @@ static void add_levels(vcni_particle_tree *tree) {
         memset(tree->bounds[c].items + count, 0, LANES * sizeof(double));
 }
 
-static bool reserve_places(vcni_particle_tree *tree, const vcni_particle_set *set, vcni_memory *memory) {
+static bool reserve_places(vcni_particle_tree *tree, const vcni_particle_set *set, vcni_words *spare,
+                           vcni_memory *memory) {
     size_t padded = set->count + VCNI_LEAF_PARTICLES;
     if (!VCNI_RESERVE_TIGHTLY(memory, &tree->ids, padded) ||
         !VCNI_RESERVE_TIGHTLY(memory, &tree->cuts, padded))
         return false;
     memset(tree->ids.items + set->count, 0, VCNI_LEAF_PARTICLES * sizeof(uint32_t));
     tree->cuts.items[set->count] = 1;
-    for (int c = 0; c < (set->radii ? 4 : 3); c++) {
-        if (!VCNI_RESERVE_TIGHTLY(memory, &tree->columns[c], padded))
-            return false;
-        memset(tree->columns[c].items + set->count, 0, VCNI_LEAF_PARTICLES * sizeof(float));
+    size_t column_count = set->radii ? 4 : 3;
+    uint32_t *words = vcni_take_words(spare, column_count * padded);
+    if (!words && !VCNI_RESERVE_TIGHTLY(memory, &tree->own_columns, column_count * padded))
+        return false;
+    for (size_t c = 0; c < column_count; c++) {
+        tree->columns[c] = (void *)((words ? words : tree->own_columns.items) + c * padded);
+        memset(tree->columns[c] + set->count, 0, VCNI_LEAF_PARTICLES * sizeof(float));
     }
     return true;
 }
@@ -154,12 +175,12 @@ static bool reserve_items(vcni_particle_tree *tree, size_t leaf_count, vcni_memo
 }
 
 bool vcni_particle_tree_build(vcni_particle_tree *tree, const vcni_particle_step *step, size_t side,
-                              bool ranks_by_place, vcni_particle_settings *settings) {
+                              bool ranks_by_place, vcni_particle_settings *settings, vcni_words *spare) {
     filling work = {.tree = tree, .step = step, .set = &step->sets[side], .ranks_by_place = ranks_by_place};
     tree->leaves.count = tree->item_count = 0;
     if (work.set->count == 0)
         return true;
-    if (!reserve_places(tree, work.set, &settings->memory) ||
+    if (!reserve_places(tree, work.set, spare, &settings->memory) ||
         !vcni_sort_into_leaves(tree, step, side, settings, &work.shares) ||
         !reserve_items(tree, work.shares.first_leaves[work.shares.job_count], &settings->memory))
         return false;
@@ -177,8 +198,7 @@ void vcni_particle_tree_free(vcni_particle_tree *tree, vcni_memory *memory) {
     VCNI_FREE(memory, &tree->sizes);
     VCNI_FREE(memory, &tree->buckets);
     VCNI_FREE(memory, &tree->runs);
-    for (int c = 0; c < 4; c++)
-        VCNI_FREE(memory, &tree->columns[c]);
+    VCNI_FREE(memory, &tree->own_columns);
     for (int c = 0; c < 6; c++)
         VCNI_FREE(memory, &tree->bounds[c]);
 }

@@ -1,9 +1,9 @@
-// Particles sorted into leaves of near ones of like size, under a tree of boxes. Empty space costs it
-// nothing.
+// Particles sorted into leaves of near ones, under a tree of boxes. Empty space costs it nothing.
 #ifndef VICINAL_PARTICLES_TREE_H
 #define VICINAL_PARTICLES_TREE_H
 
 #include "particles/step.h"
+#include "particles/words.h"
 
 // Larger leaves share more of a search, and test more particles in vain.
 enum { VCNI_LEAF_PARTICLES = 32 };
@@ -12,8 +12,8 @@ enum { VCNI_LEAF_PARTICLES = 32 };
 enum { VCNI_PARTICLE_TREE_LEVELS = 18 };
 
 typedef struct vcni_particle_leaf {
-    double center[3], half[3]; // Of the box around its particles' centres.
-    double greatest_radius;
+    double center[3], half[3]; // Of a box that holds its balls, if it is widened by the least radius.
+    double least_radius, greatest_radius;
     double unit; // The length in which its floats are given. None of them is above 1.
     uint32_t first, count;
 } vcni_particle_leaf;
@@ -28,7 +28,7 @@ typedef struct vcni_particle_run {
 typedef struct vcni_particle_tree {
     // By place in the sorted order.
     vcni_u32_array ids;
-    VCNI_ARRAY(float) columns[4]; // x, y and z from the leaf's centre, and the radius if there is any.
+    float *columns[4];        // x, y and z from the leaf's centre, and the radius if there is any.
     VCNI_ARRAY(uint8_t) cuts; // Not 0 where a leaf starts, and the higher the more parts it from the last.
 
     // The items of the tree are the leaves, then each level of nodes. The root is the last.
@@ -39,6 +39,7 @@ typedef struct vcni_particle_tree {
     VCNI_ARRAY(uint8_t) sizes;    // How many it has. While the tree is built, the cut before the item.
     size_t item_count;
 
+    vcni_u32_array own_columns; // Unless they lie in memory that was lent.
     vcni_u32_array buckets;
     VCNI_ARRAY(vcni_particle_run) runs;
 } vcni_particle_tree;
@@ -53,9 +54,9 @@ typedef struct vcni_leaf_shares {
 bool vcni_sort_into_leaves(vcni_particle_tree *tree, const vcni_particle_step *step, size_t side,
                            vcni_particle_settings *settings, vcni_leaf_shares *shares);
 
-// Returns false if memory runs out.
+// Takes the columns from `spare` if that has room. Returns false if memory runs out.
 bool vcni_particle_tree_build(vcni_particle_tree *tree, const vcni_particle_step *step, size_t side,
-                              bool ranks_by_place, vcni_particle_settings *settings);
+                              bool ranks_by_place, vcni_particle_settings *settings, vcni_words *spare);
 
 void vcni_particle_tree_free(vcni_particle_tree *tree, vcni_memory *memory);
 

@@ -19,11 +19,15 @@ typedef struct update {
     size_t job_count;
 } update;
 
+static size_t particle_count(const vcni_particle_step *step) {
+    return step->sets[0].count + (step->is_between ? step->sets[1].count : 0);
+}
+
 static bool reserve_copies(update *work) {
     vcn_neighbor_list *list = work->list;
     vcni_memory *memory = &list->settings.memory;
     const vcni_particle_set *sets = work->step.sets;
-    size_t count = sets[0].count + (work->step.is_between ? sets[1].count : 0);
+    size_t count = particle_count(&work->step);
     size_t radius_count = sets[0].radii || sets[1].radii ? count : 0;
     // One more than is needed, so that none is NULL.
     if (count >= SIZE_MAX / 4 || (3 * count >= work->snapshot->positions.capacity &&
@@ -62,7 +66,8 @@ static bool make_next_rows(update *work) {
     if (found == &list->wide) {
         if (!make_room(&list->next_rows, row_count, found->neighbors.count, &settings->memory))
             return false;
-        vcni_keep_exact_pairs(settings, &work->step, found, &list->next_rows);
+        bool was_small = !work->rebuilds && list->built.lattice.is_small;
+        vcni_keep_exact_pairs(settings, &work->step, found, was_small, &list->next_rows);
     }
     return !settings->has_events || vcni_find_particle_events(settings, &list->rows, &list->next_rows,
                                                               work->step.is_between, &list->next_events);
@@ -137,19 +142,21 @@ static bool prepare(update *work) {
         return false;
     if (has_two_lists(&list->settings))
         return make_next_rows(work);
-    return !work->rebuilds || vcni_rows_prepare(&list->rows, &work->grown.rows, work->step.sets[0].count,
-                                                (size_t)list->search.totals.pair_count, &list->settings.memory);
+    return !work->rebuilds ||
+           vcni_rows_prepare(&list->rows, &work->grown.rows, work->step.sets[0].count,
+                             (size_t)list->search.totals.pair_count, &list->settings.memory);
 }
 
-// A list with a skin has two snapshots. A rebuild may overwrite one of them, unless reading needs both.
-static vcni_words give_up_spare_snapshot(vcn_neighbor_list *list) {
-    vcni_double_array *spare = &list->moved.positions;
-    if (!list->was_rebuilt) {
-        if (vcni_needs_built_to_read(list))
-            return (vcni_words){NULL, 0};
-        spare = &list->built.positions;
-        list->is_reusable = false;
-    }
+// A list with a skin has two snapshots. A search may work in one of them, unless reading needs both.
+static vcni_words give_up_spare_snapshot(const update *work) {
+    vcn_neighbor_list *list = work->list;
+    if (list->settings.skin == 0 || (!list->was_rebuilt && vcni_needs_built_to_read(list)))
+        return (vcni_words){NULL, 0};
+    list->is_reusable &= list->was_rebuilt;
+    vcni_double_array *spare = list->was_rebuilt ? &list->moved.positions : &list->built.positions;
+    size_t count = particle_count(&work->step);
+    if (count >= SIZE_MAX / 4 || !VCNI_RESERVE_TIGHTLY(&list->settings.memory, spare, 3 * count + 1))
+        return (vcni_words){NULL, 0};
     return (vcni_words){(void *)spare->items, 2 * spare->capacity};
 }
 
@@ -166,7 +173,8 @@ static vcn_status update_list(vcn_neighbor_list *list, const vcn_particles *part
     work.rebuilds = !vcni_skin_holds(list, &work.step, &work.has_jumps, &work.longest_pair);
     work.snapshot = work.rebuilds ? &list->built : &list->moved;
     if (work.rebuilds)
-        status = vcni_particle_search_count(&list->search, &work.step, &list->settings, give_up_spare_snapshot(list), error);
+        status = vcni_particle_search_count(&list->search, &work.step, &list->settings,
+                                            give_up_spare_snapshot(&work), error);
     if (status == VCN_OK && !prepare(&work))
         status = vcni_fail_memory(error);
     if (status == VCN_OK)

@@ -4,12 +4,15 @@
 #include "support/counting_allocator.h"
 #include "support/particles/system.h"
 
-static size_t memory_of(const particle_system *system, size_t *pair_count) {
+static size_t memory_of(particle_system *system, size_t *pair_count) {
     vcn_neighbor_list *list;
     require_ok(vcn_neighbor_list_create(&system->options, &list, NULL));
-    // The second update keeps the list, if it has a skin, and so holds the particles twice.
-    for (int step = 0; step < 2; step++)
+    // With a skin, the list is built, kept, and built twice more.
+    for (int step = 0; step < 4; step++) {
+        system->particles[0].position[0] += step < 2 ? 0 : 1;
         require_ok(update_from_system(list, system, NULL));
+    }
+    system->particles[0].position[0] -= 2;
     size_t bytes = vcn_neighbor_list_memory(list);
     *pair_count = vcn_neighbor_list_rows(list).pair_count;
     vcn_neighbor_list_destroy(list);

@@ -57,6 +57,15 @@ static inline void image_of_near_leaf(const home *own, size_t near, double cells
         cells[i] = (int32_t)own->near_cells[i][near];
 }
 
+static inline void swap_near_leaves(home *own, size_t a, size_t b) {
+    for (int i = 0; i < 4; i++) {
+        uint32_t *column = i < 3 ? own->near_cells[i] : own->near;
+        uint32_t kept = column[a];
+        column[a] = column[b];
+        column[b] = kept;
+    }
+}
+
 static inline void set_floors(home *own) {
     vcni_row_rule rule = own->search->rule;
     const uint32_t *ids = own->search->trees[0].ids.items + own->leaf->first;
@@ -80,15 +89,15 @@ static inline void set_scale(home *own) {
     if (step->is_wrapped)
         slop += VCNI_ROUNDING * vcni_norm(leaf->center);
     own->scale =
-        1 / (vcni_norm(leaf->half) + leaf->greatest_radius + own->gap + own->greatest_radius + 2 * slop);
+        1 / (vcni_norm(leaf->half) + leaf->least_radius + own->gap + own->greatest_radius + 2 * slop);
     own->margin = (float)(FLOAT_MARGIN + 4 * slop * own->scale);
     f8 factor = f8_set((float)(leaf->unit * own->scale));
     f8 gap = f8_set((float)(own->gap * own->scale));
     const vcni_particle_tree *tree = &own->search->trees[0];
     for (size_t i = 0; i < leaf->count; i += 8) {
         for (int c = 0; c < 3; c++)
-            f8_store(own->columns[c] + i, f8_mul(f8_load(tree->columns[c].items + leaf->first + i), factor));
-        f8 radii = step->sets[0].radii ? f8_load(tree->columns[3].items + leaf->first + i) : f8_set(0);
+            f8_store(own->columns[c] + i, f8_mul(f8_load(tree->columns[c] + leaf->first + i), factor));
+        f8 radii = step->sets[0].radii ? f8_load(tree->columns[3] + leaf->first + i) : f8_set(0);
         f8_store(own->columns[3] + i, f8_rough_mul_add(radii, factor, gap));
     }
 }
@@ -142,7 +151,7 @@ VCNI_ALWAYS_INLINE void choose_candidates(const home *own, leaf_view *views, boo
     f8 half[3];
     for (int c = 0; c < 3; c++)
         half[c] = f8_set((float)(own->leaf->half[c] * own->scale));
-    f8 reach = f8_set((float)((own->leaf->greatest_radius + own->gap) * own->scale) + own->margin);
+    f8 reach = f8_set((float)((own->leaf->least_radius + own->gap) * own->scale) + own->margin);
     i8 lowest_floor = i8_set((uint32_t)own->lowest_floor);
     for (leaf_view *view = views; view < views + own->near_count; view++) {
         if (view->is_coarse)
@@ -154,11 +163,11 @@ VCNI_ALWAYS_INLINE void choose_candidates(const home *own, leaf_view *views, boo
             f8 square = f8_set(0);
             for (int c = 0; c < 3; c++) {
                 f8 along =
-                    f8_rough_mul_add(f8_load(tree->columns[c].items + place), factor, f8_set(view->offset[c]));
+                    f8_rough_mul_add(f8_load(tree->columns[c] + place), factor, f8_set(view->offset[c]));
                 f8 outside = f8_sub(f8_rough_max(f8_abs(along), half[c]), half[c]);
                 square = f8_rough_mul_add(outside, outside, square);
             }
-            f8 limit = has_radii ? f8_rough_mul_add(f8_load(tree->columns[3].items + place), factor, reach) : reach;
+            f8 limit = has_radii ? f8_rough_mul_add(f8_load(tree->columns[3] + place), factor, reach) : reach;
             i8 keys = i8_or(i8_load(tree->ids.items + place), i8_set(view->tag));
             is_near[k] = m8_and(f8_at_most(square, f8_mul(limit, limit)), i8_less(lowest_floor, keys));
         }
@@ -166,7 +175,8 @@ VCNI_ALWAYS_INLINE void choose_candidates(const home *own, leaf_view *views, boo
     }
 }
 
-// Adds all particles of a coarse leaf. Those far out of reach are brought nearer, so that no square overflows.
+// Adds all particles of a coarse leaf. Those far out of reach are brought nearer, so that no square
+// overflows.
 static inline void read_anew(const home *own, size_t near, candidates *found, size_t count) {
     const vcni_particle_step *step = own->search->step;
     const vcni_particle_leaf *leaf = &own->tree->leaves.items[own->near[near]];
@@ -187,8 +197,8 @@ static inline void read_anew(const home *own, size_t near, candidates *found, si
 // Copies the chosen particles of the near leaves from `found->first_near` on, until there is no room for
 // another leaf. Returns the first that is left.
 VCNI_ALWAYS_INLINE size_t gather(const home *own, const leaf_view *views, candidates *found, bool has_radii) {
-    const float *const columns[4] = {own->tree->columns[0].items, own->tree->columns[1].items,
-                                     own->tree->columns[2].items, own->tree->columns[3].items};
+    const float *const columns[4] = {own->tree->columns[0], own->tree->columns[1], own->tree->columns[2],
+                                     own->tree->columns[3]};
     const uint32_t *ids = own->tree->ids.items;
     size_t count = 0;
     size_t next = found->first_near;

@@ -55,7 +55,8 @@ VCNI_ALWAYS_INLINE f8 excess_of(const probes *from, size_t lane, const eight_can
     return excess;
 }
 
-// As signed numbers, the bits of negative floats rise with their magnitude, and are below those of all others.
+// As signed numbers, the bits of negative floats rise with their magnitude, and are below those of all
+// others.
 VCNI_ALWAYS_INLINE unsigned doubts_among(const home *own, i8 excess_bits) {
     return m8_bits(i8_less(excess_bits, i8_bits(f8_set(-2 * own->margin))));
 }

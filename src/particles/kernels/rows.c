@@ -68,19 +68,52 @@ VCNI_ALWAYS_INLINE void play_rounds(pass *work, const probes *from, bool has_rad
     }
 }
 
-static void work_off_near_leaves(pass *work) {
-    home *own = &work->own;
+static double radius_of_near_leaf(const home *own, size_t near) {
+    return own->tree->leaves.items[own->near[near]].greatest_radius;
+}
+
+// Moves the leaves with a radius above `limit` to the end. Sets the greatest radius among the others, and
+// returns how many those are.
+static size_t put_giants_last(home *own, double limit) {
+    size_t count = 0;
     own->greatest_radius = 0;
-    for (size_t i = 0; i < own->near_count && own->has_radii; i++)
-        own->greatest_radius =
-            vcni_greater(own->greatest_radius, own->tree->leaves.items[own->near[i]].greatest_radius);
-    set_scale(own);
+    for (size_t near = 0; near < own->near_count; near++) {
+        double radius = radius_of_near_leaf(own, near);
+        if (radius > limit)
+            continue;
+        own->greatest_radius = vcni_greater(own->greatest_radius, radius);
+        if (near != count)
+            swap_near_leaves(own, near, count);
+        count++;
+    }
+    return count;
+}
+
+static void work_off_in_one_unit(pass *work) {
+    set_scale(&work->own);
     probes from;
-    set_probes(&from, own);
-    if (own->has_radii)
+    set_probes(&from, &work->own);
+    if (work->own.has_radii)
         play_rounds(work, &from, true);
     else
         play_rounds(work, &from, false);
+}
+
+// Leaves with giants get a unit of their own. In theirs, all tests of small particles would be in doubt.
+static void work_off_near_leaves(pass *work) {
+    home *own = &work->own;
+    size_t total = own->near_count;
+    own->greatest_radius = 0;
+    if (own->has_radii)
+        own->near_count = put_giants_last(
+            own, COARSE_UNIT * (vcni_norm(own->leaf->half) + own->leaf->least_radius + own->gap));
+    work_off_in_one_unit(work);
+    size_t done = own->near_count;
+    for (size_t near = done; near < total; near++)
+        swap_near_leaves(own, near, near - done);
+    own->near_count = total - done;
+    if (own->near_count > 0 && put_giants_last(own, INFINITY))
+        work_off_in_one_unit(work);
     own->near_count = 0;
 }
 
@@ -162,7 +195,7 @@ static void search_leaf(pass *work) {
     if (own->tree->item_count == 0)
         return;
     set_floors(own);
-    double reach = own->leaf->greatest_radius + own->gap + spread->greatest_radius;
+    double reach = own->leaf->least_radius + own->gap + spread->greatest_radius;
     int32_t first[3];
     int32_t last[3];
     for (int i = 0; i < 3; i++) {
@@ -285,7 +318,8 @@ static void fill_rows(vcni_particle_search *search, size_t first, size_t end) {
         if (!open_rows(&work, ids))
             continue;
         find_hits_again(&work);
-        bool is_in_order = !search->sorts_rows || (!work.has_overflowed && sort_hits(&work.hits, work.scratch));
+        bool is_in_order =
+            !search->sorts_rows || (!work.has_overflowed && sort_hits(&work.hits, work.scratch));
         add_hits_to_rows(&work);
         for (size_t lane = 0; lane < work.own.leaf->count && !is_in_order; lane++) {
             uint32_t *row = search->rows->neighbors.items + search->rows->offsets.items[ids[lane]];
