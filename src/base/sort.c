@@ -71,3 +71,29 @@ uint64_t *vcni_sort_keys(uint64_t *keys, uint64_t *scratch, size_t count, unsign
     }
     return keys;
 }
+
+uint32_t vcni_rows_of_counts_to_starts(uint32_t *counts, size_t group_count, size_t row_count) {
+    enum { BLOCK = 256 };
+    uint32_t total = 0;
+    for (size_t first = 0; first < group_count; first += BLOCK) {
+        size_t width = group_count - first < BLOCK ? group_count - first : BLOCK;
+        uint32_t starts[BLOCK] = {0};
+        for (size_t row = 0; row < row_count; row++) {
+            uint32_t *cells = counts + row * group_count + first;
+            for (size_t i = 0; i < width; i++) {
+                uint32_t here = cells[i];
+                cells[i] = starts[i];
+                starts[i] += here;
+            }
+        }
+        for (size_t i = 0; i < width; i++) {
+            uint32_t here = starts[i];
+            starts[i] = total;
+            total += here;
+        }
+        for (size_t row = 0; row < row_count; row++)
+            for (size_t i = 0; i < width; i++)
+                counts[row * group_count + first + i] += starts[i];
+    }
+    return total;
+}

@@ -17,9 +17,14 @@ void vcni_sort_many_ids(uint32_t *ids, size_t count, size_t capacity);
 uint64_t *vcni_sort_keys(uint64_t *keys, uint64_t *scratch, size_t count, unsigned low_bit,
                          unsigned high_bit);
 
+// `vcni_counts_to_starts` for many rows, where going down one column would miss the cache in each.
+uint32_t vcni_rows_of_counts_to_starts(uint32_t *counts, size_t group_count, size_t row_count);
+
 // Turns counts into the positions at which each group starts, and returns the total. `counts` has a row of
 // `group_count` for each of `row_count` jobs; within a group, the jobs follow each other.
 static inline uint32_t vcni_counts_to_starts(uint32_t *counts, size_t group_count, size_t row_count) {
+    if (row_count > 8)
+        return vcni_rows_of_counts_to_starts(counts, group_count, row_count);
     uint32_t total = 0;
     for (size_t group = 0; group < group_count; group++) {
         for (size_t row = 0; row < row_count; row++) {

@@ -19,6 +19,11 @@ static uint64_t build_and_hash(const particle_system *system, vcn_simd simd, con
     if (is_checked)
         require_brute_force_pairs(list, system, 0);
     uint64_t hash = neighbor_list_hash(list);
+    // The second search has a larger cache than the first.
+    if (options.skin == 0) {
+        require_ok(update_from_system(list, system, NULL));
+        require(neighbor_list_hash(list) == hash);
+    }
     vcn_neighbor_list_destroy(list);
     return hash;
 }
@@ -67,6 +72,32 @@ TEST(rows_of_thousands_are_whole_and_sorted) {
         system.options.is_unsorted = kind == 2;
         system.counts[0] = kind ? 40 : 5;
         system.counts[1] = 6000;
+        check_every_path(&system);
+    }
+}
+
+TEST(rows_are_sorted_when_their_ids_lie_a_million_apart) {
+    particle_system system = even_particle_system(&(rng){5}, 1100002, 5.5);
+    system.is_between = true;
+    system.counts[0] = 2;
+    system.counts[1] = 1100000;
+    (void)build_and_hash(&system, VCN_SIMD_BEST, NULL, true);
+    free(system.particles);
+}
+
+TEST(a_giant_ball_serves_as_a_wall) {
+    for (int is_unsorted = 0; is_unsorted < 2; is_unsorted++) {
+        rng random = {6};
+        particle_system system = even_particle_system(&random, 1000, 0.1);
+        system.options.is_unsorted = is_unsorted;
+        system.has_radii[0] = true;
+        for (size_t i = 0; i < system.counts[0]; i++)
+            system.particles[i].radius = random_between(&random, 0.2, 0.6);
+        system.particles[300] = (particle){.position = {5, 5, -1e7}, .radius = 1e7};
+        system.particles[600].radius = 1e3;
+        for (int c = 0; c < 3; c++)
+            system.cell.is_periodic[c] = false;
+        settle_particle_system(&system);
         check_every_path(&system);
     }
 }
@@ -139,6 +170,8 @@ int main(void) {
         cmocka_unit_test(random_systems_have_the_pairs_of_brute_force),
         cmocka_unit_test(systems_that_are_shared_among_jobs_have_them_too),
         cmocka_unit_test(rows_of_thousands_are_whole_and_sorted),
+        cmocka_unit_test(rows_are_sorted_when_their_ids_lie_a_million_apart),
+        cmocka_unit_test(a_giant_ball_serves_as_a_wall),
         cmocka_unit_test(a_crystal_has_its_shells_at_exactly_the_cutoff),
         cmocka_unit_test(a_stray_particle_far_away_changes_no_pair),
         cmocka_unit_test(real_threads_give_the_same_bytes),
