@@ -169,6 +169,83 @@ TEST(seams_between_grounds_give_no_normals) {
     slide_over_tiles(vcn_shape_ball(NULL, 0.5F));
 }
 
+// The slider lies on some 50 tiles, far more than are tested together, and a wall of 25 more is at its side.
+static void slide_over_small_tiles(uint64_t seed) {
+    manual_tasks *tasks = manual_tasks_create(4, BACKGROUND_ABSENT, seed);
+    vcn_scene *scenes[2] = {create_scene(NULL, NULL), create_scene(NULL, tasks)};
+    vcn_mesh *cube;
+    require_ok(
+        vcn_mesh_create_cube(&(vcn_box){{-0.25F, -0.25F, -0.25F}, {0.25F, 0.25F, 0.25F}}, NULL, &cube, NULL));
+    enum { SLIDER = 101, COLUMNS = 14, FLOOR_ROWS = 8, ROWS = 12 };
+    for (int i = 0; i < 2; i++) {
+        for (uint32_t tile = 0; tile < COLUMNS * ROWS; tile++) {
+            uint32_t id = 2 * tile, row = tile / COLUMNS;
+            float x = 0.5F * (float)(tile % COLUMNS), up = 0.5F * (float)row;
+            vcn_transform place = row < FLOOR_ROWS ? at(x, -0.25F, up) : at(x, up - 3.75F, 4);
+            vcn_shape shape = seed % 2 ? vcn_shape_mesh(cube, &place)
+                                       : vcn_shape_box((float[3]){0.25F, 0.25F, 0.25F}, &place);
+            require_ok(vcn_scene_add(scenes[i], &id, &shape, 1, &STATIC, NULL));
+        }
+        vcn_shape slider = vcn_shape_box((float[3]){1.6F, 0.8F, 1.6F}, NULL);
+        require_ok(vcn_scene_add(scenes[i], &(uint32_t){SLIDER}, &slider, 1, NULL, NULL));
+    }
+    for (int frame = 0; frame < 200; frame++) {
+        set_context(CONTEXT_STEP, "frame %d", frame);
+        for (int i = 0; i < 2; i++)
+            move_and_update(scenes[i], SLIDER,
+                            at(2.003F + 0.004F * (float)frame, 0.79F, seed < 2 ? 1.8F : 2.155F));
+        vcn_manifolds found = vcn_scene_manifolds(scenes[0]);
+        require(found.count >= 42 && vcn_scene_hash(scenes[0], NULL) == vcn_scene_hash(scenes[1], NULL));
+        for (const vcn_manifold *next = found.items; next < found.items + found.count; next++)
+            require(fabsf(next->normal[0]) < 0.01F && (seed >= 2 || fabsf(next->normal[2]) < 0.01F));
+    }
+    for (int i = 0; i < 2; i++)
+        vcn_scene_destroy(scenes[i]);
+    vcn_mesh_destroy(cube);
+    manual_tasks_destroy(tasks);
+}
+
+TEST(seams_between_many_small_grounds_give_no_normals) {
+    for (uint64_t seed = 0; seed < 4; seed++)
+        slide_over_small_tiles(seed);
+}
+
+TEST(a_bad_shape_leaves_the_manifolds_as_they_were) {
+    vcn_scene *scene = create_box_on_floor(), *twin = create_box_on_floor();
+    vcn_transform places[2] = {at(0, 3, 0), at(NAN, 0, 0)};
+    vcn_shape shapes[2] = {vcn_shape_ball(NULL, 1), vcn_shape_ball(NULL, -1)};
+    vcn_error error = {0};
+    require_error(vcn_scene_move(scene, NULL, places, 2, &error), &error, VCN_ERROR_GEOMETRY, 1);
+    require_error(vcn_scene_set_shapes(scene, NULL, shapes, 2, &error), &error, VCN_ERROR_GEOMETRY, 1);
+    require_error(vcn_scene_add(scene, (uint32_t[]){5, 6}, shapes, 2, NULL, &error), &error,
+                  VCN_ERROR_GEOMETRY, 1);
+    require(vcn_scene_hash(scene, NULL) == vcn_scene_hash(twin, NULL));
+    move_and_update(scene, 1, at(0, 0.48F, 0));
+    move_and_update(twin, 1, at(0, 0.48F, 0));
+    require_on_floor(scene, 0.02F, 7);
+    require(vcn_scene_hash(scene, NULL) == vcn_scene_hash(twin, NULL));
+    vcn_scene_destroy(scene);
+    vcn_scene_destroy(twin);
+}
+
+// The ball comes down on a mesh that is turned and stretched, from so far that it is long left untested.
+TEST(a_shape_far_from_a_mesh_meets_it_on_time) {
+    vcn_mesh *mesh;
+    require_ok(vcn_mesh_create_cube(&(vcn_box){{-1, -1, -1}, {1, 1, 1}}, NULL, &mesh, NULL));
+    vcn_transform place =
+        vcn_transform_make((float[3]){0, 2, 0}, (float[4]){0, 1, 0, 3}, (float[3]){40, 2, 9});
+    vcn_shape shapes[2] = {vcn_shape_mesh(mesh, &place), vcn_shape_ball((float[3]){0, 2, 0}, 0.1F)};
+    vcn_scene *scene = create_scene(NULL, NULL);
+    require_ok(vcn_scene_add(scene, NULL, shapes, 2, NULL, NULL));
+    for (int frame = 0; frame < 200; frame++) {
+        float height = 2.005F - 0.01F * (float)frame;
+        move_and_update(scene, 1, at(0, height, 0));
+        require(vcn_scene_pairs(scene).count == (height < 0.1F + MARGIN));
+    }
+    vcn_scene_destroy(scene);
+    vcn_mesh_destroy(mesh);
+}
+
 TEST(a_wall_on_a_floor_keeps_its_normal_and_many_tiles_their_pairs) {
     vcn_scene *scene = create_scene(NULL, NULL);
     add_box(scene, 0, 2, at(0, 0.49F, 0), NULL);
@@ -312,6 +389,9 @@ int main(void) {
         cmocka_unit_test(a_slowly_growing_or_mirrored_shape_is_tested),
         cmocka_unit_test(a_refitted_mesh_is_tested_again),
         cmocka_unit_test(seams_between_grounds_give_no_normals),
+        cmocka_unit_test(seams_between_many_small_grounds_give_no_normals),
+        cmocka_unit_test(a_bad_shape_leaves_the_manifolds_as_they_were),
+        cmocka_unit_test(a_shape_far_from_a_mesh_meets_it_on_time),
         cmocka_unit_test(a_wall_on_a_floor_keeps_its_normal_and_many_tiles_their_pairs),
         cmocka_unit_test(a_point_with_a_new_feature_continues_a_near_one),
         cmocka_unit_test(scenes_that_differ_in_keeping_manifolds_are_not_copied),

@@ -2,10 +2,11 @@
 //
 // A ground is a static shape or a mesh. Tested alone, the edge of one tile gives a normal that would stop a
 // box on the next. Such a manifold shows by its points, which lie in the plane of the other tile's.
+// Only the deepest grounds are tested together. Each other is then tested with those whose planes cover it.
 #include "collision/manifold/carry.h"
 #include "collision/scene/scene.h"
 
-enum { MOVERS_PER_JOB = 128, MAX_GROUNDS = VCN_MAX_MANIFOLDS };
+enum { MOVERS_PER_JOB = 128, MAX_GROUNDS = VCN_MAX_MANIFOLDS, MAX_COVERS = 8 };
 
 // Two normals with a higher cosine count as one.
 static const double SAME_NORMAL = 0.9999;
@@ -15,11 +16,20 @@ static const double SIZE_TOLERANCE = 0x1p-12, PLACE_TOLERANCE = 0x1p-22;
 
 // A shape, and its pairs with the grounds that it touches.
 typedef struct ground_group {
-    uint32_t id;
+    uint32_t id, first_link;
     const vcni_packed_shape *shape;
+    double size;
     size_t count;
     uint32_t positions[MAX_GROUNDS];
+
+    // If it touches more than those: the deepest manifold along each normal, and its pair.
+    size_t cover_count;
+    vcni_fresh_manifold covers[MAX_COVERS];
+    uint32_t cover_positions[MAX_COVERS];
 } ground_group;
+
+#define FOR_GROUNDS(link, narrow, group)                                                                     \
+    for (uint32_t link = (group)->first_link; (link); (link) = (narrow)->next_records.items[(link)-1].first)
 
 // Manifold `index` of an asked pair as it will be, with the ground as its first shape.
 static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, uint32_t id, size_t position,
@@ -43,15 +53,63 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
     return pair.a == id ? vcni_reverse_manifold(fresh) : fresh;
 }
 
-// Sorts the deepest pair first, and then by position.
-static uint64_t rank_of(const vcni_narrow_phase *narrow, uint32_t id, uint32_t position) {
+// Sorts the deepest first, and then by position.
+static uint64_t rank_of(const vcni_fresh_manifold *manifold, uint32_t position) {
     float depth = -INFINITY;
+    for (uint32_t k = 0; k < manifold->point_count; k++)
+        depth = vcni_max(depth, manifold->points[k][3] + 0);
+    return (uint64_t)~vcni_float_order(depth) << 32 | position;
+}
+
+static uint64_t rank_of_pair(const vcni_narrow_phase *narrow, uint32_t id, uint32_t position) {
+    uint64_t least = UINT64_MAX;
     for (size_t i = 0; i < narrow->plans.items[position].count; i++) {
         vcni_fresh_manifold manifold = manifold_on_ground(narrow, id, position, i);
-        for (uint32_t k = 0; k < manifold.point_count; k++)
-            depth = vcni_max(depth, manifold.points[k][3] + 0);
+        uint64_t rank = rank_of(&manifold, position);
+        least = rank < least ? rank : least;
     }
-    return (uint64_t)~vcni_float_order(depth) << 32 | position;
+    return least;
+}
+
+static bool are_alike(const vcni_fresh_manifold *a, const vcni_fresh_manifold *b) {
+    return vcni_dot(vcni_vec_of(a->normal), vcni_vec_of(b->normal)) >= SAME_NORMAL;
+}
+
+// Whether the points of `manifold` lie in or beneath the plane of `cover`, though its normal is another.
+static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_manifold *cover, double size) {
+    if (are_alike(manifold, cover))
+        return false;
+    vcni_vec normal = vcni_vec_of(cover->normal);
+    double top = -INFINITY;
+    for (uint32_t k = 0; k < cover->point_count; k++)
+        top = vcni_greater(top, vcni_dot(normal, vcni_vec_of(cover->points[k])));
+    top += SIZE_TOLERANCE * size + PLACE_TOLERANCE * vcni_size(vcni_vec_of(cover->points[0]));
+    for (uint32_t k = 0; k < manifold->point_count; k++)
+        if (vcni_dot(normal, vcni_vec_of(manifold->points[k])) > top)
+            return false;
+    return true;
+}
+
+// Adds the deepest manifold whose normal is new, and no seam's. False if there is none.
+static bool add_cover(const vcni_narrow_phase *narrow, ground_group *group) {
+    uint64_t least = UINT64_MAX;
+    FOR_GROUNDS (link, narrow, group) {
+        for (size_t i = 0; i < narrow->plans.items[link - 1].count; i++) {
+            vcni_fresh_manifold manifold = manifold_on_ground(narrow, group->id, link - 1, i);
+            uint64_t rank = rank_of(&manifold, link - 1);
+            for (size_t other = 0; other < group->cover_count; other++)
+                if (are_alike(&manifold, &group->covers[other]) ||
+                    is_covered(&manifold, &group->covers[other], group->size))
+                    rank = UINT64_MAX;
+            if (rank < least) {
+                least = rank;
+                group->covers[group->cover_count] = manifold;
+            }
+        }
+    }
+    group->cover_positions[group->cover_count] = (uint32_t)least;
+    group->cover_count += least != UINT64_MAX;
+    return least != UINT64_MAX;
 }
 
 // Puts `key` into a sorted list, which drops its last if it is full.
@@ -64,11 +122,10 @@ static void insert_key(uint64_t keys[MAX_GROUNDS + 1], size_t *count, uint64_t k
 }
 
 // The positions ascend, and with them the ids of the grounds. False if no seam can have come about.
-static bool gather_grounds(const vcni_narrow_phase *narrow, uint32_t first_link, ground_group *group) {
-    const vcni_pair_record *records = narrow->next_records.items;
+static bool gather_grounds(const vcni_narrow_phase *narrow, ground_group *group) {
     size_t touching = 0;
     bool has_news = false;
-    for (uint32_t link = first_link; link; link = records[link - 1].first) {
+    FOR_GROUNDS (link, narrow, group) {
         const vcni_pair_plan *plan = &narrow->plans.items[link - 1];
         touching += plan->count > 0;
         has_news |= plan->count > 0 && plan->state == VCNI_TESTED;
@@ -77,36 +134,25 @@ static bool gather_grounds(const vcni_narrow_phase *narrow, uint32_t first_link,
         return false;
     uint64_t ranks[MAX_GROUNDS + 1], positions[MAX_GROUNDS + 1];
     size_t count = 0;
-    for (uint32_t link = first_link; link; link = records[link - 1].first)
+    FOR_GROUNDS (link, narrow, group)
         if (narrow->plans.items[link - 1].count)
             insert_key(ranks, &count,
-                       touching > MAX_GROUNDS ? rank_of(narrow, group->id, link - 1) : link - 1);
+                       touching > MAX_GROUNDS ? rank_of_pair(narrow, group->id, link - 1) : link - 1);
     group->count = 0;
     for (size_t i = 0; i < count; i++)
         insert_key(positions, &group->count, (uint32_t)ranks[i]);
     for (size_t i = 0; i < group->count; i++)
         group->positions[i] = (uint32_t)positions[i];
-    return true;
-}
-
-// Whether the points of `manifold` lie in or beneath the plane of `cover`, though its normal is another.
-static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_manifold *cover, double size) {
-    vcni_vec normal = vcni_vec_of(cover->normal);
-    if (vcni_dot(normal, vcni_vec_of(manifold->normal)) >= SAME_NORMAL)
-        return false;
-    double top = -INFINITY;
-    for (uint32_t k = 0; k < cover->point_count; k++)
-        top = vcni_greater(top, vcni_dot(normal, vcni_vec_of(cover->points[k])));
-    top += SIZE_TOLERANCE * size + PLACE_TOLERANCE * vcni_size(vcni_vec_of(cover->points[0]));
-    for (uint32_t k = 0; k < manifold->point_count; k++)
-        if (vcni_dot(normal, vcni_vec_of(manifold->points[k])) > top)
-            return false;
+    group->size = vcni_ball_around(group->shape).radius;
+    group->cover_count = 0;
+    for (bool has_more = touching > MAX_GROUNDS; has_more && group->cover_count < MAX_COVERS;)
+        has_more = add_cover(narrow, group);
     return true;
 }
 
 static bool has_seam(const vcni_narrow_phase *narrow, const ground_group *group) {
     vcni_fresh_manifold manifolds[MAX_GROUNDS * VCN_MAX_MANIFOLDS];
-    double size = vcni_ball_around(group->shape).radius;
+    double size = group->size;
     size_t count = 0;
     for (size_t ground = 0; ground < group->count; ground++) {
         size_t of_others = count;
@@ -121,21 +167,26 @@ static bool has_seam(const vcni_narrow_phase *narrow, const ground_group *group)
     return false;
 }
 
-// False, with nothing changed, if the stage is full.
-static bool test_as_one(vcni_narrow_phase *narrow, const ground_group *group) {
+static const vcni_packed_shape *ground_at(const vcni_narrow_phase *narrow, const ground_group *group,
+                                          uint32_t position) {
+    vcn_pair pair = narrow->asked.items[position];
+    return vcni_shape_of(narrow, pair.a == group->id ? pair.b : pair.a);
+}
+
+static void collide_as_one(const vcni_narrow_phase *narrow, const ground_group *group,
+                           const uint32_t *positions, size_t count, vcni_ground_collision *result) {
     const vcni_packed_shape *grounds[MAX_GROUNDS];
-    for (size_t i = 0; i < group->count; i++) {
-        vcn_pair pair = narrow->asked.items[group->positions[i]];
-        grounds[i] = vcni_shape_of(narrow, pair.a == group->id ? pair.b : pair.a);
-    }
-    vcni_ground_collision result;
-    vcni_collide_ground(&narrow->collider, group->shape, grounds, group->count, &result);
-    uint32_t at = vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result));
-    if (at == VCNI_NONE)
-        return false;
-    for (size_t i = 0; i < result.count; i++) {
-        const vcni_ground_manifold *manifold = &result.manifolds[i];
-        uint32_t position = group->positions[manifold->target];
+    for (size_t i = 0; i < count; i++)
+        grounds[i] = ground_at(narrow, group, positions[i]);
+    vcni_collide_ground(&narrow->collider, group->shape, grounds, count, result);
+}
+
+// Replaces the manifolds of the first `count` grounds of a result. Returns the position after them.
+static uint32_t stage_grounds(vcni_narrow_phase *narrow, const ground_group *group, const uint32_t *positions,
+                              size_t count, const vcni_ground_collision *result, uint32_t at) {
+    for (size_t i = 0; i < result->count && result->manifolds[i].target < count; i++) {
+        const vcni_ground_manifold *manifold = &result->manifolds[i];
+        uint32_t position = positions[manifold->target];
         vcni_pair_plan *plan = &narrow->plans.items[position];
         if (i == 0 || manifold[-1].target != manifold->target) {
             plan->staged = at;
@@ -146,6 +197,59 @@ static bool test_as_one(vcni_narrow_phase *narrow, const ground_group *group) {
         plan->count++;
         at =
             vcni_stage_put_ground(&narrow->stage, at, manifold, narrow->asked.items[position].a != group->id);
+    }
+    return at;
+}
+
+// Lists a pair that is not among the deepest, and then those that cover it. Returns their number, or 0 if it
+// has nothing to fear.
+static size_t list_with_covers(const vcni_narrow_phase *narrow, const ground_group *group, uint32_t position,
+                               uint32_t positions[1 + MAX_COVERS]) {
+    for (size_t i = 0; i < group->count; i++)
+        if (group->positions[i] == position)
+            return 0;
+    size_t count = 1;
+    positions[0] = position;
+    for (size_t i = 0; i < narrow->plans.items[position].count; i++) {
+        vcni_fresh_manifold manifold = manifold_on_ground(narrow, group->id, position, i);
+        for (size_t cover = 0; cover < group->cover_count; cover++) {
+            bool is_listed = false;
+            for (size_t k = 0; k < count; k++)
+                is_listed |= positions[k] == group->cover_positions[cover];
+            if (!is_listed && is_covered(&manifold, &group->covers[cover], group->size))
+                positions[count++] = group->cover_positions[cover];
+        }
+    }
+    return count > 1 ? count : 0;
+}
+
+// All the room is claimed at once, so that nothing has changed if the stage is full. It then returns false.
+static bool smooth_group(vcni_narrow_phase *narrow, const ground_group *group) {
+    vcni_ground_collision result;
+    result.count = 0;
+    if (has_seam(narrow, group))
+        collide_as_one(narrow, group, group->positions, group->count, &result);
+    size_t own_size = vcni_staged_ground_size(&result), size = own_size;
+    uint32_t positions[1 + MAX_COVERS];
+    if (group->cover_count)
+        FOR_GROUNDS (link, narrow, group)
+            if (list_with_covers(narrow, group, link - 1, positions))
+                size +=
+                    (VCNI_STAGED_FULL + 1) *
+                    (size_t)(ground_at(narrow, group, link - 1)->kind == VCN_SHAPE_MESH ? VCN_MAX_MANIFOLDS
+                                                                                        : 1);
+    uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
+    if (at == VCNI_NONE)
+        return false;
+    at = stage_grounds(narrow, group, group->positions, group->count, &result, at);
+    if (size == own_size)
+        return true;
+    FOR_GROUNDS (link, narrow, group) {
+        size_t count = list_with_covers(narrow, group, link - 1, positions);
+        if (count) {
+            collide_as_one(narrow, group, positions, count, &result);
+            at = stage_grounds(narrow, group, positions, 1, &result, at);
+        }
     }
     return true;
 }
@@ -166,9 +270,11 @@ static void seams_job(void *argument, size_t job) {
         if (!link || !narrow->next_records.items[link - 1].first)
             continue;
         vcn_pair pair = narrow->asked.items[link - 1];
-        uint32_t id = vcni_mover_of(narrow, pair.a) >> VCNI_MOVER_FLAG_BITS == number ? pair.a : pair.b;
-        ground_group group = {.id = id, .shape = vcni_shape_of(narrow, id)};
-        if (!gather_grounds(narrow, link, &group) || !has_seam(narrow, &group) || test_as_one(narrow, &group))
+        ground_group group;
+        group.id = vcni_mover_of(narrow, pair.a) >> VCNI_MOVER_FLAG_BITS == number ? pair.a : pair.b;
+        group.first_link = link;
+        group.shape = vcni_shape_of(narrow, group.id);
+        if (!gather_grounds(narrow, &group) || smooth_group(narrow, &group))
             vcni_atomic_store(first, 0);
     }
 }

@@ -12,11 +12,20 @@
 static const struct {
     const char *name;
     void (*play)(run *pass);
-} MODULES[] = {{"world", run_world},           {"bvh", run_bvh},         {"mesh", run_mesh},
-               {"mesh-tools", run_mesh_tools}, {"shapes", run_shapes},   {"clashes", run_clashes},
-               {"scene", run_scene},           {"kd-tree", run_kd_tree}, {"interval-tree", run_interval_tree},
-               {"r-tree", run_r_tree},         {"culling", run_culling}, {"bsp", run_bsp},
-               {"portals", run_portals}};
+} MODULES[] = {{"world", run_world},
+               {"bvh", run_bvh},
+               {"mesh", run_mesh},
+               {"mesh-tools", run_mesh_tools},
+               {"shapes", run_shapes},
+               {"clashes", run_clashes},
+               {"scene", run_scene},
+               {"kd-tree", run_kd_tree},
+               {"interval-tree", run_interval_tree},
+               {"r-tree", run_r_tree},
+               {"culling", run_culling},
+               {"bsp", run_bsp},
+               {"portals", run_portals},
+               {"manifolds", run_manifolds}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;
