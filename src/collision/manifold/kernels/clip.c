@@ -127,19 +127,28 @@ static void flatten(polygon8 *face, const v8 frame[3], uint32_t salt) {
         corners[i] = v8_project(frame, corners[i]);
         face->names[i] = scatter(face->names[i], salt);
     }
-    corners[face->count] = corners[0];
-    face->names[face->count] = face->names[0];
     v8 area = v8_zero();
     for (size_t i = 2; i < face->count; i++)
         area = v8_add(area, v8_cross(v8_sub(corners[i - 1], corners[0]), v8_sub(corners[i], corners[0])));
-    f8 turn = f8_side(area.z);
+    // Both faces must go round the same way, or they would both find some corners, and neither the others.
+    m8 is_clockwise = f8_less(area.z, f8_set(0));
+    for (size_t i = 1, j = face->count - 1; i < j; i++, j--) {
+        v8 corner = corners[i];
+        i8 name = face->names[i];
+        corners[i] = v8_select(is_clockwise, corners[j], corner);
+        corners[j] = v8_select(is_clockwise, corner, corners[j]);
+        face->names[i] = i8_select(is_clockwise, face->names[j], name);
+        face->names[j] = i8_select(is_clockwise, name, face->names[j]);
+    }
+    corners[face->count] = corners[0];
+    face->names[face->count] = face->names[0];
     f8 longest = f8_set(0);
     f8 rise = f8_set(0);
     for (size_t i = 0; i < face->count; i++) {
         v8 edge = v8_sub(corners[i + 1], corners[i]);
         face->lengths[i] = f8_sqrt(f8_add(f8_mul(edge.x, edge.x), f8_mul(edge.y, edge.y)));
         f8 inverse =
-            f8_select(f8_less(f8_set(0), face->lengths[i]), f8_div(turn, face->lengths[i]), f8_set(0));
+            f8_select(f8_less(f8_set(0), face->lengths[i]), f8_div(f8_set(1), face->lengths[i]), f8_set(0));
         face->inward[i][0] = f8_mul(f8_negate(edge.y), inverse);
         face->inward[i][1] = f8_mul(edge.x, inverse);
         longest = f8_max(face->lengths[i], longest);
