@@ -25,12 +25,21 @@ static void scale_shape(vcn_shape *placed, int exponent) {
         placed->transform.rows[i / 4][i % 4] = ldexpf(placed->transform.rows[i / 4][i % 4], exponent);
 }
 
+// Only a triangle can have more than one, as a capsule's ends may see it along different normals.
+static const vcn_manifold *deepest_manifold(const pose *given, const manifold_list *found) {
+    bool has_mesh = given->shapes[0].kind == VCN_SHAPE_MESH || given->shapes[1].kind == VCN_SHAPE_MESH;
+    require(found->count == 1 || (has_mesh && found->count > 1));
+    const vcn_manifold *deepest = found->items;
+    for (size_t i = 1; i < found->count; i++)
+        deepest = deepest_of(&found->items[i]) > deepest_of(deepest) ? &found->items[i] : deepest;
+    return deepest;
+}
+
 // Moves the first shape until it is about that deep. The library only proposes the pose.
 static void set_depth(pose *made, double depth) {
     manifold_list found = manifolds_of(&made->shapes[0], &made->shapes[1], 1e6F);
-    require(found.count == 1);
-    shift_shape(&made->shapes[0],
-                vcni_times(vcni_vec_of(found.items[0].normal), depth - deepest_of(&found.items[0])));
+    const vcn_manifold *deepest = deepest_manifold(made, &found);
+    shift_shape(&made->shapes[0], vcni_times(vcni_vec_of(deepest->normal), depth - deepest_of(deepest)));
 }
 
 static double draw_depth(float margin, rng *random) {
@@ -112,16 +121,17 @@ static void require_right_manifold(const pose *given) {
                 shapes[1].kind, bodies[0].radius, bodies[1].radius, distance, slack);
 
     manifold_list found = manifolds_of(&shapes[0], &shapes[1], given->margin);
-    if (fabs(distance - given->margin) > rounding && found.count != (distance < given->margin))
+    if (fabs(distance - given->margin) > rounding && (found.count > 0) != (distance < given->margin))
         fail_test("There are %zu manifolds.", found.count);
     if (found.count == 0)
         return;
-    const vcn_manifold *manifold = &found.items[0];
+    const vcn_manifold *manifold = deepest_manifold(given, &found);
     set_context(CONTEXT_QUERY, "a depth of %.9g", deepest_of(manifold));
-    require(found.count == 1 && fabs(deepest_of(manifold) + distance) <= slack);
+    require(fabs(deepest_of(manifold) + distance) <= slack);
     require_way_out(bodies, manifold, slack + rounding);
-    for (int side = 0; side < 2; side++)
-        require_on_surface(&shapes[side], manifold, side, slack + rounding);
+    for (size_t i = 0; i < found.count; i++)
+        for (int side = 0; side < 2; side++)
+            require_on_surface(&shapes[side], &found.items[i], side, slack + rounding);
     if (distance < given->margin - rounding)
         require_right_contacts(given, distance, slack);
 }

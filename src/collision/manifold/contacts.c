@@ -5,6 +5,9 @@
 // Targets are taken as one surface this many at a time, by id.
 enum { TARGETS_AT_ONCE = 128 };
 
+// A deep contact may lie beyond the shape's box, at a seam with a target out there. The search then widens.
+enum { MAX_SEARCHES = 6 };
+
 typedef struct contact_search {
     vcni_ground ground;
     vcni_target_visit visit;
@@ -17,6 +20,7 @@ typedef struct contact_search {
 
     vcn_contact *heap; // The one that would go last is on top.
     size_t count, capacity;
+    vcn_box needed; // Around the shape and its deep contacts with convex targets.
 } contact_search;
 
 static bool goes_before(const void *first, const void *second) {
@@ -47,6 +51,10 @@ static void keep_points(vcni_ground *ground, const vcni_ground_manifold *found) 
                                .depth = manifold.points[i][3]};
         memcpy(contact.point, manifold.points[i], sizeof contact.point);
         memcpy(contact.normal, manifold.normal, sizeof contact.normal);
+        for (int axis = 0; axis < 3 && contact.triangle == VCN_NO_ID && contact.depth > 0; axis++) {
+            search->needed.min[axis] = vcni_min(contact.point[axis], search->needed.min[axis]);
+            search->needed.max[axis] = vcni_max(contact.point[axis], search->needed.max[axis]);
+        }
         if (search->count < search->capacity)
             vcni_heap_push(ORDER, search->heap, search->count++, &contact);
         else if (goes_before(&contact, &search->heap[0]))
@@ -77,6 +85,42 @@ static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *
     search->targets[at] = room;
 }
 
+// Returns false, and keeps the contacts, if the box holds no more targets than `*met_count`.
+static bool search_box(contact_search *search, const vcni_targets *targets, size_t *met_count) {
+    search->first_id = 0;
+    do {
+        search->has_more = false;
+        search->target_count = 0;
+        targets->visit(targets, &search->visit);
+        if (search->first_id == 0) {
+            if (search->target_count == *met_count)
+                return false;
+            *met_count = search->target_count;
+            search->count = 0;
+        }
+        if (search->target_count == 0)
+            break;
+        search->ground.target_count = search->target_count;
+        vcni_collide_with_ground(&search->ground);
+        search->first_id = (uint64_t)search->ids[search->target_count - 1] + 1;
+    } while (search->has_more);
+    return true;
+}
+
+// Returns whether the box had to grow.
+static bool widen(contact_search *search) {
+    vcn_box *box = &search->visit.path.box;
+    float crack = (float)search->ground.crack;
+    bool grows = false;
+    for (int axis = 0; axis < 3; axis++) {
+        grows |= search->needed.min[axis] < box->min[axis] - crack ||
+                 search->needed.max[axis] > box->max[axis] + crack;
+        box->min[axis] = search->needed.min[axis] - crack;
+        box->max[axis] = search->needed.max[axis] + crack;
+    }
+    return grows;
+}
+
 size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, float margin,
                           vcn_contact *contacts, size_t max_contacts) {
     if (max_contacts == 0)
@@ -97,17 +141,12 @@ size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, f
     search.heap = contacts;
     search.count = 0;
     search.capacity = max_contacts;
-    search.first_id = 0;
-    do {
-        search.has_more = false;
-        search.target_count = 0;
-        targets->visit(targets, &search.visit);
-        if (search.target_count == 0)
+    size_t met_count = 0;
+    for (int round = 0; round < MAX_SEARCHES; round++) {
+        search.needed = search.visit.path.box;
+        if (!search_box(&search, targets, &met_count) || !widen(&search))
             break;
-        search.ground.target_count = search.target_count;
-        vcni_collide_with_ground(&search.ground);
-        search.first_id = (uint64_t)search.ids[search.target_count - 1] + 1;
-    } while (search.has_more);
+    }
     vcn_contact spare;
     vcni_heap_sort(ORDER, contacts, search.count, &spare);
     return search.count;

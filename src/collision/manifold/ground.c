@@ -6,6 +6,9 @@
 // A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
 static const double MAX_STEP = 0x1p-5;
 
+// The cosine from which two normals differ only by rounding.
+static const double EQUAL_NORMAL = 1 - 0x1p-21;
+
 static bool is_alike(vcni_vec normal, const float other[3]) {
     return vcni_dot(normal, vcni_vec_of(other)) >= VCNI_SAME_NORMAL;
 }
@@ -20,7 +23,8 @@ static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane
     if (piece->triangle == VCN_NO_ID && height < -(MAX_STEP * ground->size + ground->collider->margin))
         return false;
     // A mended contact may be less deep than its plane.
-    return plane->source.distance <= piece->distance + crack || is_alike(plane->normal, piece->face);
+    float own = vcni_state_of(piece) == VCNI_PIECE_MENDED ? piece->seam_distance : piece->distance;
+    return plane->source.distance <= own + crack || is_alike(plane->normal, piece->face);
 }
 
 // One of another normal comes first, as it takes that of the piece away.
@@ -210,6 +214,28 @@ static void request(collector *all, vcni_clip_request wanted) {
         run_requests(all);
 }
 
+// The deepest point may be at a seam, and then has only nearly the ground's normal.
+static vcni_vec shared_normal(const vcni_ground *ground, const cluster *group) {
+    for (size_t i = 0; i < ground->plane_count; i++)
+        if (is_alike(ground->planes[i].normal, group->normal))
+            return ground->planes[i].normal;
+    return vcni_vec_of(group->normal);
+}
+
+// Whether all the points can stay. A capsule has two at most.
+static bool are_few_and_apart(const cluster *group, const vcni_ground *ground, uint32_t chosen[4]) {
+    if (group->count > (ground->convex.core == VCNI_CORE_SEGMENT ? 2U : 4U))
+        return false;
+    bool are_apart = true;
+    for (uint32_t i = 0; i < group->count; i++) {
+        chosen[i] = i;
+        for (size_t j = 0; j < i; j++)
+            are_apart &= vcni_size(vcni_sub(vcni_vec_of(group->points[i].point),
+                                            vcni_vec_of(group->points[j].point))) > 0x1p-7 * ground->size;
+    }
+    return are_apart;
+}
+
 static void give_manifold(collector *all, const cluster *group) {
     vcni_ground *ground = all->ground;
     uint32_t chosen[4] = {0};
@@ -220,10 +246,12 @@ static void give_manifold(collector *all, const cluster *group) {
         least = vcni_min(group->points[i].distance, least);
     }
     if (group->count > 1 && ground->convex.core != VCNI_CORE_POINT)
-        count = ground->collider->kernels->reduce_points(group->points, group->count, group->normal,
-                                                         ground->size, chosen);
+        count = are_few_and_apart(group, ground, chosen)
+                    ? group->count
+                    : ground->collider->kernels->reduce_points(group->points, group->count, group->normal,
+                                                               ground->size, chosen);
     vcni_ground_manifold made = {.manifold.point_count = (uint32_t)count, .target = all->target};
-    vcni_vec normal = vcni_vec_of(group->normal);
+    vcni_vec normal = shared_normal(ground, group);
     vcni_vec_store(made.manifold.normal, vcni_times(normal, -1));
     float kept_least = INFINITY;
     for (size_t i = 0; i < count; i++)
@@ -287,7 +315,7 @@ static void finish_target(collector *all) {
 
 static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_ground_plane *plane) {
     vcni_ground *ground = all->ground;
-    bool keeps_normal = !plane || is_alike(plane->normal, piece->normal);
+    bool keeps_normal = !plane || vcni_dot(plane->normal, vcni_vec_of(piece->normal)) >= EQUAL_NORMAL;
     if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
         vcni_collision collision;
         vcni_collide_convex(ground->collider, &ground->shape, &ground->targets[piece->target], 1, &collision);
@@ -338,8 +366,26 @@ static void collect_piece(collector *all, vcni_ground_piece *piece) {
     }
 }
 
+static bool collide_by_shortcut(collector *all) {
+    vcni_shortcut found;
+    if (!vcni_take_shortcut(all->ground, &found))
+        return false;
+    all->target = 0;
+    for (const vcni_shortcut_contact *contact = found.contacts; contact < found.contacts + found.count;
+         contact++)
+        add_point(all, contact->normal, &contact->point, (uint32_t)contact->key);
+    for (size_t i = 0; i < all->cluster_count; i++)
+        give_manifold(all, &all->clusters[i]);
+    return true;
+}
+
 void vcni_collide_with_ground(vcni_ground *ground) {
     vcni_ground_begin(ground);
+    collector all;
+    all.ground = ground;
+    all.request_count = all.cluster_count = 0;
+    if (collide_by_shortcut(&all))
+        return;
     double reach = ground->nearest;
     vcni_piece_cursor cursor;
     vcni_cursor_begin(&cursor, NULL, reach);
@@ -357,11 +403,8 @@ void vcni_collide_with_ground(vcni_ground *ground) {
         vcni_cursor_begin(&cursor, NULL, reach);
         has_more = vcni_load_pieces(ground, &cursor);
     }
-    collector all;
-    all.ground = ground;
     all.target = ground->pieces[0].target;
     all.deepest.distance = INFINITY;
-    all.request_count = all.cluster_count = 0;
     for (;; has_more = vcni_load_pieces(ground, &cursor)) {
         choose_planes(ground, true);
         for (size_t i = 0; i < ground->piece_count; i++)

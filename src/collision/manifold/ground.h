@@ -51,7 +51,8 @@ typedef struct vcni_ground {
     double crack;  // Pieces this near are joined.
     float nearest; // A lower bound on the distance of all pieces, up to a little beyond the margin,
     float doubt;   // and what rounding may have done to that.
-    bool has_all;  // `pieces` holds every piece.
+    bool is_size_own;
+    bool has_all; // `pieces` holds every piece.
     size_t piece_count, plane_count;
     vcni_ground_piece pieces[VCNI_GROUND_PIECES + 8];
     vcni_ground_plane planes[VCN_MAX_MANIFOLDS];
@@ -67,6 +68,9 @@ static inline vcni_piece_state vcni_state_of(const vcni_ground_piece *piece) {
 // pieces.c
 
 void vcni_ground_begin(vcni_ground *ground);
+
+// Tries the kernels' shortcut for one mesh, after `vcni_ground_begin`.
+bool vcni_take_shortcut(vcni_ground *ground, vcni_shortcut *found);
 
 // Goes through the pieces whose boxes come within `reach` of the shape, or of `point` if that is given.
 typedef struct vcni_piece_cursor {

@@ -42,6 +42,7 @@ typedef struct vcni_ground_piece {
     float shape_point[3];         // On the feature that the shape's core turns to the piece.
 
     float corners[3][3];
+    float seam_distance;       // For the caller: what `distance` was before it was mended.
     uint32_t target, triangle; // The latter is VCN_NO_ID for a convex target.
     bool has_point;            // Else `point` is only on the triangle's feature, or not even that.
     uint8_t state;             // For the caller.
@@ -83,12 +84,46 @@ enum { VCNI_MAX_REDUCED_POINTS = 24 };
 typedef size_t vcni_reduce_fn(const vcni_clip_point *points, size_t count, const float normal[3], float size,
                               uint32_t chosen[4]);
 
+// The shortcut for boxes and hulls takes triangles within about 30 degrees of their middle normal.
+#define VCNI_MIN_SLOPE_COSINE 0.87F
+
+// A convex shape and one mesh. Lengths are the world's.
+typedef struct vcni_shortcut_query {
+    const vcni_convex *convex; // With its origin at zero.
+    const vcn_mesh *mesh;
+    const vcn_transform *transform; // The mesh's, or NULL if it only moves.
+    vcni_vec center;                // The shape's position in the mesh's space.
+    vcn_box box;                    // In that space, around all that is within `reach` of the shape.
+    float size, margin, reach, crack;
+    float offset; // How far a hull's corners are from its position.
+    bool wants_points;
+} vcni_shortcut_query;
+
+typedef struct vcni_shortcut_contact {
+    vcni_clip_point point;
+    float normal[3];
+    uint64_t key; // They are sorted by it. Its low half is the triangle.
+} vcni_shortcut_contact;
+
+enum { VCNI_SHORTCUT_POINTS = 64 };
+
+typedef struct vcni_shortcut {
+    float nearest,
+        doubt; // A bound on the distance that is on its side of the margin, by more than the doubt.
+    size_t count;
+    vcni_shortcut_contact contacts[VCNI_SHORTCUT_POINTS];
+} vcni_shortcut;
+
+// Finds the contacts in the common cases that need no search. Returns false in all others.
+typedef bool vcni_shortcut_fn(const vcni_shortcut_query *query, vcni_shortcut *result);
+
 typedef struct vcni_manifold_kernels {
     vcni_collide_fn *collide_lanes;
     vcni_gather_fn *gather_triangles;
     vcni_measure_fn *measure_pieces;
     vcni_clip_fn *clip_pieces;
     vcni_reduce_fn *reduce_points;
+    vcni_shortcut_fn *take_shortcut;
 } vcni_manifold_kernels;
 
 VCNI_DECLARE_KERNELS(vcni_manifold_kernels, manifold_kernels);

@@ -31,6 +31,7 @@ void vcni_ground_begin(vcni_ground *ground) {
     ground->convex.origin = (vcni_vec){0, 0, 0};
     double size =
         ground->convex.radius + half_width(ground->convex.vectors, shape.hull ? &shape.hull->bounds : &UNIT);
+    double own_size = size;
     double coordinates = 0;
     for (size_t i = 0; i < ground->target_count; i++) {
         const vcni_packed_shape *target = ground->targets[i];
@@ -43,6 +44,7 @@ void vcni_ground_begin(vcni_ground *ground) {
             size = vcni_lesser(size, half_width(columns, &vcni_packed_mesh(target)->tree.bounds));
     }
     ground->size = (float)size;
+    ground->is_size_own = size == own_size;
     // Several shapes were each placed with a rounding. One mesh is only as rough as its own coordinates.
     ground->crack = CRACK * size +
                     ROUNDING * (coordinates + (ground->target_count > 1 ? vcni_size(ground->position) : 0));
@@ -120,21 +122,23 @@ static double extent_along(const vcni_convex *convex, vcni_vec direction) {
            0x1p-20 * vcni_size(along) * polytope->reach;
 }
 
-static vcn_box box_in_mesh(const vcni_ground *ground, const vcni_piece_cursor *cursor,
-                           const vcn_transform *transform) {
-    bool is_plain = only_moves(transform);
+// Around all within `distance` of the shape, or of `point` if that is given. `*center` is where that is.
+VCNI_ALWAYS_INLINE vcn_box box_in_mesh(const vcni_ground *ground, const vcni_vec *point, double distance,
+                                       const vcn_transform *transform, bool is_plain, vcni_vec *center) {
     vcni_inverse inverse =
         is_plain ? (vcni_inverse){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}} : vcni_transform_invert(transform);
     vcni_vec offset = vcni_sub(ground->position, vcni_transform_column(transform, 3));
-    offset = cursor->point ? vcni_add(offset, *cursor->point) : offset;
+    offset = point ? vcni_add(offset, *point) : offset;
+    *center = is_plain ? offset
+                       : (vcni_vec){vcni_dot(inverse.rows[0], offset), vcni_dot(inverse.rows[1], offset),
+                                    vcni_dot(inverse.rows[2], offset)};
     vcn_box box;
     for (int axis = 0; axis < 3; axis++) {
         vcni_vec row = inverse.rows[axis];
         double middle = vcni_dot(row, offset);
-        double reach =
-            (cursor->reach + (cursor->point ? 0 : ground->convex.radius)) * (is_plain ? 1 : vcni_length(row));
-        double above = reach + (cursor->point ? 0 : extent_along(&ground->convex, row));
-        double below = ground->convex.core == VCNI_CORE_HULL && !cursor->point
+        double reach = (distance + (point ? 0 : ground->convex.radius)) * (is_plain ? 1 : vcni_length(row));
+        double above = reach + (point ? 0 : extent_along(&ground->convex, row));
+        double below = ground->convex.core == VCNI_CORE_HULL && !point
                            ? reach + extent_along(&ground->convex, vcni_times(row, -1))
                            : above;
         double rounding =
@@ -143,6 +147,37 @@ static vcn_box box_in_mesh(const vcni_ground *ground, const vcni_piece_cursor *c
         box.max[axis] = (float)vcni_lesser(middle + above + rounding, FLT_MAX);
     }
     return box;
+}
+
+bool vcni_take_shortcut(vcni_ground *ground, vcni_shortcut *found) {
+    const vcni_packed_shape *target = ground->targets[0];
+    const vcni_targets *targets = ground->filter;
+    if (ground->target_count > 1 || target->kind != VCN_SHAPE_MESH || !ground->is_size_own ||
+        (ground->convex.core > VCNI_CORE_SEGMENT && ground->convex.radius > 0) ||
+        (targets && (targets->filter->skip_side != VCN_SIDE_NONE ||
+                     (targets->accepts_triangles && targets->filter->accept))))
+        return false;
+    const vcni_convex *convex = &ground->convex;
+    vcni_shortcut_query query = {.convex = convex,
+                                 .mesh = vcni_packed_mesh(target),
+                                 .transform = only_moves(&target->transform) ? NULL : &target->transform,
+                                 .size = ground->size,
+                                 .margin = ground->collider->margin,
+                                 .reach = convex->core <= VCNI_CORE_SEGMENT
+                                              ? ground->nearest
+                                              : ground->nearest / VCNI_MIN_SLOPE_COSINE,
+                                 .crack = (float)ground->crack,
+                                 .wants_points = ground->collider->wants_points};
+    for (int axis = 0; convex->core == VCNI_CORE_HULL && axis < 3; axis++)
+        query.offset += (float)vcni_size(convex->vectors[axis]) * fabsf(convex->hull->polytope.center[axis]);
+    query.box = query.transform
+                    ? box_in_mesh(ground, NULL, query.reach, query.transform, false, &query.center)
+                    : box_in_mesh(ground, NULL, query.reach, &target->transform, true, &query.center);
+    if (!ground->collider->kernels->take_shortcut(&query, found))
+        return false;
+    ground->nearest = vcni_min(found->nearest, ground->nearest);
+    ground->doubt = found->doubt;
+    return true;
 }
 
 static void place_triangle(const vcni_ground *ground, const vcni_packed_shape *target,
@@ -180,7 +215,8 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
             cursor->next_triangle = 0;
             continue;
         }
-        vcn_box box = box_in_mesh(ground, cursor, &target->transform);
+        vcn_box box = box_in_mesh(ground, cursor->point, cursor->reach, &target->transform,
+                                  only_moves(&target->transform), &(vcni_vec){0});
         cursor->used = 0;
         cursor->count = ground->collider->kernels->gather_triangles(
             vcni_packed_mesh(target), &box, cursor->next_triangle, cursor->ids,

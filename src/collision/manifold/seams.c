@@ -96,11 +96,13 @@ void vcni_judge_piece(vcni_ground *ground, vcni_ground_piece *piece) {
     }
     vcni_vec normal = vcni_vec_of(piece->normal);
     vcni_ground_piece room;
-    const vcni_ground_piece *onward = find_onward(ground, piece, point, normal, false, &room);
+    // A deep contact's point may be at a neighbour that is not within the margin.
+    bool looks_beyond = ground->crack - piece->distance > ground->collider->margin;
+    const vcni_ground_piece *onward = find_onward(ground, piece, point, normal, looks_beyond, &room);
     if (onward && !is_middle && onward->distance >= piece->distance - ground->crack &&
         find_middle(ground, piece, &point) &&
         vcni_size(vcni_sub(point, vcni_vec_of(piece->point))) > ground->crack)
-        onward = find_onward(ground, piece, point, normal, false, &room);
+        onward = find_onward(ground, piece, point, normal, looks_beyond, &room);
     piece->state = onward ? VCNI_PIECE_SEAM : VCNI_PIECE_REAL;
 }
 
@@ -216,6 +218,7 @@ static way_out lower_along(const vcni_ground *ground, const vcni_ground_piece *p
 static void take_way(const vcni_ground *ground, vcni_ground_piece *piece, way_out way) {
     vcni_vec_store(piece->normal, way.normal);
     vcni_vec_store(piece->point, way.point);
+    piece->seam_distance = piece->distance;
     piece->distance = (float)way.distance;
     vcni_vec_store(piece->shape_point,
                    vcni_add(way.point, vcni_times(way.normal, way.distance + ground->convex.radius)));

@@ -207,7 +207,8 @@ static void require_contact(const vcn_sweep *sweep, const solid *a, const solid 
     double parting =
         gap_along(a, met, normal) + contact.t * vcni_dot(normal, motion) - a->radius - met->radius;
     if (contact.depth > 0) {
-        require(contact.t == 0 && gap < 0 && fabs(parting + contact.depth) <= slack);
+        // The move by the depth along the normal leaves them just touching.
+        require(contact.t == 0 && gap < 0 && fabs(gap_at(a, normal, contact.depth, met)) <= slack);
         return;
     }
     require(contact.depth == 0 && vcni_dot(normal, motion) < 0 && fabs(parting - gap) <= slack);
@@ -235,5 +236,4 @@ void require_right_sweep(const vcn_sweep *sweep, const vcn_shape *target, const 
     require(target->kind == VCN_SHAPE_MESH ? contact.triangle < count : contact.triangle == VCN_NO_ID);
     solid met = solid_of(target, mesh, contact.triangle);
     require_contact(sweep, &moving, &met, contact, slack);
-    require(contact.depth == 0 || gap_at(&moving, motion, 0, &met) <= clearance + slack);
 }

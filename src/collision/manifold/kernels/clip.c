@@ -115,12 +115,6 @@ static void find_face(const convex8 *convex, v8 normal, v8 point, unsigned lanes
     }
 }
 
-// Scatters the numbers of corners, so that the sums that name edges and crossings differ.
-VCNI_ALWAYS_INLINE i8 scatter(i8 name, uint32_t salt) {
-    name = i8_mul(i8_add(name, i8_set(salt)), i8_set(0x9e3779b1U));
-    return i8_mul(i8_xor(name, i8_shift_right(name, 15)), i8_set(0x85ebca77U));
-}
-
 static void flatten(polygon8 *face, const v8 frame[3], uint32_t salt) {
     v8 *corners = face->corners;
     for (size_t i = 0; i < face->count; i++) {
@@ -206,7 +200,8 @@ static void clip_edges(const polygon8 *own, const polygon8 *other, bool is_first
         patch->items[patch->count++] = (candidate8){
             point.x, point.y, is_first ? point.z : level,
             f8_select(is_valid, f8_min(gap, f8_set(INFINITY)), f8_set(INFINITY)),
-            i8_select(is_corner, own->names[i], i8_add(crossed, i8_add(own->names[i], own->names[i + 1])))};
+            i8_select(is_corner, own->names[i],
+                      i8_add(i8_add(crossed, i8_set(is_first)), i8_add(own->names[i], own->names[i + 1])))};
     }
 }
 

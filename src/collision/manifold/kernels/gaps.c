@@ -1,6 +1,6 @@
 // The gaps that need no search: closed forms for balls and capsules, and the separating axis test for boxes.
 // Also the ways out for what `float` or GJK leaves open.
-#include "collision/manifold/kernels/lanes.h"
+#include "collision/manifold/kernels/links.h"
 
 // Of the smaller shape's size: how much better a later axis must be, so that a face wins a tie and stays.
 static const float AXIS_BIAS = 0x1p-16F;
@@ -11,43 +11,12 @@ static const float ACCURACY = 0x1p-14F;
 // Edges whose angle has a smaller squared sine give no axis that a face does not.
 static const float MIN_CROSSING = 0x1p-30F;
 
-// The nearest points of two cores so far.
-typedef struct link8 {
-    v8 start, way; // On the first, and from there to the second.
-    f8 squared;
-} link8;
-
-VCNI_ALWAYS_INLINE link8 link_of(v8 start, v8 way) {
-    return (link8){start, way, v8_dot(way, way)};
-}
-
-VCNI_ALWAYS_INLINE link8 shorter(link8 a, link8 b) {
-    m8 is_b = f8_less(b.squared, a.squared);
-    return (link8){v8_select(is_b, b.start, a.start), v8_select(is_b, b.way, a.way),
-                   f8_min(b.squared, a.squared)};
-}
-
-// Where a segment from -half to half comes nearest to `offset`, from -1 to 1.
-VCNI_ALWAYS_INLINE f8 nearest_on(v8 half, f8 inverse_square, v8 offset) {
-    return f8_clamp(f8_mul(v8_dot(offset, half), inverse_square), f8_set(-1), f8_set(1));
-}
-
-VCNI_ALWAYS_INLINE f8 inverse_square(v8 a) {
-    return f8_div(f8_set(1), v8_dot(a, a));
-}
-
 // From a point or a segment to the segment `middle` plus or minus `half`.
 VCNI_ALWAYS_INLINE link8 link_to_segment(const convex8 *round, v8 middle, v8 half) {
-    v8 offset = v8_sub(middle, round->origin);
-    f8 inverse = inverse_square(half);
-    if (round->core == VCNI_CORE_POINT)
-        return link_of(round->origin, v8_along(offset, half, nearest_on(half, inverse, v8_negate(offset))));
-    v8 own = round->vectors[0];
-    v8 across = v8_cross(own, half);
-    f8 s = nearest_on(across, inverse_square(across), v8_cross(offset, half));
-    v8 end = v8_along(offset, half, nearest_on(half, inverse, v8_sub(v8_times(own, s), offset)));
-    v8 start = v8_times(own, nearest_on(own, inverse_square(own), end));
-    return link_of(v8_add(round->origin, start), v8_sub(end, start));
+    f8 place;
+    return round->core == VCNI_CORE_POINT
+               ? link_from_point(round->origin, middle, half)
+               : link_from_segment(round->origin, round->vectors[0], middle, half, &place);
 }
 
 VCNI_ALWAYS_INLINE v8 beyond_box(v8 point, v8 half) {
@@ -92,13 +61,6 @@ static link8 link_to_box(const convex8 *round, const convex8 *box) {
         local = v8_along(local, along, place);
     }
     return link_of(start, v8_negate(v8_combine(box->vectors, beyond_box(local, box->half_size))));
-}
-
-VCNI_ALWAYS_INLINE m8 is_over_triangle(v8 point, const v8 corners[3], const v8 inwards[3]) {
-    f8 least = v8_dot(v8_sub(point, corners[0]), inwards[0]);
-    for (int i = 1; i < 3; i++)
-        least = f8_min(v8_dot(v8_sub(point, corners[i]), inwards[i]), least);
-    return f8_at_most(f8_set(0), least);
 }
 
 static link8 link_to_triangle(const convex8 *round, const convex8 *triangle) {

@@ -91,6 +91,50 @@ VCNI_ALWAYS_INLINE v8 v8_project(const v8 vectors[3], v8 a) {
     return (v8){v8_dot(vectors[0], a), v8_dot(vectors[1], a), v8_dot(vectors[2], a)};
 }
 
+VCNI_ALWAYS_INLINE v8 v8_min(v8 a, v8 b) {
+    return (v8){f8_min(a.x, b.x), f8_min(a.y, b.y), f8_min(a.z, b.z)};
+}
+
+VCNI_ALWAYS_INLINE v8 v8_max(v8 a, v8 b) {
+    return (v8){f8_max(a.x, b.x), f8_max(a.y, b.y), f8_max(a.z, b.z)};
+}
+
+VCNI_ALWAYS_INLINE m8 v8_overlap(v8 low, v8 high, v8 other_low, v8 other_high) {
+    return m8_and(m8_and(m8_and(f8_at_most(low.x, other_high.x), f8_at_most(other_low.x, high.x)),
+                         m8_and(f8_at_most(low.y, other_high.y), f8_at_most(other_low.y, high.y))),
+                  m8_and(f8_at_most(low.z, other_high.z), f8_at_most(other_low.z, high.z)));
+}
+
+// The polytope has `corner_lanes`.
+VCNI_ALWAYS_INLINE const float *farthest_corner(const vcni_polytope *polytope, v8 direction) {
+    f8 top = v8_dot(v8_load(polytope->corner_lanes[0]), direction);
+    i8 firsts = i8_set(0);
+    for (uint32_t first = 8; first < polytope->corner_count; first += 8) {
+        f8 heights = v8_dot(v8_load(polytope->corner_lanes[first / 8]), direction);
+        firsts = i8_select(f8_less(top, heights), i8_set(first), firsts);
+        top = f8_max(heights, top);
+    }
+    unsigned lane = vcni_lowest_bit(m8_bits(f8_at_most(f8_set(f8_highest(top)), top)) | 256U);
+    uint32_t starts[8];
+    i8_store(starts, firsts);
+    uint32_t corner = starts[lane % 8] + lane;
+    return polytope->corners[lane < 8 && corner < polytope->corner_count ? corner : 0];
+}
+
+// Scatters the numbers of corners, so that the sums that name edges and crossings differ.
+VCNI_ALWAYS_INLINE i8 scatter(i8 name, uint32_t salt) {
+    name = i8_mul(i8_add(name, i8_set(salt)), i8_set(0x9e3779b1U));
+    name = i8_mul(i8_xor(name, i8_shift_right(name, 15)), i8_set(0x85ebca77U));
+    return i8_xor(name, i8_shift_right(name, 13));
+}
+
+// The feature of a corner of the first shape, as `scatter` gives it with a salt of 1.
+VCNI_ALWAYS_INLINE uint32_t corner_name(uint32_t number) {
+    uint32_t name = (number + 1) * 0x9e3779b1U;
+    name = (name ^ name >> 15) * 0x85ebca77U;
+    return name ^ name >> 13;
+}
+
 // As a `vcni_convex`: a core, grown by a radius.
 typedef struct convex8 {
     vcni_core core;
@@ -205,5 +249,6 @@ vcni_gather_fn VCNI_KERNEL(gather_triangles);
 vcni_measure_fn VCNI_KERNEL(measure_pieces);
 vcni_clip_fn VCNI_KERNEL(clip_pieces);
 vcni_reduce_fn VCNI_KERNEL(reduce_points);
+vcni_shortcut_fn VCNI_KERNEL(take_shortcut);
 
 #endif

@@ -1,96 +1,91 @@
 // One convex shape against eight triangles at a time: finds them, measures them and clips them.
-#include "collision/manifold/kernels/lanes.h"
+#include "collision/manifold/kernels/soup.h"
 
 #include "base/sort.h"
 
-// A triangle that is lower than this share of its length has no normal to speak of.
-static const float SLIVER = 0x1p-14F;
-
-typedef struct gathering {
+typedef struct leaf_walk {
     const vcn_mesh *mesh;
     v8 low, high;
-    i8 before, beyond; // The ids that are wanted lie between these.
-    uint32_t *ids;
-    size_t count, capacity;
-    uint32_t next;
-} gathering;
+    size_t count;
+    uint32_t stack[VCNI_LANES * (VCNI_MAX_HEIGHT + 1)];
+} leaf_walk;
 
-VCNI_ALWAYS_INLINE m8 overlaps(const gathering *search, v8 low, v8 high) {
-    return m8_and(m8_and(m8_and(f8_at_most(low.x, search->high.x), f8_at_most(search->low.x, high.x)),
-                         m8_and(f8_at_most(low.y, search->high.y), f8_at_most(search->low.y, high.y))),
-                  m8_and(f8_at_most(low.z, search->high.z), f8_at_most(search->low.z, high.z)));
+VCNI_ALWAYS_INLINE void begin_walk(leaf_walk *walk, const vcn_mesh *mesh, const vcn_box *box) {
+    walk->mesh = mesh;
+    walk->low = v8_set(box->min);
+    walk->high = v8_set(box->max);
+    walk->count = mesh->triangle_count != 0;
+    walk->stack[0] = 0;
 }
 
-VCNI_ALWAYS_INLINE void gather_in_leaf(gathering *search, const vcni_triangle_leaf *leaf) {
-    v8 low = v8_load(leaf->corners[0]);
-    v8 high = low;
-    for (int i = 1; i < 3; i++) {
-        v8 corner = v8_load(leaf->corners[i]);
-        low = (v8){f8_min(low.x, corner.x), f8_min(low.y, corner.y), f8_min(low.z, corner.z)};
-        high = (v8){f8_max(high.x, corner.x), f8_max(high.y, corner.y), f8_max(high.z, corner.z)};
+// Returns NULL at the end, and else sets `*lanes` to the triangles whose boxes overlap.
+VCNI_ALWAYS_INLINE const vcni_triangle_leaf *next_leaf(leaf_walk *walk, unsigned *lanes) {
+    while (walk->count) {
+        uint32_t ref = walk->stack[--walk->count];
+        if (ref & VCNI_LEAF) {
+            const vcni_triangle_leaf *leaf = &walk->mesh->leaves[ref & ~VCNI_LEAF];
+            const v8 corners[3] = {v8_load(leaf->corners[0]), v8_load(leaf->corners[1]),
+                                   v8_load(leaf->corners[2])};
+            m8 overlaps =
+                v8_overlap(v8_min(v8_min(corners[0], corners[1]), corners[2]),
+                           v8_max(v8_max(corners[0], corners[1]), corners[2]), walk->low, walk->high);
+            // VCNI_NONE counts as -1.
+            *lanes = m8_bits(m8_and(overlaps, i8_less(i8_set(VCNI_NONE), i8_load(leaf->triangles))));
+            return leaf;
+        }
+        const vcni_node *node = &walk->mesh->tree.nodes[ref];
+        unsigned children =
+            m8_bits(v8_overlap(v8_load(node->min), v8_load(node->max), walk->low, walk->high)) &
+            first_lanes(node->count);
+        copy_set_lanes(walk->stack + walk->count, node->refs, children);
+        walk->count += lane_count(children);
     }
-    // VCNI_NONE counts as -1.
-    i8 ids = i8_load(leaf->triangles);
-    unsigned lanes = m8_bits(m8_and(overlaps(search, low, high),
-                                    m8_and(i8_less(search->before, ids), i8_less(ids, search->beyond))));
-    copy_set_lanes(search->ids + search->count, leaf->triangles, lanes);
-    search->count += lane_count(lanes);
-    if (search->count > search->capacity) {
-        vcni_sort_ids(search->ids, search->count);
-        search->count = search->capacity - search->capacity / 4;
-        search->next = search->ids[search->count];
-        search->beyond = i8_set(search->next);
-    }
+    return NULL;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the search
 size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, uint32_t first, uint32_t *ids,
                                      size_t capacity, uint32_t *next) {
-    gathering search = {mesh, v8_set(box->min), v8_set(box->max), i8_set(first - 1), i8_set(INT32_MAX), ids,
-                        0,    capacity,         VCNI_NONE};
-    uint32_t stack[VCNI_LANES * (VCNI_MAX_HEIGHT + 1)];
-    stack[0] = 0;
-    for (size_t count = mesh->triangle_count != 0; count;) {
-        uint32_t ref = stack[--count];
-        if (ref & VCNI_LEAF) {
-            gather_in_leaf(&search, &mesh->leaves[ref & ~VCNI_LEAF]);
-            continue;
+    leaf_walk walk;
+    begin_walk(&walk, mesh, box);
+    size_t count = 0;
+    i8 beyond = i8_set(INT32_MAX);
+    *next = VCNI_NONE;
+    unsigned lanes;
+    for (const vcni_triangle_leaf *leaf; (leaf = next_leaf(&walk, &lanes)) != NULL;) {
+        i8 own = i8_load(leaf->triangles);
+        lanes &= m8_bits(m8_and(i8_less(i8_set(first - 1), own), i8_less(own, beyond)));
+        copy_set_lanes(ids + count, leaf->triangles, lanes);
+        count += lane_count(lanes);
+        if (count > capacity) {
+            vcni_sort_ids(ids, count);
+            count = capacity - capacity / 4;
+            *next = ids[count];
+            beyond = i8_set(*next);
         }
-        const vcni_node *node = &mesh->tree.nodes[ref];
-        unsigned lanes =
-            m8_bits(overlaps(&search, v8_load(node->min), v8_load(node->max))) & first_lanes(node->count);
-        copy_set_lanes(stack + count, node->refs, lanes);
+    }
+    vcni_sort_ids(ids, count);
+    return count;
+}
+
+bool VCNI_KERNEL(copy_triangles)(const vcn_mesh *mesh, const vcn_box *box, raw_triangles *raw) {
+    leaf_walk walk;
+    begin_walk(&walk, mesh, box);
+    size_t count = 0;
+    unsigned lanes;
+    for (const vcni_triangle_leaf *leaf;
+         count <= SOUP_TRIANGLES && (leaf = next_leaf(&walk, &lanes)) != NULL;) {
+        for (int row = 0; row < 9; row++)
+            copy_set_lanes(raw->rows[row] + count, leaf->corners[row / 3][row % 3], lanes);
+        copy_set_lanes(raw->rows[9] + count, leaf->triangles, lanes);
         count += lane_count(lanes);
     }
-    vcni_sort_ids(ids, search.count);
-    *next = search.next;
-    return search.count;
+    raw->count = count;
+    return count <= SOUP_TRIANGLES;
 }
 
 static void load_one(const vcni_packed_shape *shape, convex8 *convex) {
     const vcni_packed_shape *const shapes[8] = {shape, shape, shape, shape, shape, shape, shape, shape};
     VCNI_KERNEL(load_convex)(shapes, convex);
-}
-
-// Square to the longest edge however thin the triangle is.
-static unsigned find_faces(convex8 *triangles) {
-    const v8 *corners = triangles->vectors;
-    v8 base = v8_sub(corners[1], corners[0]);
-    v8 side = v8_sub(corners[2], corners[1]);
-    f8 longest = v8_dot(base, base);
-    for (int i = 1; i < 3; i++) {
-        v8 edge = v8_sub(corners[(i + 1) % 3], corners[i]);
-        m8 is_longer = f8_less(longest, v8_dot(edge, edge));
-        longest = f8_max(v8_dot(edge, edge), longest);
-        base = v8_select(is_longer, edge, base);
-        side = v8_select(is_longer, v8_sub(corners[(i + 2) % 3], corners[(i + 1) % 3]), side);
-    }
-    v8 area = v8_cross(base, v8_along(side, base, f8_div(f8_negate(v8_dot(side, base)), longest)));
-    f8 length = f8_sqrt(v8_dot(area, area));
-    m8 has_face = f8_less(f8_max(f8_scale(longest, SLIVER), f8_set(0x1p-60F)), length);
-    triangles->face = v8_select(
-        has_face, (v8){f8_div(area.x, length), f8_div(area.y, length), f8_div(area.z, length)}, v8_zero());
-    return m8_bits(has_face);
 }
 
 // The frames have their origin at the shape's position. `target` may be NULL for triangles.
@@ -124,7 +119,7 @@ static void load_pairs(const vcni_packed_shape *shape, const vcni_packed_shape *
     pair->first.size = second->size = f8_set(size);
     VCNI_KERNEL(frame_pair)(pair, margin);
     if (!target)
-        pair->first.misfits |= ALL_LANES & ~find_faces(second);
+        pair->first.misfits |= ALL_LANES & ~find_faces(second->vectors, &second->face);
 }
 
 static void mend_triangle(const pair8 *pair, const vcni_packed_shape *shape, const vcni_packed_shape *mesh,
@@ -309,4 +304,4 @@ size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, c
 
 const vcni_manifold_kernels VCNI_KERNEL(manifold_kernels) = {
     VCNI_KERNEL(collide_lanes), VCNI_KERNEL(gather_triangles), VCNI_KERNEL(measure_pieces),
-    VCNI_KERNEL(clip_pieces), VCNI_KERNEL(reduce_points)};
+    VCNI_KERNEL(clip_pieces),   VCNI_KERNEL(reduce_points),    VCNI_KERNEL(take_shortcut)};

@@ -138,21 +138,6 @@ void VCNI_KERNEL(frame_pair)(pair8 *pair, float margin) {
         f8_add(f8_min(f8_scale(pair->scale, margin), f8_set(8)), f8_add(first->radius, second->radius));
 }
 
-VCNI_ALWAYS_INLINE const float *farthest_corner(const vcni_polytope *polytope, v8 direction) {
-    f8 top = v8_dot(v8_load(polytope->corner_lanes[0]), direction);
-    i8 firsts = i8_set(0);
-    for (uint32_t first = 8; first < polytope->corner_count; first += 8) {
-        f8 heights = v8_dot(v8_load(polytope->corner_lanes[first / 8]), direction);
-        firsts = i8_select(f8_less(top, heights), i8_set(first), firsts);
-        top = f8_max(heights, top);
-    }
-    unsigned lane = vcni_lowest_bit(m8_bits(f8_at_most(f8_set(f8_highest(top)), top)) | 256U);
-    uint32_t starts[8];
-    i8_store(starts, firsts);
-    uint32_t corner = starts[lane % 8] + lane;
-    return polytope->corners[lane < 8 && corner < polytope->corner_count ? corner : 0];
-}
-
 static v8 support_of_hull(const convex8 *hull, v8 direction, unsigned lanes) {
     v8 local = v8_project(hull->vectors, direction);
     f8 corners[8];
