@@ -90,11 +90,17 @@ Poses poses_after(const engine::Recording &recording, size_t frame_count) {
     return poses;
 }
 
-/// Jolt's triangles have no back, so it gives no contact for a thin limb whose centre has passed the ground.
-bool lies_under(const engine::Pose &pose, const vcn_shape &ground) {
-    if (ground.kind != VCN_SHAPE_MESH)
+/// Whether the lower end of a capsule's axis has passed through a mesh. Jolt then gives too little depth or
+/// none: its triangles have no back, and it measures the way out of each triangle alone, which may lead
+/// sideways.
+bool pierces(const vcn_shape &limb, const vcn_shape &ground) {
+    if (limb.kind != VCN_SHAPE_CAPSULE || ground.kind != VCN_SHAPE_MESH)
         return false;
-    const vcn_sweep rise = {vcn_shape_ball(pose.position.data(), 0), {0, 1, 0}, 0, {}};
+    const auto &rows = limb.transform.rows;
+    const float down = rows[1][1] > 0 ? -limb.half_size[1] : limb.half_size[1];
+    const engine::Point low_end = {rows[0][3] + down * rows[0][1], rows[1][3] + down * rows[1][1],
+                                   rows[2][3] + down * rows[2][1]};
+    const vcn_sweep rise = {vcn_shape_ball(low_end.data(), 0), {0, 1, 0}, 0, {}};
     vcn_contact contact;
     bool is_stopped = false;
     require_ok(vcn_shape_sweep(&rise, &ground, nullptr, &contact, &is_stopped));
@@ -117,8 +123,9 @@ Row against_jolt(const std::string &scene, const Choices &choices) {
         check.compare(ours, players[1].depths.at(frame), [&](uint32_t a, uint32_t b) {
             const uint32_t shape_a = recording.bodies[a].shape;
             const uint32_t shape_b = recording.bodies[b].shape;
-            if (lies_under(poses[a], shapes.placed(shape_b, poses[b])) ||
-                lies_under(poses[b], shapes.placed(shape_a, poses[a])))
+            const vcn_shape first = shapes.placed(shape_a, poses[a]);
+            const vcn_shape second = shapes.placed(shape_b, poses[b]);
+            if (pierces(first, second) || pierces(second, first))
                 return INFINITY;
             return rounding_of(recording.shapes[shape_a]) + rounding_of(recording.shapes[shape_b]);
         });
