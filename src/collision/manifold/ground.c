@@ -22,9 +22,12 @@ static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane
         return false;
     if (piece->triangle == VCN_NO_ID && height < -(MAX_STEP * ground->size + ground->collider->margin))
         return false;
-    // A mended contact may be less deep than its plane.
-    float own = vcni_state_of(piece) == VCNI_PIECE_MENDED ? piece->seam_distance : piece->distance;
-    return plane->source.distance <= own + crack || is_alike(plane->normal, piece->face);
+    bool is_mended = vcni_state_of(piece) == VCNI_PIECE_MENDED;
+    // A mended contact may be less deep than its plane, and then a deeper one has to take its place.
+    if (is_mended && is_alike(plane->normal, piece->normal))
+        return plane->source.distance <= piece->distance + crack;
+    return plane->source.distance <= (is_mended ? piece->seam_distance : piece->distance) + crack ||
+           is_alike(plane->normal, piece->face);
 }
 
 // One of another normal comes first, as it takes that of the piece away.
@@ -50,7 +53,9 @@ static void add_plane(vcni_ground *ground, const vcni_ground_piece *piece) {
     size_t kept = 0;
     for (size_t i = 0; i < ground->plane_count; i++) {
         const vcni_ground_plane *plane = &ground->planes[i];
-        if (is_alike(added.normal, plane->source.normal) || !is_beneath(ground, &added, &plane->source))
+        if ((vcni_state_of(&plane->source) != VCNI_PIECE_MENDED &&
+             is_alike(added.normal, plane->source.normal)) ||
+            !is_beneath(ground, &added, &plane->source))
             ground->planes[kept++] = *plane;
     }
     if (kept < VCN_MAX_MANIFOLDS)
@@ -373,7 +378,7 @@ static bool collide_by_shortcut(collector *all) {
     all->target = 0;
     for (const vcni_shortcut_contact *contact = found.contacts; contact < found.contacts + found.count;
          contact++)
-        add_point(all, contact->normal, &contact->point, (uint32_t)contact->key);
+        add_point(all, contact->normal, &contact->point, contact->triangle);
     for (size_t i = 0; i < all->cluster_count; i++)
         give_manifold(all, &all->clusters[i]);
     return true;

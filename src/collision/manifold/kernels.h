@@ -102,7 +102,8 @@ typedef struct vcni_shortcut_query {
 typedef struct vcni_shortcut_contact {
     vcni_clip_point point;
     float normal[3];
-    uint64_t key; // They are sorted by it. Its low half is the triangle.
+    uint32_t triangle;
+    uint64_t key; // They are sorted by it.
 } vcni_shortcut_contact;
 
 enum { VCNI_SHORTCUT_POINTS = 64 };

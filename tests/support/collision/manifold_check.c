@@ -86,7 +86,8 @@ void require_on_surface(const vcn_shape *placed, const vcn_manifold *manifold, i
         convex_body point = point_body(point_on(manifold, i, side));
         double distance = signed_distance(&point, &body);
         double depth = fabsf(manifold->points[i].depth);
-        if (fabs(distance) > slack + body_rounding(&point) + (body.radius > 0 ? depth : 0x1p-21 * depth))
+        // Normals within a degree of each other are merged, which moves a point aside.
+        if (fabs(distance) > slack + body_rounding(&point) + (body.radius > 0 ? depth : 0.02 * depth))
             fail_test("Point %zu of %u, with a depth of %g, is %g off the surface of shape %d.", i,
                       manifold->point_count, manifold->points[i].depth, distance, side);
     }

@@ -207,7 +207,7 @@ static void clip_edges(const polygon8 *own, const polygon8 *other, bool is_first
 
 // Two capsules rest on each other at the ends of the stretch that they share, where that lies along the
 // normal.
-static void clip_segments(const polygon8 *first, const polygon8 *second, f8 size, patch8 *patch) {
+static void clip_segments(const polygon8 *first, const polygon8 *second, const pair8 *pair, patch8 *patch) {
     v8 own = v8_sub(first->corners[1], first->corners[0]);
     v8 other = v8_sub(second->corners[1], second->corners[0]);
     f8 inverses[2] = {f8_div(f8_set(1), f8_mul(first->lengths[0], first->lengths[0])),
@@ -221,10 +221,14 @@ static void clip_segments(const polygon8 *first, const polygon8 *second, f8 size
         v8 start = v8_along(first->corners[0], own, f8_clamp(along, f8_set(0), f8_set(1)));
         v8 link = v8_sub(end, start);
         f8 aside = f8_add(f8_mul(link.x, link.x), f8_mul(link.y, link.y));
-        m8 is_valid = f8_at_most(aside, f8_scale(f8_mul(size, link.z), SLOP));
+        m8 is_valid = f8_at_most(aside, f8_scale(f8_mul(pair->size, link.z), SLOP));
+        // The surfaces meet where the radii divide the link.
+        f8 share = f8_clamp(f8_div(pair->first.radius, f8_add(pair->first.radius, pair->second.radius)),
+                            f8_set(0), f8_set(1));
+        v8 place = v8_along(start, link, share);
         patch->corners[i] = ALL_LANES;
         patch->items[patch->count++] = (candidate8){
-            start.x, start.y, start.z, f8_select(is_valid, link.z, f8_set(INFINITY)), first->names[i]};
+            place.x, place.y, start.z, f8_select(is_valid, link.z, f8_set(INFINITY)), first->names[i]};
     }
 }
 
@@ -243,7 +247,7 @@ void VCNI_KERNEL(clip_faces)(const pair8 *pair, v8 normal, const v8 points[2], u
     patch->count = 0;
     f8 slop = f8_scale(pair->size, SLOP);
     if (pair->first.core == VCNI_CORE_SEGMENT && pair->second.core == VCNI_CORE_SEGMENT)
-        clip_segments(&first, &second, pair->size, patch);
+        clip_segments(&first, &second, pair, patch);
     else
         clip_edges(&first, &second, true, slop, patch);
     patch->first_count = patch->count;

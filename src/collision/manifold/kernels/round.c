@@ -117,16 +117,18 @@ static bool touch_with_end(soup *near, end_links *end, uint32_t number) {
         if (!is_accurate(near, own, length))
             return false;
         vec3 normal = own;
-        bool is_real =
-            is_on_face || VCNI_KERNEL(settle_normal)(near, vec3_along(end->center, way, 1), &normal);
+        const uint32_t id = (uint32_t)number_at(&block->ids, lane);
+        uint32_t triangle = id;
+        bool is_real = is_on_face ||
+                       VCNI_KERNEL(settle_normal)(near, vec3_along(end->center, way, 1), &normal, &triangle);
         if (!is_real && count == 0)
             return false;
         float distance = length - near->radius;
         if (is_real && !is_sunk(near, end->center, normal, distance))
             VCNI_KERNEL(add_contact)
-        (near, vec3_along(end->center, normal, -near->radius), normal, distance,
-         (uint32_t)number_at(&block->ids, lane),
-         near->query->convex->core == VCNI_CORE_POINT ? 0 : corner_name(number), number << 16 | count, true);
+        (near, vec3_along(end->center, normal, -near->radius), normal, distance, triangle,
+         near->query->convex->core == VCNI_CORE_POINT ? 0 : corner_name(number),
+         (uint64_t)(number << 16 | count) << 32, true);
         float level = vec3_dot(way, normal) + near->crack;
         if (count == 0) {
             end->normal = normal;
@@ -134,7 +136,7 @@ static bool touch_with_end(soup *near, end_links *end, uint32_t number) {
         }
         f8 lowest = f8_set(INFINITY);
         for (size_t at = 0; at < near->block_count; at++) {
-            m8 goes = i8_equal(near->blocks[at].ids, i8_set((uint32_t)number_at(&block->ids, lane)));
+            m8 goes = i8_equal(near->blocks[at].ids, i8_set(id));
             if (is_real)
                 goes = m8_or(goes, f8_at_most(v8_dot(end->ways[at], v8_of(normal)), f8_set(level)));
             end->squares[at] = f8_select(goes, f8_set(INFINITY), end->squares[at]);
@@ -176,7 +178,9 @@ static bool touch_edges(soup *near, const end_links ends[2], const edge_links *e
                 vec3 normal = vec3_times(way, -1 / f8_lane(&length, lane));
                 if (!is_accurate(near, normal, f8_lane(&length, lane)))
                     return false;
-                if (!VCNI_KERNEL(settle_normal)(near, vec3_at(&points, lane), &normal))
+                const uint32_t id = (uint32_t)number_at(&block->ids, lane);
+                uint32_t triangle = id;
+                if (!VCNI_KERNEL(settle_normal)(near, vec3_at(&points, lane), &normal, &triangle))
                     continue;
                 // Along another normal, another point of the core lies over the edge.
                 vec3 point = vec3_at(&points, lane);
@@ -187,8 +191,8 @@ static bool touch_edges(soup *near, const end_links ends[2], const edge_links *e
                 if (distance <= near->margin && !is_sunk(near, ends[0].center, normal, distance) &&
                     !is_sunk(near, ends[1].center, normal, distance))
                     VCNI_KERNEL(add_contact)
-                (near, vec3_along(start, normal, -near->radius), normal, distance,
-                 (uint32_t)number_at(&block->ids, lane), i + 1, 2U << 16 | i, false);
+                (near, vec3_along(start, normal, -near->radius), normal, distance, triangle, i + 1,
+                 (uint64_t)(2U << 16 | i) << 32 | id, false);
             }
         }
     }

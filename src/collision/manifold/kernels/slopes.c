@@ -44,10 +44,6 @@ VCNI_ALWAYS_INLINE f8 cross_of(v8 a, v8 b) {
     return f8_sub(f8_mul(a.x, b.y), f8_mul(a.y, b.x));
 }
 
-VCNI_ALWAYS_INLINE i8 stir(i8 a) {
-    return i8_mul(i8_xor(a, i8_shift_right(a, 15)), i8_set(0x9e3779b1U));
-}
-
 // Whether each edge near the shape has a twin that goes the other way. A hash of an edge's ends that changes
 // its sign with the direction then sums to zero.
 static bool has_no_rim(const soup *near) {
@@ -63,9 +59,11 @@ static bool has_no_rim(const soup *near) {
             corners[i] =
                 v8_add((v8){f8_load(rows[0] + 8 * at), f8_load(rows[1] + 8 * at), f8_load(rows[2] + 8 * at)},
                        v8_zero());
-            names[i] = stir(i8_add(stir(i8_add(stir(i8_bits(corners[i].x)), i8_bits(corners[i].y))),
-                                   i8_bits(corners[i].z)));
-            others[i] = stir(names[i]);
+            i8 mixed = i8_add(i8_mul(i8_xor(i8_bits(corners[i].x), i8_shift_right(i8_bits(corners[i].x), 16)),
+                                     i8_set(0x2545f491U)),
+                              i8_bits(corners[i].y));
+            names[i] = scatter(i8_add(scatter(mixed, 0x68e31da4U), i8_bits(corners[i].z)), 0xb5297a4dU);
+            others[i] = i8_mul(i8_shift_right(names[i], 7), i8_set(0x1b56c4e9U));
         }
         for (int i = 0; i < 3; i++) {
             int next = (i + 1) % 3;
@@ -250,7 +248,7 @@ static bool touch_with_corners(view *seen) {
                 VCNI_KERNEL(add_contact)
                 (near, from_frame(seen, seen->corners[i]), from_frame(seen, vec3_at(&slope->face, lane)),
                  f8_lane(&distance, lane), (uint32_t)number_at(&near->blocks[at].ids, lane), seen->names[i],
-                 i, true);
+                 (uint64_t)i << 32 | number_at(&near->blocks[at].ids, lane), true);
             }
         }
         if (is_doubtful)
@@ -266,14 +264,15 @@ static bool touch_with_corners(view *seen) {
 static void touch_fold(const view *seen, vec3 point, float gap, vec3 normal, uint32_t triangle,
                        uint32_t feature, uint32_t order) {
     soup *near = seen->near;
+    uint64_t key = (uint64_t)order << 32 | triangle;
     normal = from_frame(seen, normal);
     point = from_frame(seen, point);
     if (!near->query->wants_points ||
-        !VCNI_KERNEL(settle_normal)(near, vec3_along(point, seen->frame[2], -gap), &normal))
+        !VCNI_KERNEL(settle_normal)(near, vec3_along(point, seen->frame[2], -gap), &normal, &triangle))
         return;
     float distance = gap * vec3_dot(normal, seen->frame[2]);
     if (distance <= near->margin)
-        VCNI_KERNEL(add_contact)(near, point, normal, distance, triangle, feature, order, false);
+        VCNI_KERNEL(add_contact)(near, point, normal, distance, triangle, feature, key, false);
 }
 
 // Each edge of the mesh is met in two triangles, and counts in the one that the face's edge enters. Only one

@@ -51,9 +51,9 @@ static bool place_triangles(soup *near) {
     return true;
 }
 
-bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal) {
+bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal, uint32_t *triangle) {
     float most = 2; // The cosine of the triangle that rises most.
-    uint32_t most_id = 0;
+
     vec3 settled = *normal;
     f8 crack = f8_set(near->crack);
     for (const triangle8 *block = near->blocks; block < near->blocks + near->block_count; block++) {
@@ -78,9 +78,9 @@ bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal) {
             vec3 face = vec3_at(&block->face, lane);
             float cosine = vec3_dot(face, *normal);
             uint32_t id = (uint32_t)number_at(&block->ids, lane);
-            if (fabsf(cosine) < most || (fabsf(cosine) == most && id < most_id)) {
+            if (fabsf(cosine) < most || (fabsf(cosine) == most && id < *triangle)) {
                 most = fabsf(cosine);
-                most_id = id;
+                *triangle = id;
                 settled = vec3_times(face, copysignf(1, cosine));
             }
         }
@@ -90,13 +90,13 @@ bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal) {
 }
 
 void VCNI_KERNEL(add_contact)(soup *near, vec3 point, vec3 normal, float distance, uint32_t triangle,
-                              uint32_t feature, uint32_t order, bool is_corner) {
+                              uint32_t feature, uint64_t key, bool is_corner) {
     vcni_shortcut *result = near->result;
     if (result->count == VCNI_SHORTCUT_POINTS) {
         near->is_full = true;
         return;
     }
-    uint64_t key = (uint64_t)order << 32 | triangle;
+
     size_t at = result->count++;
     for (; at > 0 && result->contacts[at - 1].key > key; at--)
         result->contacts[at] = result->contacts[at - 1];
@@ -104,6 +104,7 @@ void VCNI_KERNEL(add_contact)(soup *near, vec3 point, vec3 normal, float distanc
     result->contacts[at] =
         (vcni_shortcut_contact){{{point.x, point.y, point.z}, distance * near->unit, feature, 0, is_corner},
                                 {normal.x + 0, normal.y + 0, normal.z + 0},
+                                triangle,
                                 key};
 }
 

@@ -98,12 +98,13 @@ bool VCNI_KERNEL(copy_triangles)(const vcn_mesh *mesh, const vcn_box *box, raw_t
 // soup.c
 
 // Checks the normal of a contact at `point` on an edge or a corner. If a triangle there rises along it, that
-// one's normal takes its place where the two are alike, and else the result is false: it is a ghost.
-bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal);
+// one and its normal take their place where the normals are alike, and else the result is false: it is a
+// ghost.
+bool VCNI_KERNEL(settle_normal)(const soup *near, vec3 point, vec3 *normal, uint32_t *triangle);
 
-// `point` is on the shape. `order` must differ from that of any other.
+// `point` is on the shape. Contacts are sorted by their keys, which must all differ.
 void VCNI_KERNEL(add_contact)(soup *near, vec3 point, vec3 normal, float distance, uint32_t triangle,
-                              uint32_t feature, uint32_t order, bool is_corner);
+                              uint32_t feature, uint64_t key, bool is_corner);
 
 // round.c and slopes.c: as `vcni_shortcut_fn`.
 bool VCNI_KERNEL(collide_round)(soup *near);
