@@ -24,7 +24,12 @@ typedef struct vcn_kd_tree_options {
     vcn_simd simd;                  ///< The best instruction set allowed.
     const vcn_tasks *tasks;         ///< Shares large builds. NULL: the calling thread does all the work.
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
-    uint64_t reserved[8];
+    uint64_t reserved[7];
+
+    /// Optional, and copied: for each dimension, the length after which it wraps around, or 0 if it does not.
+    /// On such an axis, points lie from 0 to below the period. A query may lie anywhere, and its distance to
+    /// a point goes the shorter way round, so it finds each point once. Ranges do not wrap.
+    const double *periods;
 } vcn_kd_tree_options;
 
 VCN_API vcn_status vcn_kd_tree_create(const vcn_kd_tree_options *options, vcn_kd_tree **tree,
@@ -51,15 +56,16 @@ VCN_API vcn_status vcn_kd_tree_remove(vcn_kd_tree *tree, const uint32_t *ids, si
 /// An id that is not in use is VCN_ERROR_ID. `point` may be NULL, to ask only that.
 VCN_API vcn_status vcn_kd_tree_get_point(const vcn_kd_tree *tree, uint32_t id, void *point);
 
-/// The options in use, with the dimensions and precision of a loaded tree. The pointers are NULL.
+/// The options in use, with the dimensions and precision of a loaded tree. The pointers are NULL, except that
+/// the `periods` of a periodic tree are valid until it is destroyed.
 VCN_API vcn_kd_tree_options vcn_kd_tree_get_options(const vcn_kd_tree *tree);
 
 /// Writes the points and sets `*size`. If `capacity` is too small, the status is VCN_ERROR_BUFFER and only
 /// `*size` is valid; `bytes` may be NULL with 0.
 VCN_API vcn_status vcn_kd_tree_save(const vcn_kd_tree *tree, void *bytes, size_t capacity, size_t *size);
 
-/// Creates a tree from saved bytes, which need no alignment and decide its dimensions and precision. Damaged
-/// bytes are VCN_ERROR_FORMAT.
+/// Creates a tree from saved bytes, which need no alignment and decide its dimensions, precision and periods.
+/// Damaged bytes are VCN_ERROR_FORMAT.
 VCN_API vcn_status vcn_kd_tree_load(const void *bytes, size_t size, const vcn_kd_tree_options *options,
                                     vcn_kd_tree **tree, vcn_error *error);
 

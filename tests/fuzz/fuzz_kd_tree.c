@@ -56,8 +56,10 @@ static void use(vcn_kd_tree *tree, counting_allocator *allocator, size_t saved_s
     }
     free(ids);
     kd_model_validate(&model);
-    kd_model_ask(&model, 1, NULL);
-    for (kd_change change = KD_ADD; change <= KD_REMOVE; change++)
+    // The model neither measures round a periodic axis nor keeps its new points within one.
+    if (!model.options.periods)
+        kd_model_ask(&model, 1, NULL);
+    for (kd_change change = model.options.periods ? KD_REMOVE : KD_ADD; change <= KD_REMOVE; change++)
         require_ok(kd_model_change(&model, change, CHANGE_COUNT, NULL));
     kd_model_validate(&model);
     kd_model_destroy(&model);

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "bvh/inputs.h"
-#include "index/kd_tree/kernels.h"
+#include "index/kd_tree/periodic.h"
 
 enum { POINT = UINT8_MAX, TOP = UINT8_MAX - 1 };
 
@@ -75,6 +75,18 @@ static entry child_of(const vcn_kd_tree *tree, entry parent, size_t lane) {
                    .level = parent.level ? (uint8_t)(parent.level - 1) : POINT};
 }
 
+static void measure(const vcn_kd_cursor *cursor, const char *block, bool is_leaf, double *distances) {
+    const vcn_kd_tree *tree = cursor->tree;
+    if (tree->is_periodic) {
+        vcni_kd_periodic_distances(tree, block, is_leaf, cursor->point, distances);
+        return;
+    }
+    tree->kernels->measure(tree->layout, block, is_leaf, cursor->point, distances);
+    for (size_t lane = 0; lane < (is_leaf ? VCNI_KD_LEAF : VCNI_KD_WIDTH); lane++)
+        distances[lane] =
+            vcni_kd_distance(tree->layout, block, is_leaf, lane, cursor->point, distances[lane]);
+}
+
 static void expand(vcn_kd_cursor *cursor, entry parent) {
     const vcn_kd_tree *tree = cursor->tree;
     const vcni_kd_part *part = &tree->parts[parent.part];
@@ -84,12 +96,11 @@ static void expand(vcn_kd_cursor *cursor, entry parent) {
                                             : vcni_kd_node(tree->layout, part, parent.level, parent.index);
     const uint32_t *ids =
         is_leaf ? vcni_kd_leaf_ids(tree->layout, block) : vcni_kd_lowest_ids(tree->layout, block);
-    double squares[VCNI_KD_LEAF];
-    tree->kernels->measure(tree->layout, block, is_leaf, cursor->point, squares);
+    double distances[VCNI_KD_LEAF];
+    measure(cursor, block, is_leaf, distances);
     for (size_t lane = 0; lane < (is_leaf ? VCNI_KD_LEAF : VCNI_KD_WIDTH); lane++) {
         entry child = child_of(tree, parent, lane);
-        child.key = (vcn_neighbor){
-            ids[lane], vcni_kd_distance(tree->layout, block, is_leaf, lane, cursor->point, squares[lane])};
+        child.key = (vcn_neighbor){ids[lane], distances[lane]};
         if (ids[lane] != VCN_NO_ID && child.key.distance <= cursor->max_distance)
             lift(cursor->queue.items, cursor->queue.count++, child);
     }

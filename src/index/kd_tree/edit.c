@@ -131,7 +131,7 @@ vcn_status vcn_kd_tree_add(vcn_kd_tree *tree, const uint32_t *ids, const void *p
     if (count > VCN_KD_TREE_MAX_POINTS - tree->ids.count)
         return vcni_fail(error, VCN_ERROR_LIMIT, 0, "A kd-tree holds at most %d points, not %zu.",
                          VCN_KD_TREE_MAX_POINTS, tree->ids.count + count);
-    status = vcni_kd_check_points(tree->layout, points, &stride, count, "Point", error);
+    status = vcni_kd_check_new_points(tree, points, &stride, count, error);
     if (status != VCN_OK || count == 0)
         return status;
     status = vcni_ids_add(&tree->ids, &tree->memory, ids, count, PENDING, error);
@@ -196,7 +196,7 @@ vcn_status vcn_kd_tree_move(vcn_kd_tree *tree, const uint32_t *ids, const void *
     VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_move(tree, ids, points, stride, count, error));
     vcn_status status = check_call(tree, count, error);
     if (status == VCN_OK)
-        status = vcni_kd_check_points(tree->layout, points, &stride, count, "Point", error);
+        status = vcni_kd_check_new_points(tree, points, &stride, count, error);
     if (status == VCN_OK)
         status = vcni_ids_check(&tree->ids, ids, count, false, error);
     if (status != VCN_OK || count == 0)

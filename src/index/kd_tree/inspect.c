@@ -22,7 +22,8 @@ vcn_kd_tree_options vcn_kd_tree_get_options(const vcn_kd_tree *tree) {
     return (vcn_kd_tree_options){.dimensions = (unsigned)tree->layout.dimensions,
                                  .precision = tree->layout.size == sizeof(double) ? VCN_PRECISION_DOUBLE
                                                                                   : VCN_PRECISION_FLOAT,
-                                 .simd = tree->simd};
+                                 .simd = tree->simd,
+                                 .periods = tree->is_periodic ? tree->periods : NULL};
 }
 
 vcn_index_stats vcn_kd_tree_get_stats(const vcn_kd_tree *tree) {

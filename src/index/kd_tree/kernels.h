@@ -31,6 +31,17 @@ static inline bool vcni_kd_precedes(vcn_neighbor a, vcn_neighbor b) {
     return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
 }
 
+// Neighbouring squares can have the same root. Those above the first of these surely have a greater root than
+// `square`, and those below the second a smaller one. Holes lie above any.
+
+static inline double vcni_kd_square_above(double square) {
+    return vcni_lesser(square * (1 + 0x1p-48) + DBL_MIN, DBL_MAX);
+}
+
+static inline double vcni_kd_square_below(double square) {
+    return vcni_lesser(square * (1 - 0x1p-48) - DBL_MIN, DBL_MAX);
+}
+
 double vcni_kd_tiny_distance(vcni_kd_layout layout, const char *block, bool is_leaf, size_t lane,
                              const void *point);
 

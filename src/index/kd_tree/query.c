@@ -4,7 +4,7 @@
 #include "base/sort.h"
 #include "batch/batch.h"
 #include "bvh/inputs.h"
-#include "index/kd_tree/kernels.h"
+#include "index/kd_tree/periodic.h"
 #include "index/range.h"
 
 double vcni_kd_tiny_distance(vcni_kd_layout layout, const char *block, bool is_leaf, size_t lane,
@@ -33,6 +33,10 @@ static const char *ranges_fault(const vcn_kd_tree *tree, const vcn_range *ranges
     return fault;
 }
 
+static size_t find_nearest(const vcn_kd_tree *tree, const vcni_kd_nearest *query) {
+    return tree->is_periodic ? vcni_kd_periodic_nearest(tree, query) : tree->kernels->nearest(tree, query);
+}
+
 vcn_status vcn_kd_tree_nearest(const vcn_kd_tree *tree, const void *point, double max_distance,
                                const vcn_filter *filter, vcn_neighbor *neighbors, size_t max_neighbors,
                                size_t *count) {
@@ -45,14 +49,15 @@ vcn_status vcn_kd_tree_nearest(const vcn_kd_tree *tree, const void *point, doubl
         !neighbors && max_neighbors ? VCN_ERROR_ARGUMENT : check_ball(tree, point, max_distance, filter);
     vcni_kd_nearest query = {point, max_distance, vcni_kd_sieve_of(filter, 0), neighbors, max_neighbors};
     if (status == VCN_OK && max_neighbors)
-        *count = tree->kernels->nearest(tree, &query);
+        *count = find_nearest(tree, &query);
     return status;
 }
 
 static size_t list_overlaps(const vcn_kd_tree *tree, vcni_kd_overlap query, uint32_t *ids, size_t capacity) {
     query.ids = ids;
     query.capacity = capacity;
-    size_t count = tree->kernels->overlap(tree, &query);
+    size_t count = tree->is_periodic && query.center ? vcni_kd_periodic_ball(tree, &query)
+                                                     : tree->kernels->overlap(tree, &query);
     if (count > 1 && count <= capacity)
         vcni_sort_ids(ids, count);
     return count;
@@ -113,13 +118,14 @@ static size_t answer_nearest(const void *context, size_t query, void *results, s
     const queries *all = context;
     vcni_kd_nearest one = {vcni_input_at(&all->inputs, query), all->radius, sieve_at(all, query), results,
                            vcni_min_size(all->max_neighbors, capacity)};
-    return one.wanted ? all->tree->kernels->nearest(all->tree, &one) : 0;
+    return one.wanted ? find_nearest(all->tree, &one) : 0;
 }
 
 static vcni_packet_outcome answer_nearest_packet(const void *context, const size_t *numbers, void *results,
                                                  size_t capacity, size_t *counts) {
     const queries *all = context;
-    if (all->max_neighbors == 0 || all->max_neighbors > capacity / VCNI_PACKET_QUERIES)
+    if (all->tree->is_periodic || all->max_neighbors == 0 ||
+        all->max_neighbors > capacity / VCNI_PACKET_QUERIES)
         return VCNI_PACKET_DECLINED;
     vcni_kd_packet packet = {.max_distance = all->radius, .neighbors = results, .wanted = all->max_neighbors};
     packet.counts = counts;

@@ -6,6 +6,17 @@
 #include "index/kd_tree/kernels.h"
 #include "index/kd_tree/part.h"
 
+static vcn_status read_periods(vcn_kd_tree *tree, const double *periods, vcn_error *error) {
+    for (size_t axis = 0; periods && axis < tree->layout.dimensions; axis++) {
+        if (!(periods[axis] >= 0 && periods[axis] <= VCN_INDEX_MAX_COORDINATE))
+            return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                             "The period of axis %zu is negative, NaN or beyond 1e150.", axis);
+        tree->periods[axis] = periods[axis];
+        tree->is_periodic |= periods[axis] > 0;
+    }
+    return VCN_OK;
+}
+
 static vcn_status read_options(vcn_kd_tree *tree, const vcn_kd_tree_options *options, vcn_error *error) {
     if (options->dimensions > VCN_KD_TREE_MAX_DIMENSIONS)
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "A kd-tree has at most %d dimensions, not %u.",
@@ -22,7 +33,7 @@ static vcn_status read_options(vcn_kd_tree *tree, const vcn_kd_tree_options *opt
     tree->layout.size = options->precision == VCN_PRECISION_DOUBLE ? sizeof(double) : sizeof(float);
     tree->simd = vcn_simd_choose(options->simd);
     tree->kernels = VCNI_KERNELS(kd_kernels, tree->simd);
-    return VCN_OK;
+    return read_periods(tree, options->periods, error);
 }
 
 vcn_status vcn_kd_tree_create(const vcn_kd_tree_options *options, vcn_kd_tree **tree, vcn_error *error) {
@@ -67,4 +78,20 @@ vcn_status vcni_kd_check_points(vcni_kd_layout layout, const void *points, size_
             return vcni_fail(error, VCN_ERROR_GEOMETRY, i, "%s %zu %s.", noun, i, fault);
     }
     return VCN_OK;
+}
+
+vcn_status vcni_kd_check_new_points(const vcn_kd_tree *tree, const void *points, size_t *stride, size_t count,
+                                    vcn_error *error) {
+    vcn_status status = vcni_kd_check_points(tree->layout, points, stride, count, "Point", error);
+    for (size_t i = 0; status == VCN_OK && tree->is_periodic && i < count; i++) {
+        for (size_t axis = 0; axis < tree->layout.dimensions; axis++) {
+            double value = vcni_kd_get(tree->layout, (const char *)points + i * *stride, axis);
+            if (tree->periods[axis] > 0 && (value < 0 || value >= tree->periods[axis]))
+                return vcni_fail(error, VCN_ERROR_GEOMETRY, i,
+                                 "Point %zu is outside the periodic box: on axis %zu it must be 0 or more, "
+                                 "and below the period.",
+                                 i, axis);
+        }
+    }
+    return status;
 }

@@ -35,7 +35,9 @@ struct vcn_kd_tree {
     char *top;                         // A node whose children are the parts.
     vcni_kd_part parts[VCNI_KD_PARTS]; // The one that may be largest comes first.
     vcni_id_table ids;
-    uint64_t version; // Counts changes, for cursors.
+    double periods[VCN_KD_TREE_MAX_DIMENSIONS]; // 0 for an axis that does not wrap.
+    bool is_periodic;                           // Some axis does.
+    uint64_t version;                           // Counts changes, for cursors.
     vcn_simd simd;
     vcn_tasks tasks;
     vcni_memory memory;
@@ -169,5 +171,9 @@ static inline const char *vcni_kd_point_fault(vcni_kd_layout layout, const void 
 // Replaces a stride of 0, and checks each point. Errors call a point by `noun`.
 vcn_status vcni_kd_check_points(vcni_kd_layout layout, const void *points, size_t *stride, size_t count,
                                 const char *noun, vcn_error *error);
+
+// The same for points that the tree is to hold, which must also lie within its periods.
+vcn_status vcni_kd_check_new_points(const vcn_kd_tree *tree, const void *points, size_t *stride, size_t count,
+                                    vcn_error *error);
 
 #endif

@@ -70,15 +70,4 @@ VCNI_ALWAYS_INLINE double lowest_lane(d4 values) {
     return vcni_lesser(vcni_lesser(lanes[0], lanes[1]), vcni_lesser(lanes[2], lanes[3]));
 }
 
-// Neighbouring squares can have the same root. Those above `square_above` surely have a greater root than
-// `square`, and those below `square_below` a smaller one. Holes lie above any.
-
-static inline double square_above(double square) {
-    return vcni_lesser(square * (1 + 0x1p-48) + DBL_MIN, DBL_MAX);
-}
-
-static inline double square_below(double square) {
-    return vcni_lesser(square * (1 - 0x1p-48) - DBL_MIN, DBL_MAX);
-}
-
 #endif

@@ -17,8 +17,8 @@ typedef struct search {
 
 static inline void set_worst(search *state, vcn_neighbor worst) {
     state->worst = worst;
-    state->above = square_above(worst.distance * worst.distance);
-    state->below = square_below(worst.distance * worst.distance);
+    state->above = vcni_kd_square_above(worst.distance * worst.distance);
+    state->below = vcni_kd_square_below(worst.distance * worst.distance);
 }
 
 static void keep_in_heap(search *state, vcn_neighbor found) {
@@ -62,7 +62,7 @@ VCNI_ALWAYS_INLINE void search_leaf(vcni_kd_layout layout, search *state, const 
     measure_lanes(layout, leaf, true, point, squares);
     double limit = state->above;
     if (state->query->wanted == 1 && !state->query->sieve.filter)
-        limit = vcni_lesser(limit, square_above(lowest_of(squares, VCNI_KD_LEAF)));
+        limit = vcni_lesser(limit, vcni_kd_square_above(lowest_of(squares, VCNI_KD_LEAF)));
     offer_points(layout, state, leaf, squares, lanes_at_most(squares, VCNI_KD_LEAF, limit));
 }
 

@@ -107,8 +107,8 @@ size_t VCNI_KERNEL(kd_overlap)(const vcn_kd_tree *tree, const vcni_kd_overlap *q
     state.layout = tree->layout;
     state.query = query;
     state.count = 0;
-    state.above = square_above(query->radius * query->radius);
-    state.below = square_below(query->radius * query->radius);
+    state.above = vcni_kd_square_above(query->radius * query->radius);
+    state.below = vcni_kd_square_below(query->radius * query->radius);
     if (query->center)
         spread_point(state.layout, query->center, state.center);
     // Finite ends keep holes and absent children out.
