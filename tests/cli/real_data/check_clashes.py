@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 # The engine is in millimetres and the house in metres.
 CLEARANCES = {"glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb": 2, "IFC/AC14-FZK-Haus.ifc": 0.05}
@@ -18,25 +19,27 @@ CLEARANCES = {"glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb": 2, "IFC/A
 ROUNDING = 2e-6
 
 
-def output_lines(*command):
+def output_lines(*command: object) -> list[str]:
     return subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True).stdout.splitlines()
 
 
-def tool_rows(tool, *arguments):
+def tool_rows(tool: str, *arguments: object) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output_lines(tool, *arguments, "--json")]
 
 
-def number_parts(parts):
+def number_parts(parts: list[dict[str, Any]]) -> dict[str, int]:
     uses = Counter(part["name"] for part in parts)
     return {part["name"] + (f"#{part['part']}" if uses[part["name"]] > 1 else ""): part["part"] for part in parts}
 
 
-def fcl_gaps(program, path, reach):
+def fcl_gaps(program: str, path: Path, reach: float) -> dict[tuple[int, int], tuple[bool, float]]:
     lines = map(str.split, output_lines(program, path, reach))
     return {(int(a), int(b)): (meets == "1", float(gap)) for a, b, meets, gap in lines}
 
 
-def compare(kind, distance, meets, gap, clearance, rounding):
+def compare(
+    kind: str, distance: float | None, meets: bool, gap: float, clearance: float, rounding: float
+) -> str | None:
     """How the two answers relate, or None if they contradict each other."""
     if kind == "contains":
         return "contained, which FCL cannot tell"
@@ -49,10 +52,12 @@ def compare(kind, distance, meets, gap, clearance, rounding):
     return "both apart" if gap > clearance - rounding / 8 else None
 
 
-def count_faults(tool, program, path, clearance):
+def count_faults(tool: str, program: str, path: Path, clearance: float) -> int:
     parts = tool_rows(tool, "info", "--parts", path)
     numbers = number_parts(parts)
-    rounding = ROUNDING * max(abs(part[end + axis] or 0) for part in parts for end in ("min_", "max_") for axis in "xyz")
+    rounding = ROUNDING * max(
+        abs(part[end + axis] or 0) for part in parts for end in ("min_", "max_") for axis in "xyz"
+    )
     start = time.monotonic()
     rows = tool_rows(tool, "clash", path, "--clearance", clearance)
     seconds = time.monotonic() - start
@@ -80,7 +85,7 @@ def for_both_programs(path: Path, folder: str) -> Path:
     return converted
 
 
-def main(tool, program, data):
+def main(tool: str, program: str, data: str) -> int:
     models = Path(data) / "usr/share/assimp/models"
     with tempfile.TemporaryDirectory() as folder:
         paths = {for_both_programs(models / name, folder): reach for name, reach in CLEARANCES.items()}

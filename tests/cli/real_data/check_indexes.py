@@ -1,4 +1,7 @@
-"""Compares `overlap` with bedtools, and `nearest`, `range` and `rtree` with brute force: check_indexes.py TOOL DATA_FOLDER"""
+"""Compares `overlap` with bedtools, and `nearest`, `range` and `rtree` with brute force.
+
+Usage: check_indexes.py TOOL DATA_FOLDER
+"""
 
 import csv
 import gzip
@@ -11,38 +14,41 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+Point = Sequence[float]
 
 QUERY_COUNT = 40
 NEIGHBOR_COUNT = 10
 CITY_HEADER = "id,name,,,y,x,,,country,,,,,,population,,,,changed"
 
 
-def output(*command):
+def output(*command: object) -> str:
     return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 
-def tool_rows(*command):
+def tool_rows(*command: object) -> list[list[str]]:
     return list(csv.reader(io.StringIO(output(*command))))[1:]
 
 
-def is_fault(title, ours, theirs):
+def is_fault(title: str, ours: Sequence[object], theirs: Sequence[object]) -> bool:
     differs = ours != theirs or not theirs
     print(f"{title}: {len(ours)} rows, {f'NOT the {len(theirs)} expected' if differs else 'as expected'}")
     return differs
 
 
-def bed_features(path):
+def bed_features(path: Path) -> list[list[str]]:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
         return [line.split("\t")[:3] for line in file.read().splitlines()]
 
 
-def write_numbered(path, features):
+def write_numbered(path: Path, features: list[list[str]]) -> Path:
     path.write_text("".join("\t".join([*feature, str(row)]) + "\n" for row, feature in enumerate(features)))
     return path
 
 
-def check_overlaps(tool, share, scratch):
+def check_overlaps(tool: str, share: Path, scratch: Path) -> Iterator[bool]:
     files = sorted((share / "bedtools/data").glob("*.bed.gz"))
     genes = share / "bedtools/data/knownGene.hg18.chr21.bed"
     # No real file has features of no length or several chromosomes, so one is made of the others.
@@ -58,18 +64,22 @@ def check_overlaps(tool, share, scratch):
         yield is_fault(f"overlap {features.name} {queries.name}", ours, theirs)
 
 
-def distance(a, b):
+def distance(a: Point, b: Point) -> float:
     total = 0.0  # Not sum(), which rounds otherwise in later versions of Python.
-    for p, q in zip(a, b):
+    for p, q in zip(a, b, strict=True):
         total += (p - q) * (p - q)
     return math.sqrt(total)
 
 
-def check_neighbors(title, command, ids, points, scratch):
+def check_neighbors(
+    title: str, command: list[object], ids: Sequence[int], points: Sequence[Point], scratch: Path
+) -> Iterator[bool]:
     """Equal distances go by position in `ids`. The radius is one of the distances, so it tests the bound."""
     generator = random.Random(1)
     queries = generator.sample(points, QUERY_COUNT)
-    queries[::2] = [[(p + q) / 2 for p, q in zip(query, generator.choice(points))] for query in queries[::2]]
+    queries[::2] = [
+        [(p + q) / 2 for p, q in zip(query, generator.choice(points), strict=True)] for query in queries[::2]
+    ]
     path = scratch / "queries.csv"
     path.write_text("\n".join(",".join(map(str, row)) for row in ["xyz"[: len(points[0])], *queries]))
     distances = [[(distance(query, point), i) for i, point in enumerate(points)] for query in queries]
@@ -82,7 +92,7 @@ def check_neighbors(title, command, ids, points, scratch):
         yield is_fault(f"{title} {option} {value}", ours, theirs)
 
 
-def check_models(tool, share, scratch):
+def check_models(tool: str, share: Path, scratch: Path) -> Iterator[bool]:
     bunny = share / "glmark2/models/bunny.obj"
     building = scratch / "building.ply"
     with tarfile.open(share / "doc/libcgal-dev/data.tar.gz") as archive:
@@ -96,12 +106,12 @@ def check_models(tool, share, scratch):
         yield from check_neighbors(f"nearest {path.name}", [tool, "nearest", path], range(len(points)), points, scratch)
 
 
-def check_cities(tool, share, scratch):
+def check_cities(tool: str, share: Path, scratch: Path) -> Iterator[bool]:
     path = share / "libtimezonemap/ui/cities15000.txt"
     cities = [line.split("\t") for line in path.read_text(encoding="utf-8").rstrip("\n").split("\n")]
     table, index = [path, "--header", CITY_HEADER], scratch / "cities.idx"
 
-    def ids_and_points(rows):
+    def ids_and_points(rows: list[list[str]]) -> tuple[list[int], list[Point]]:
         return [int(city[0]) for city in rows], [(float(city[5]), float(city[4])) for city in rows]
 
     yield from check_neighbors("nearest cities", [tool, "nearest", *table], *ids_and_points(cities), scratch)
@@ -115,10 +125,14 @@ def check_cities(tool, share, scratch):
     yield from check_neighbors("rtree nearest cities", [tool, "rtree", "nearest", index], ids, points, scratch)
     (scratch / "window.csv").write_text("min_x,min_y,max_x,max_y\n-10,35,30,60\n")
     ours = [int(found) for _, found in tool_rows(tool, "rtree", "window", index, scratch / "window.csv")]
-    yield is_fault("rtree window cities", ours, [i for i, (x, y) in zip(ids, points) if -10 <= x <= 30 and 35 <= y <= 60])
+    yield is_fault(
+        "rtree window cities",
+        ours,
+        [i for i, (x, y) in zip(ids, points, strict=True) if -10 <= x <= 30 and 35 <= y <= 60],
+    )
 
 
-def main(tool, data):
+def main(tool: str, data: str) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         checks = (check_overlaps, check_cities, check_models)
         fault_count = sum(sum(check(tool, Path(data) / "usr/share", Path(scratch))) for check in checks)

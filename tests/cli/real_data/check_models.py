@@ -11,6 +11,7 @@ import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from count_models import FORMATS, expected_facts
 
@@ -52,12 +53,12 @@ PACKED_SAMPLES = ("2CylinderEngine-glTF-Binary/*", "simple_skin.gltf", "Animated
 LEAST_SAMPLE_COUNT = 270
 
 
-def format_of(path):
+def format_of(path: Path) -> str:
     """Samples without an extension are in a folder named for their format."""
     return (path.suffix[1:] or path.parent.name).lower()
 
 
-def find_samples(share, scratch):
+def find_samples(share: Path, scratch: Path) -> list[Path]:
     with tarfile.open(share / "doc/libcgal-dev/data.tar.gz") as archive:
         archive.extractall(scratch)
     assimp = share / "assimp/models"
@@ -65,14 +66,14 @@ def find_samples(share, scratch):
     folders += [share / "opencascade/data/stl", scratch]
     found = [path for folder in folders for path in sorted(folder.rglob("*"))]
     found = [path for path in found if path.is_file() and format_of(path) in FORMATS]
-    return found + [share / "glmark2/models/bunny.obj", assimp / "IFC/AC14-FZK-Haus.ifc"]
+    return [*found, share / "glmark2/models/bunny.obj", assimp / "IFC/AC14-FZK-Haus.ifc"]
 
 
-def listed_for(path, table):
+def listed_for(path: Path, table: dict[str, Any]) -> Any:
     return next((value for ending, value in table.items() if path.match(ending)), None)
 
 
-def find_faults(tool, path):
+def find_faults(tool: str, path: Path) -> Iterator[str]:
     run = subprocess.run([tool, "info", "--json", path], capture_output=True, text=True, timeout=120)
     refusal = listed_for(path, REFUSALS)
     message = refusal or listed_for(path, WARNINGS)
@@ -96,14 +97,16 @@ def find_packing_faults(tool: str, path: Path, scratch: Path) -> Iterator[str]:
     plain = measure(tool, path)
     size = max(plain["max_" + axis] - plain["min_" + axis] for axis in "xyz")
     for options in PACKINGS:
-        subprocess.run(["gltfpack", "-i", path, "-o", scratch / "packed.glb", *options], capture_output=True, check=True)
+        subprocess.run(
+            ["gltfpack", "-i", path, "-o", scratch / "packed.glb", *options], capture_output=True, check=True
+        )
         packed = measure(tool, scratch / "packed.glb")
         for name in ("area", *(end + axis for end in ("min_", "max_") for axis in "xyz")):
             if abs(packed[name] - plain[name]) > 1e-3 * (plain[name] if name == "area" else size):
                 yield f"after gltfpack {options}, {name} is {packed[name]}, but was {plain[name]}"
 
 
-def main(tool, data):
+def main(tool: str, data: str) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         samples = find_samples(Path(data) / "usr/share", Path(scratch))
         faults = [f"{path}: {fault}" for path in samples for fault in find_faults(tool, path)]

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict, namedtuple
+from collections.abc import Iterator
 from pathlib import Path
 
 VIEWS = 100
@@ -19,11 +20,13 @@ HALF_HEIGHT = math.tan(math.radians(30))
 HALF_WIDTH = HALF_HEIGHT * 4 / 3
 NO_SIDE = 0xFFFF
 
+Vector = tuple[float, ...]
+
 # The front is on the right. Sight passes between the heights `low` and `high`.
 Wall = namedtuple("Wall", "start end front back low high")
 
 
-def read_lumps(path, map_name):
+def read_lumps(path: Path, map_name: str) -> dict[str, bytes]:
     data = path.read_bytes()
     count, start = struct.unpack_from("<ii", data, 4)
     entries = list(struct.iter_unpack("<ii8s", data[start : start + 16 * count]))
@@ -32,7 +35,7 @@ def read_lumps(path, map_name):
     return {names[i]: data[entries[i][0] :][: entries[i][1]] for i in range(first, first + 10)}
 
 
-def read_level(lumps):
+def read_level(lumps: dict[str, bytes]) -> tuple[list[Wall], list[tuple[int, int]]]:
     points = list(struct.iter_unpack("<hh", lumps["VERTEXES"]))
     heights = list(struct.iter_unpack("<hh22x", lumps["SECTORS"]))
     sectors = [sector for (sector,) in struct.iter_unpack("<28xH", lumps["SIDEDEFS"])]
@@ -46,7 +49,7 @@ def read_level(lumps):
     return walls, heights
 
 
-def write_portals(path, portals):
+def write_portals(path: Path, portals: list[Wall]) -> None:
     with path.open("w") as table:
         table.write("portal,room_a,room_b,x,y,z\n")
         for number, (start, end, front, back, low, high) in enumerate(portals):
@@ -54,7 +57,7 @@ def write_portals(path, portals):
                 table.write(f"{number},{front},{back},{x},{y},{z}\n")
 
 
-def crossing(wall, eye, direction):
+def crossing(wall: Wall, eye: Vector, direction: Vector) -> float:
     """When the line on the floor plan meets the wall, or -1."""
     along_x, along_y = wall.end[0] - wall.start[0], wall.end[1] - wall.start[1]
     x, y = wall.start[0] - eye[0], wall.start[1] - eye[1]
@@ -64,7 +67,7 @@ def crossing(wall, eye, direction):
     return (x * along_y - y * along_x) / slant
 
 
-def sectors_along(walls_of, sector, eye, direction):
+def sectors_along(walls_of: dict[int, list[Wall]], sector: int, eye: Vector, direction: Vector) -> Iterator[int]:
     """Follows at once all the lines of one column of the picture, as a range of slopes."""
     time, lowest, highest = 0, -HALF_HEIGHT, HALF_HEIGHT
     while lowest < highest:
@@ -77,25 +80,30 @@ def sectors_along(walls_of, sector, eye, direction):
         sector = wall.back if sector == wall.front else wall.front
 
 
-def compare_view(tool, table, portal, walls_of, generator):
+def compare_view(
+    tool: str, table: Path, portal: Wall, walls_of: dict[int, list[Wall]], generator: random.Random
+) -> tuple[set[int], set[int]]:
     """Stands just in front of the portal. Returns the sectors reached, and those reported."""
     (x0, y0), (x1, y1) = portal.start, portal.end
     share, step = generator.uniform(0.3, 0.7), 0.25 / math.hypot(x1 - x0, y1 - y0)
-    eye = (x0 + share * (x1 - x0) + step * (y1 - y0), y0 + share * (y1 - y0) - step * (x1 - x0),
-           generator.uniform(portal.low, portal.high))
+    eye = (
+        x0 + share * (x1 - x0) + step * (y1 - y0),
+        y0 + share * (y1 - y0) - step * (x1 - x0),
+        generator.uniform(portal.low, portal.high),
+    )
     angle = generator.uniform(0, 2 * math.pi)
     x, y = math.cos(angle), math.sin(angle)
     reached = set()
     for _ in range(LINES_PER_VIEW):
         side = generator.uniform(-HALF_WIDTH, HALF_WIDTH)
         reached.update(sectors_along(walls_of, portal.front, eye, (x - side * y, y + side * x)))
-    command = [tool, "visible", table, "--room", str(portal.front), "--up", "0,0,1",
-               "--eye", "{},{},{}".format(*eye), "--target", f"{eye[0] + x},{eye[1] + y},{eye[2]}"]
+    command = [tool, "visible", table, "--room", str(portal.front), "--up", "0,0,1"]
+    command += ["--eye", "{},{},{}".format(*eye), "--target", f"{eye[0] + x},{eye[1] + y},{eye[2]}"]
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     return reached, {int(room) for room in output.split()[1:]}
 
 
-def main(tool, data_folder):
+def main(tool: str, data_folder: str) -> int:
     walls, heights = read_level(read_lumps(Path(data_folder, "usr/share/games/doom/freedoom2.wad"), "MAP12"))
     portals = [wall for wall in walls if wall.low < wall.high]
     walls_of = defaultdict(list)
@@ -114,8 +122,10 @@ def main(tool, data_folder):
             reached_count += len(reached)
             reported_count += len(reported)
             missed_count += len(reached - reported)
-    print(f"MAP12: {len(heights)} sectors, {len(portals)} portals, {VIEWS} views: "
-          f"{reached_count} sectors reached, {reported_count} reported, {missed_count} missed")
+    print(
+        f"MAP12: {len(heights)} sectors, {len(portals)} portals, {VIEWS} views: "
+        f"{reached_count} sectors reached, {reported_count} reported, {missed_count} missed"
+    )
     return 1 if missed_count or reached_count <= VIEWS else 0
 
 

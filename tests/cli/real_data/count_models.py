@@ -4,18 +4,24 @@ import json
 import math
 import struct
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+Point = tuple[float, ...]
+Face = Sequence[int]
+Polygons = tuple[list[Point], list[Face]]
 
 
-def words_of_lines(data):
+def words_of_lines(data: bytes) -> list[list[bytes]]:
     lines = (line.split(b"#")[0].split() for line in data.splitlines())
     return [words for words in lines if words]
 
 
-def point(words):
+def point(words: list[bytes]) -> Point:
     return tuple(float(word) for word in words[:3])
 
 
-def read_obj(data):
+def read_obj(data: bytes) -> Polygons:
     points, faces = [], []
     for keyword, *words in words_of_lines(data):
         if keyword == b"v":
@@ -26,21 +32,21 @@ def read_obj(data):
     return points, faces
 
 
-def listed_faces(lines):
+def listed_faces(lines: list[list[bytes]]) -> list[Face]:
     return [[int(word) for word in words[1 : 1 + int(words[0])]] for words in lines]
 
 
-def read_off(data):
+def read_off(data: bytes) -> Polygons:
     _, counts, *lines = words_of_lines(data)
     point_count, face_count = int(counts[0]), int(counts[1])
     return [point(words) for words in lines[:point_count]], listed_faces(lines[point_count:][:face_count])
 
 
-def read_xyz(data):
+def read_xyz(data: bytes) -> Polygons:
     return [point(words) for words in words_of_lines(data)], []
 
 
-def read_stl(data):
+def read_stl(data: bytes) -> Polygons:
     if b"\0" in data:
         facets = struct.iter_unpack("<12x9f2x", data[84:])
         points = [facet[start : start + 3] for facet in facets for start in (0, 3, 6)]
@@ -49,7 +55,7 @@ def read_stl(data):
     return points, [range(start, start + 3) for start in range(0, len(points), 3)]
 
 
-def read_ply(data):
+def read_ply(data: bytes) -> Polygons:
     """In all samples the vertices come first, and binary faces are triangles."""
     header, body = data.split(b"end_header", 1)
     body = body.split(b"\n", 1)[1]
@@ -68,12 +74,12 @@ def read_ply(data):
     return points, list(struct.iter_unpack("<x3i", body[size:][: 13 * counts[b"face"]]))
 
 
-def triangle_area(a, b, c):
+def triangle_area(a: Point, b: Point, c: Point) -> float:
     u, v = [b[i] - a[i] for i in range(3)], [c[i] - a[i] for i in range(3)]
     return math.hypot(*(u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3))) / 2
 
 
-def measure_polygons(points, faces):
+def measure_polygons(points: list[Point], faces: list[Face]) -> dict[str, float]:
     faces = [[points[index] for index in face] for face in faces]
     used = {corner for face in faces for corner in face} or set(points)
     facts = {"triangles": sum(len(face) - 2 for face in faces), "vertices": len(used)}
@@ -88,12 +94,12 @@ def measure_polygons(points, faces):
     return facts
 
 
-def count_gltf(data):
+def count_gltf(data: bytes) -> dict[str, float]:
     if data.startswith(b"glTF"):
         data = data[20:][: struct.unpack_from("<I", data, 12)[0]]
     document = json.loads(data)
 
-    def triangles_of(primitive):
+    def triangles_of(primitive: dict[str, Any]) -> int:
         corners = document["accessors"][primitive.get("indices", primitive["attributes"]["POSITION"])]["count"]
         return {4: corners // 3, 5: corners - 2, 6: corners - 2}.get(primitive.get("mode", 4), 0)
 
@@ -112,6 +118,6 @@ READERS = {"obj": read_obj, "off": read_off, "ply": read_ply, "stl": read_stl, "
 FORMATS = {*READERS, "gltf", "glb"}
 
 
-def expected_facts(data, extension):
+def expected_facts(data: bytes, extension: str) -> dict[str, float]:
     """Some columns of `vicinal info`, by name."""
     return measure_polygons(*READERS[extension](data)) if extension in READERS else count_gltf(data)
