@@ -91,6 +91,25 @@ bench:
 list-tool-packages:
 	@echo $(TOOL_PACKAGES)
 
+.PHONY: python test-python
+PYTHON_PEERS ?=
+NEED_PYTHON = scripts/need-python.sh $(BUILD)/python-env $(PYTHON_PEERS)
+PYTHON_SITE = $(abspath $(BUILD))/python-site
+
+# The package as pip would install it, in $(PYTHON_SITE), but on the library that is built already.
+python:
+	@scripts/need-packages.sh cmake gcc g++ libc6-dev
+	python=$$($(NEED_PYTHON)) && cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_PYTHON=ON -DPython_EXECUTABLE="$$python"
+	cmake --build $(BUILD) --parallel $(JOBS) --target vicinal_python
+	rm -rf "$(PYTHON_SITE)"
+	cmake --install $(BUILD) --component python --prefix "$(PYTHON_SITE)" >/dev/null
+
+test-python: export PYTHONPATH = $(PYTHON_SITE)
+test-python: export PYTHONPYCACHEPREFIX = $(abspath $(BUILD))/python-cache
+test-python: export HYPOTHESIS_STORAGE_DIRECTORY = $(BUILD)/python-cache/hypothesis
+test-python: python
+	"$$($(NEED_PYTHON))" -m pytest --quiet -o cache_dir=$(BUILD)/python-cache/pytest
+
 .PHONY: web playground test-web
 PORT ?= 8000
 WEB_PACKAGES = binaryen cmake clang lld llvm wasi-libc libclang-rt-dev-wasm32 npm

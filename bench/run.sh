@@ -29,7 +29,7 @@ choose_packages() {
         ;;
     esac
 }
-all_suites="world contacts mesh collision index view particles tool scale"
+all_suites="world contacts mesh collision index view particles tool scale python"
 
 # fetch_from_conda_forge PREFIX [PACKAGE]...
 fetch_from_conda_forge() {
@@ -48,9 +48,20 @@ fetch_from_conda_forge() {
     done
 }
 
+# It races the package, which a Python of its own runs beside the peers.
+run_python_suite() {
+    make --no-print-directory python BUILD=$out PYTHON_PEERS="freud igl matscipy" CMAKE_FLAGS=--log-level=WARNING
+    PYTHONPATH=$out/python-site OPENBLAS_NUM_THREADS=1 IGL_NUM_THREADS=1 \
+        "$(scripts/need-python.sh $out/python-env)" -B bench/python/race.py --csv $out/python.csv "$@"
+}
+
 run_suite() {
     name=$1
     shift
+    if [ "$name" = python ]; then
+        run_python_suite "$@"
+        return
+    fi
     choose_packages "$name"
     # shellcheck disable=SC2086 # One word per package.
     scripts/need-packages.sh cmake gcc g++ make libc6-dev $debian

@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
-find include src cli -name '*.[ch]' -exec grep -HE '[A-Z]_[A-Z_]+( =)? [(]?[0-9]' {} + | awk '
+find include src cli python \( -name '*.[ch]' -o -name '*.cpp' \) -exec grep -HE '[A-Z]_[A-Z_]+( =)? [(]?[0-9]' {} + | awk '
 function stated_number(text,    parts) {
     gsub(/,/, "", text)
     if (match(text, /2\^[0-9]+/))

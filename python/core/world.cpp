@@ -1,0 +1,211 @@
+// A world whose pairs are exact for boxes in `double`. The library gets them rounded outwards, and its narrow
+// phase compares them as they were given.
+#include "bodies.h"
+#include "rounding.h"
+#include "view.h"
+
+#include <array>
+#include <unordered_map>
+
+namespace {
+
+using boxes_in = table<double, 6>;
+using exact_box = std::array<double, 6>;
+
+bool overlap(const double *a, const double *b) {
+    return a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] && a[2] <= b[5] && b[2] <= a[5];
+}
+
+// By id: in an array while ids are dense, and beyond that in a hash table.
+class box_table {
+public:
+    const double *at(uint32_t id) const {
+        static const exact_box none{};
+        if (id < dense.size())
+            return dense[id].data();
+        auto found = sparse.find(id);
+        return (found == sparse.end() ? none : found->second).data();
+    }
+
+    // Takes the memory for these ids, so that storing their boxes cannot fail.
+    void reserve(const column<uint32_t> &ids) {
+        size_t limit = 4 * (count + ids.size()) + 1024;
+        size_t size = dense.size();
+        for (size_t i = 0; i < ids.size(); i++)
+            size = ids(i) < limit && ids(i) < least_sparse ? std::max<size_t>(size, ids(i) + 1) : size;
+        dense.resize(size);
+        for (size_t i = 0; i < ids.size(); i++) {
+            if (ids(i) >= size) {
+                sparse.try_emplace(ids(i));
+                least_sparse = std::min(least_sparse, ids(i));
+            }
+        }
+    }
+
+    void store(const column<uint32_t> &ids, const boxes_in &boxes) {
+        for (size_t i = 0; i < ids.size(); i++)
+            std::copy_n(&boxes(i, 0), 6, (ids(i) < dense.size() ? dense[ids(i)] : sparse[ids(i)]).data());
+    }
+
+    void erase(const column<uint32_t> &ids) {
+        for (size_t i = 0; i < ids.size() && !sparse.empty(); i++)
+            sparse.erase(ids(i));
+    }
+
+    size_t count = 0;
+
+private:
+    std::vector<exact_box> dense;
+    std::unordered_map<uint32_t, exact_box> sparse;
+    uint32_t least_sparse = VCN_NO_ID;
+};
+
+class world {
+public:
+    // Empty, unless there are `saved` bytes. `restore` must then give the boxes.
+    world(const column<uint8_t> &saved, size_t max_pairs, unsigned thread_count) {
+        workers threads(thread_count);
+        vcn_world_options options{};
+        options.tasks = threads;
+        options.max_pairs = max_pairs;
+        options.narrow_phase_context = &exact;
+        options.narrow_phase = [](void *context, const vcn_pair *pairs, size_t count, bool *keep) {
+            const auto *given = static_cast<const box_table *>(context);
+            for (size_t i = 0; i < count; i++)
+                keep[i] = overlap(given->at(pairs[i].a), given->at(pairs[i].b));
+        };
+        without_gil([&] {
+            if (saved.size())
+                create(object, vcn_world_load, saved.data(), saved.size(), &options);
+            else
+                create(object, vcn_world_create, &options);
+        });
+    }
+
+    const vcn_world *boxes() const {
+        return object.get();
+    }
+
+    void add(const column<uint32_t> &ids, const boxes_in &given, const column<double> &origin,
+             const option_rows &options) {
+        without_gil(mutex, [&] {
+            exact.reserve(ids);
+            call(vcn_world_add_each, object.get(), ids.data(), rounded(given, ids.size(), origin).data(),
+                 ids.size(), options_of(options, ids.size()).data());
+            exact.store(ids, given);
+            exact.count += ids.size();
+        });
+    }
+
+    void restore(const column<uint32_t> &ids, const boxes_in &given) {
+        require(given.shape(0) == ids.size());
+        without_gil(mutex, [&] {
+            exact.reserve(ids);
+            exact.store(ids, given);
+            exact.count = ids.size();
+        });
+    }
+
+    void move(const column<uint32_t> &ids, const boxes_in &given, const column<double> &origin) {
+        without_gil(mutex, [&] {
+            call(vcn_world_move, object.get(), ids.data(), rounded(given, ids.size(), origin).data(),
+                 ids.size());
+            exact.store(ids, given);
+        });
+    }
+
+    void remove(const column<uint32_t> &ids) {
+        without_gil(mutex, [&] {
+            call(vcn_world_remove, object.get(), ids.data(), ids.size());
+            exact.erase(ids);
+            exact.count -= ids.size();
+        });
+    }
+
+    void set_options(const column<uint32_t> &ids, const option_rows &options) {
+        without_gil(mutex, [&] {
+            call(vcn_world_set_body_options, object.get(), ids.data(), ids.size(),
+                 options_of(options, 1).data());
+        });
+    }
+
+    void update() {
+        without_gil(mutex, [&] { call(vcn_world_update, object.get()); });
+    }
+
+    result<int64_t> overlaps(const boxes_in &given, const column<double> &origin, uint64_t layers,
+                             uint32_t skip_group, unsigned thread_count) {
+        std::pair<const box_table *, const double *> sides{&exact, given.data()};
+        vcn_filter filter = filter_of(layers, skip_group);
+        filter.context = &sides;
+        filter.accept = [](void *context, size_t query, uint32_t id) {
+            auto [bodies, queries] = *static_cast<decltype(sides) *>(context);
+            return overlap(bodies->at(id), queries + 6 * query);
+        };
+        std::vector<int64_t> matches;
+        without_gil(mutex, [&] {
+            size_t count = given.shape(0);
+            batch_handle batch = make_batch(thread_count);
+            call(vcn_world_overlap_box_batch, flushed(), rounded(given, count, origin).data(), count, &filter,
+                 1, batch.get());
+            matches = matches_of(vcn_batch_ids(batch.get()));
+        });
+        return give(matches);
+    }
+
+    result<int64_t> cull(const frustum_rows &view, uint64_t layers, uint32_t skip_group) {
+        std::vector<int64_t> kept;
+        without_gil(mutex, [&] {
+            kept = culled(vcn_world_cull_batch, flushed(), view, filter_of(layers, skip_group));
+        });
+        return give(kept);
+    }
+
+    // The library's bytes, and the boxes in the order of their ids.
+    std::tuple<result<uint8_t>, result<double>> save() {
+        std::vector<uint8_t> bytes;
+        std::vector<double> given;
+        without_gil(mutex, [&] {
+            bytes = written_by<uint8_t>([&](auto... buffer) { return vcn_world_save(boxes(), buffer...); });
+            for (uint32_t id : ids_in(boxes()))
+                given.insert(given.end(), exact.at(id), exact.at(id) + 6);
+        });
+        return {give(bytes), give(given)};
+    }
+
+    std::mutex mutex;
+
+private:
+    static std::vector<vcn_box> rounded(const boxes_in &given, size_t count, const column<double> &origin) {
+        require(given.shape(0) == count && origin.size() == 3);
+        std::vector<vcn_box> boxes(count);
+        for (size_t i = 0; i < count; i++)
+            boxes[i] = box_around(given.data() + 6 * i, origin.data());
+        return boxes;
+    }
+
+    const vcn_world *flushed() {
+        call(vcn_world_flush, object.get());
+        return object.get();
+    }
+
+    box_table exact;
+    handle<vcn_world, vcn_world_destroy> object;
+};
+
+} // namespace
+
+void bind_world(nb::module_ &module) {
+    nb::class_<world> bound(module, "World");
+    bound.def(nb::init<const column<uint8_t> &, size_t, unsigned>())
+        .def("add", &world::add)
+        .def("restore", &world::restore)
+        .def("move", &world::move)
+        .def("remove", &world::remove)
+        .def("set_options", &world::set_options)
+        .def("update", &world::update)
+        .def("overlaps", &world::overlaps)
+        .def("cull", &world::cull)
+        .def("save", &world::save);
+    bind_lists(bound);
+}

@@ -1,0 +1,47 @@
+"""What is near what, and what touches what, for whole arrays at once.
+
+KDTree                        nearest points, as scipy's
+neighbor_list, NeighborList   pairs of particles in a periodic cell, as ASE's
+Mesh                          rays, closest points, signed distance and clashes
+RTree, IntervalTree           boxes in memory or in a file, as shapely's STRtree; intervals
+World, Scene                  moving boxes and shapes: their pairs, events and contacts
+Frustum                       what a camera sees
+"""
+
+from . import _core
+from ._errors import IdError
+from ._frustum import Frustum
+from ._interval_tree import IntervalTree
+from ._kd_tree import KDTree
+from ._mesh import Clash, ClosestPoints, Mesh, RayHits
+from ._neighbors import NeighborList, neighbor_list
+from ._r_tree import RTree
+from ._scene import Manifolds, Scene, SceneHits
+from ._shapes import Hull, Shapes
+from ._world import World
+
+__version__: str = _core.version()
+
+__all__ = [
+    "Clash",
+    "ClosestPoints",
+    "Frustum",
+    "Hull",
+    "IdError",
+    "IntervalTree",
+    "KDTree",
+    "Manifolds",
+    "Mesh",
+    "NeighborList",
+    "RTree",
+    "RayHits",
+    "Scene",
+    "SceneHits",
+    "Shapes",
+    "World",
+    "neighbor_list",
+]
+
+# So that pickles name no private module.
+for _name in __all__:
+    globals()[_name].__module__ = __name__
