@@ -75,7 +75,8 @@ static bool are_alike(const vcni_fresh_manifold *a, const vcni_fresh_manifold *b
     return vcni_dot(vcni_vec_of(a->normal), vcni_vec_of(b->normal)) >= SAME_NORMAL;
 }
 
-// Whether the points of `manifold` lie in or beneath the plane of `cover`, though its normal is another.
+// Whether the deepest point of `manifold` lies in or beneath the plane of `cover`, though its normal is
+// another.
 static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_manifold *cover, double size) {
     if (are_alike(manifold, cover))
         return false;
@@ -84,10 +85,10 @@ static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_man
     for (uint32_t k = 0; k < cover->point_count; k++)
         top = vcni_greater(top, vcni_dot(normal, vcni_vec_of(cover->points[k])));
     top += SIZE_TOLERANCE * size + PLACE_TOLERANCE * vcni_size(vcni_vec_of(cover->points[0]));
-    for (uint32_t k = 0; k < manifold->point_count; k++)
-        if (vcni_dot(normal, vcni_vec_of(manifold->points[k])) > top)
-            return false;
-    return true;
+    uint32_t deepest = 0;
+    for (uint32_t k = 1; k < manifold->point_count; k++)
+        deepest = manifold->points[k][3] > manifold->points[deepest][3] ? k : deepest;
+    return vcni_dot(normal, vcni_vec_of(manifold->points[deepest])) <= top;
 }
 
 // Adds the deepest manifold whose normal is new, and no seam's. False if there is none.
