@@ -174,6 +174,10 @@ static bool apply_given_cell(const trajectory *file, particle_frame *frame) {
         return report_error_at(frame->where,
                                "the particles have a z, but --cell is in 2D; give a third side, "
                                "and --periodic xy if that does not wrap");
+    if (file->given_axis_count == 3 && frame->is_flat)
+        return report_error_at(frame->where,
+                               "the particles have no z, but --cell is in 3D; give its 2 sides, "
+                               "or the 4 numbers of its vectors");
     frame->cell = file->given_cell;
     frame->hides_bounds = false;
     return true;

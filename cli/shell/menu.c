@@ -10,7 +10,7 @@
 static void print_usage(const menu *choices, FILE *stream) {
     fprintf(stream, "%s\n\nCommands:\n", choices->usage);
     for (size_t i = 0; i < choices->command_count; i++)
-        fprintf(stream, "  %-9s%s\n", choices->commands[i].name, choices->commands[i].purpose);
+        fprintf(stream, "  %-11s%s\n", choices->commands[i].name, choices->commands[i].purpose);
     fprintf(stream, "\n'%s COMMAND --help' gives a command's options.\n\nExample:\n  %s\n", choices->prefix,
             choices->example);
 }

@@ -68,7 +68,7 @@ typedef struct vcn_particles {
     size_t count;
     const double *positions;
     const float *float_positions;
-    size_t stride;
+    size_t stride;       ///< In bytes; 0 means packed. So does `radius_stride`.
     const double *radii; ///< Not negative. Without radii, all are 0.
     const float *float_radii;
     size_t radius_stride;
@@ -79,7 +79,7 @@ typedef struct vcn_particles {
 /// must be independent. In 2D, the third axis is not periodic and no z is read.
 typedef struct vcn_cell {
     double vectors[3][3]; ///< A, B and C, one in each row.
-    double origin[3];     ///< The corner where they start. It changes no pair.
+    double origin[3];     ///< The corner where they start. It changes no pair, but helps a skin to last.
     bool is_periodic[3];
     uint64_t reserved[2];
 } vcn_cell;

@@ -22,7 +22,8 @@ static void a_particle_is_the_neighbour_of_its_own_images(void **state) {
     (void)state;
     write_file("in.csv", "x,y\n0.25,0.25\n");
     expect_output(RUN "--cutoff 1 --cell 1,1", PAIRS "0,0,0,1,0,1,0\n0,0,0,1,1,0,0\n");
-    expect_output(RUN "--cutoff 1 --cell 1,1,1 --coordination", "frame,id,neighbors\n0,0,4\n");
+    expect_output(RUN "--cutoff 1 --cell 1,1 --coordination", "frame,id,neighbors\n0,0,4\n");
+    expect_failure(RUN "--cutoff 1 --cell 1,1,1", 1, "--cell is in 3D");
     expect_output(RUN "--cutoff 1.01 --cell 1,0,0.5,0.866 --coordination", "frame,id,neighbors\n0,0,6\n");
     expect_output(RUN "--cutoff 1 --cell 1,1 --events", "frame,event,a,b\n0,begin,0,0\n");
 }

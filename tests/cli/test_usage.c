@@ -13,6 +13,10 @@ static void the_version_names_the_instruction_set(void **state) {
 static void help_lists_commands_and_options(void **state) {
     (void)state;
     expect_contains(run("vicinal --help").out, "pairs");
+    // The manual page is written from this list.
+    expect_output(
+        "vicinal --help | awk '/^  [a-z]/ && !/vicinal/ { print $1 }' | xargs -n 1 vicinal help >/dev/null",
+        "");
     expect_contains(run("vicinal pairs --help").out, "--max-pairs N");
     expect_contains(run("vicinal help demo").out, "--frames N");
 }

@@ -19,8 +19,9 @@ static void shift_to_nearest(block *pairs, const vcni_lattice *lattice) {
     double given[3][3];
     memcpy(dual, lattice->dual, sizeof dual);
     memcpy(given, lattice->given, sizeof given);
-    for (int i = 0; i < 9; i++)
-        to_given[i / 3][i % 3] = lattice->to_given[i / 3][i % 3];
+    for (int i = 0; i < 3; i++)
+        for (int c = 0; c < 3; c++)
+            to_given[i][c] = lattice->to_given[i][c];
     for (size_t i = 0; i < pairs->padded_count; i++) {
         double difference[3] = {pairs->vectors[0][i], pairs->vectors[1][i], pairs->vectors[2][i]};
         double cells[3];
@@ -65,8 +66,8 @@ VCNI_ALWAYS_INLINE void measure_block(block *pairs, const vcni_nearest_row *row,
         shift_to_nearest(pairs, row->lattice);
 }
 
-VCNI_ALWAYS_INLINE void find_distances(const block *pairs, size_t count, double *distances) {
-    for (size_t i = 0; i < count; i++)
+VCNI_ALWAYS_INLINE void find_distances(const block *pairs, double *restrict distances) {
+    for (size_t i = 0; i < pairs->count; i++)
         distances[i] =
             vcni_norm((const double[3]){pairs->vectors[0][i], pairs->vectors[1][i], pairs->vectors[2][i]});
 }
@@ -85,7 +86,7 @@ static void read_row(const vcni_nearest_row *row, int32_t *shifts, double *vecto
             for (size_t c = 0; c < 3; c++)
                 vectors[3 * (first + i) + c] = pairs.vectors[c][i] + 0.0;
         if (distances)
-            find_distances(&pairs, pairs.count, distances + first);
+            find_distances(&pairs, distances + first);
     }
 }
 
@@ -96,7 +97,7 @@ static uint32_t *keep_row(const vcni_nearest_row *row, double cutoff, uint32_t *
         block pairs;
         double distances[BLOCK];
         measure_block(&pairs, row, first);
-        find_distances(&pairs, pairs.padded_count, distances);
+        find_distances(&pairs, distances);
         for (size_t i = 0; i < pairs.count; i++) {
             uint32_t b = *kept = row->neighbors[first + i];
             kept += distances[i] <= (radius + vcni_particle_radius(&others, b)) + cutoff;

@@ -25,7 +25,8 @@ static const struct {
                {"culling", run_culling},
                {"bsp", run_bsp},
                {"portals", run_portals},
-               {"manifolds", run_manifolds}};
+               {"manifolds", run_manifolds},
+               {"particles", run_particles}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

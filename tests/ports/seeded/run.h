@@ -65,5 +65,6 @@ void run_r_tree(run *pass);
 void run_culling(run *pass);
 void run_bsp(run *pass);
 void run_portals(run *pass);
+void run_particles(run *pass);
 
 #endif
