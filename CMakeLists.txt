@@ -6,6 +6,7 @@ include(cmake/version.cmake)
 # The library needs nothing but a C compiler, so everything else is asked for. The Makefile does that.
 option(VICINAL_TOOL "Build the vicinal command (needs a C++17 compiler, assimp, Draco, expat, Jansson, libb64, libcsv, \
 libspng, libunistring, libzip, meshoptimizer and zlib)" OFF)
+option(VICINAL_MPI "Build vicinal::mpi (needs MPI and Zoltan)" OFF)
 option(VICINAL_EXAMPLES "Build the examples" OFF)
 option(VICINAL_TESTS "Build the tests (needs cmocka)" OFF)
 option(VICINAL_FUZZ "Link the harnesses in tests/fuzz with libFuzzer (needs clang)" OFF)
@@ -22,6 +23,10 @@ endif()
 include(cmake/compile_options.cmake)
 
 add_subdirectory(src)
+if(VICINAL_MPI)
+    include(cmake/find_mpi.cmake)
+    add_subdirectory(mpi)
+endif()
 if(VICINAL_TOOL)
     enable_language(CXX) # Here, so that all that links the tool's parts is linked as C++.
     add_subdirectory(cli)

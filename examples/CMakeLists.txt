@@ -5,6 +5,14 @@ foreach(example assembly character lennard_jones lockstep map rigid_bodies rts s
     vicinal_compile_options(${example})
 endforeach()
 
+if(VICINAL_MPI)
+    foreach(example grains lennard_jones)
+        add_executable(mpi_${example} mpi/${example}.c)
+        target_link_libraries(mpi_${example} PRIVATE vicinal::mpi)
+        vicinal_compile_options(mpi_${example})
+    endforeach()
+endif()
+
 find_package(Bullet MODULE QUIET)
 if(NOT BULLET_FOUND)
     message(STATUS "Bullet was not found: its example is left out")

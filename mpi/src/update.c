@@ -1,0 +1,121 @@
+// Updates a domain, as a Verlet list does: one reduction decides whether the candidates still hold. If so,
+// only the ghosts' shapes travel.
+#include "domain.h"
+
+// What a rank can find that all must know.
+enum { HAS_NEW_IDS = 1, HAS_STRAYED = 2, HAS_OPTIONS = 4 };
+
+static bool has_same_ids(const local_layout *layout, const body_input *input) {
+    if (!layout->ids || input->given.count != layout->owned_count)
+        return false;
+    for (size_t i = 0; i < layout->owned_count; i++)
+        if (id_at(input, i) != layout->ids[i])
+            return false;
+    return true;
+}
+
+static bool is_near(particle now, const particle *before, double skin) {
+    double allowed = skin / 2 - greater(now.radius - before->radius, 0);
+    double move[3];
+    for (int c = 0; c < 3; c++)
+        move[c] = now.position[c] - before->position[c];
+    return allowed >= 0 && inner(move, move) <= allowed * allowed;
+}
+
+static bool is_inside(const vcn_box *box, const vcn_box *fat) {
+    bool result = true;
+    for (int c = 0; c < 3; c++)
+        result &= (fat->min[c] <= box->min[c]) & (box->max[c] <= fat->max[c]);
+    return result;
+}
+
+static bool are_equal(vcn_body_options a, vcn_body_options b) {
+    return a.is_static == b.is_static && a.group == b.group && a.layers == b.layers &&
+           a.ignored_layers == b.ignored_layers;
+}
+
+static bool skin_holds(const local_layout *layout, const body_input *input, double skin) {
+    if (vcni_mpi_hash_cell(CALL_UPDATE, &input->frame) != vcni_mpi_hash_cell(CALL_UPDATE, &layout->frame))
+        return false;
+    for (size_t i = 0; i < layout->owned_count; i++)
+        if (input->are_particles
+                ? !is_near(particle_at(input, i), (const particle *)layout->references + i, skin)
+                : !is_inside(box_at(input, i), (const vcn_box *)layout->references + i))
+            return false;
+    for (size_t i = 0; i < layout->owned_count && (layout->options || input->given.options); i++)
+        if (!are_equal(options_at(input, i), layout->options ? layout->options[i] : (vcn_body_options){0}))
+            return false;
+    return true;
+}
+
+static void step(vcn_mpi_domain *domain, const body_input *input) {
+    local_layout *layout = &domain->layout;
+    for (size_t i = 0; i < layout->owned_count; i++)
+        copy_shape(input, i, layout->shapes, i);
+    vcni_mpi_send_to_ghosts(&domain->team, layout, layout->shapes, shape_size(&domain->options),
+                            layout->outbox);
+    if (input->are_particles)
+        vcni_mpi_place_particles(layout);
+    vcni_mpi_pick_pairs(&domain->options, layout);
+    if (domain->options.has_events)
+        vcni_mpi_step_events(layout);
+}
+
+static bool make_layout(vcn_mpi_domain *domain, const body_input *input, uint64_t news,
+                        local_layout *layout) {
+    rank_team *team = &domain->team;
+    const vcn_mpi_domain_options *options = &domain->options;
+    if ((news & HAS_NEW_IDS && !vcni_mpi_check_ids(team, input)) ||
+        !vcni_mpi_find_ghosts(team, options, input, (news & HAS_OPTIONS) != 0, layout))
+        return false;
+    if (input->are_particles)
+        vcni_mpi_place_particles(layout);
+    vcni_mpi_find_candidates(team, options, layout);
+    for (size_t i = 0; i < domain->field_count; i++)
+        vcni_mpi_allocate_field(team, layout, i, domain->fields[i].item_size);
+    if (is_sound(team))
+        vcni_mpi_pick_pairs(options, layout);
+    return options->has_events ? vcni_mpi_rebuild_events(team, &domain->layout, layout)
+                               : vcni_mpi_agree(team);
+}
+
+static bool rebuild(vcn_mpi_domain *domain, const body_input *input, uint64_t news) {
+    local_layout next = {0};
+    if (!make_layout(domain, input, news, &next)) {
+        vcni_mpi_release(&domain->team, &next.memory);
+        return false;
+    }
+    vcni_mpi_release(&domain->team, &domain->layout.memory);
+    domain->layout = next;
+    return true;
+}
+
+bool vcni_mpi_update(vcn_mpi_domain *domain, const vcn_mpi_bodies *bodies) {
+    rank_team *team = &domain->team;
+    body_input input;
+    uint64_t news = 0;
+    if (vcni_mpi_read_bodies(team, &domain->options, bodies, &input)) {
+        news = !has_same_ids(&domain->layout, &input)                       ? HAS_NEW_IDS
+               : !skin_holds(&domain->layout, &input, domain->options.skin) ? HAS_STRAYED
+                                                                            : 0;
+        news |= input.given.options ? HAS_OPTIONS : 0;
+    }
+    if (!vcni_mpi_agree_on(team, vcni_mpi_hash_cell(CALL_UPDATE, &input.frame), "another cell", &news))
+        return false;
+    bool rebuilds = (news & (HAS_NEW_IDS | HAS_STRAYED)) != 0;
+    if (!rebuilds)
+        step(domain, &input);
+    else if (!rebuild(domain, &input, news))
+        return false;
+    domain->was_rebuilt = rebuilds;
+    vcni_mpi_drop_indexes(domain);
+    return true;
+}
+
+vcn_status vcn_mpi_domain_update(vcn_mpi_domain *domain, const vcn_mpi_bodies *bodies, vcn_error *error) {
+    if (!domain)
+        return vcni_mpi_refuse(error, "The domain is NULL.");
+    vcni_mpi_begin(&domain->team);
+    vcni_mpi_update(domain, bodies);
+    return vcni_mpi_end(&domain->team, error);
+}
