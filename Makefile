@@ -5,11 +5,13 @@ CMAKE_FLAGS ?=
 VICINAL_DATA ?= $(BUILD)/data
 PREFIX ?= /usr/local
 DURATION ?= 300
+WITH_MPI ?= OFF
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 
 TOOL_PACKAGES = cmake gcc g++ libc6-dev libassimp-dev libb64-dev libcsv-dev libdraco-dev libexpat1-dev libjansson-dev \
     libmeshoptimizer-dev libspng-dev libunistring-dev libzip-dev zlib1g-dev
 TEST_PACKAGES = $(TOOL_PACKAGES) pkg-config libcmocka-dev libbullet-dev
+MPI_PACKAGES = libopenmpi-dev libtrilinos-zoltan-dev openmpi-bin
 DATA_PACKAGES = assimp-testmodels bedtools-test freedoom glmark2-data libcgal-demo libtimezonemap-data occt-misc
 
 FUZZ_FLAGS = -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all \
@@ -22,8 +24,8 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 
 all:
-	@scripts/need-packages.sh $(TOOL_PACKAGES)
-	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=OFF -DVICINAL_TESTS=OFF
+	@scripts/need-packages.sh $(TOOL_PACKAGES) $(if $(filter ON,$(WITH_MPI)),$(MPI_PACKAGES))
+	cmake -S . -B $(BUILD) -DVICINAL_MPI=$(WITH_MPI) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=OFF -DVICINAL_TESTS=OFF
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 demo: all
@@ -45,9 +47,19 @@ test-packages:
 	@scripts/need-packages.sh $(TEST_PACKAGES)
 
 test: test-packages
-	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=ON -DVICINAL_TESTS=ON
+	cmake -S . -B $(BUILD) -DVICINAL_MPI=OFF $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=ON -DVICINAL_TESTS=ON
 	cmake --build $(BUILD) --parallel $(JOBS)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
+
+# vicinal::mpi on 1, 2, 3 and 8 ranks of this machine. It shares the core library that `test` builds.
+.PHONY: mpi-packages test-mpi
+mpi-packages:
+	@scripts/need-packages.sh cmake gcc g++ libc6-dev pkg-config libcmocka-dev $(MPI_PACKAGES)
+
+test-mpi: mpi-packages
+	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_MPI=ON -DVICINAL_TOOL=OFF -DVICINAL_EXAMPLES=ON -DVICINAL_TESTS=ON
+	cmake --build $(BUILD) --parallel $(JOBS) --target mpi_tests
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error --tests-regex '^mpi_'
 
 # Ten million random operations on each structure that can change, against brute force.
 test-long: test-packages

@@ -22,6 +22,7 @@ choose_packages() {
     particles) debian="lammps" conda="lammps=2025.*=cpu*nompi*" data="" ;;
     view) debian="" conda="" data="glmark2-data" ;;
     tool) debian=$(make --silent --no-print-directory list-tool-packages) conda="" data="" ;;
+    distributed) debian="libopenmpi-dev libtrilinos-zoltan-dev openmpi-bin" conda="" data="" ;;
     scale) debian="" conda="" data="" ;;
     *)
         echo "There is no suite called '$1'. The suites are: $all_suites" >&2
@@ -29,7 +30,7 @@ choose_packages() {
         ;;
     esac
 }
-all_suites="world contacts mesh collision index view particles tool scale python"
+all_suites="world contacts mesh collision index view particles distributed tool scale python"
 
 # fetch_from_conda_forge PREFIX [PACKAGE]...
 fetch_from_conda_forge() {
@@ -76,8 +77,9 @@ run_suite() {
     # shellcheck disable=SC2086
     [ -z "$data" ] || scripts/fetch-data.sh $data
     if [ "$name" = tool ]; then with_tool=ON; else with_tool=OFF; fi
+    if [ "$name" = distributed ]; then with_mpi=ON; else with_mpi=OFF; fi
     cmake -S . -B $out --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DVICINAL_BENCH=ON -DVICINAL_TOOL=$with_tool \
-        -DVICINAL_BENCH_FCL=ON -DVICINAL_BENCH_INDEX_PEERS=ON -DCMAKE_PREFIX_PATH="$peers" >/dev/null
+        -DVICINAL_MPI=$with_mpi -DVICINAL_BENCH_FCL=ON -DVICINAL_BENCH_INDEX_PEERS=ON -DCMAKE_PREFIX_PATH="$peers" >/dev/null
     cmake --build $out --target "bench_$name" --parallel "${JOBS:-$(getconf _NPROCESSORS_ONLN)}"
     # The library asks for huge pages itself, so malloc gives them to the peers too. The tool runs as users run it.
     if [ "$name" = tool ]; then huge_pages=0; else huge_pages=1; fi

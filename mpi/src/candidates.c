@@ -122,23 +122,32 @@ static double find_slop(const local_layout *layout, double skin) {
     return ROUNDING * greatest + LEAST_LENGTH;
 }
 
+// The slop differs from one rebuild to the next, so a list's cutoff is a little longer than that asked for.
+static bool fit_list(rank_team *team, const vcn_mpi_domain_options *options, double cutoff, kept_list *kept) {
+    if (kept->list && cutoff <= kept->cutoff && kept->cutoff <= cutoff * (1 + 0x1p-15))
+        return true;
+    vcn_neighbor_list_destroy(kept->list);
+    vcn_neighbor_list_options settings = vcni_mpi_list_options(team, options);
+    settings.cutoff = kept->cutoff = cutoff * (1 + 0x1p-16);
+    vcn_error error;
+    return vcni_mpi_check(team, vcn_neighbor_list_create(&settings, &kept->list, &error), &error);
+}
+
 // The images are ghosts already, so the list is one in open space. It looks a little farther than it must,
 // since the shifted positions are rounded.
-static void search_particles(rank_team *team, const vcn_mpi_domain_options *options, local_layout *layout) {
+static void search_particles(rank_team *team, const vcn_mpi_domain_options *options, kept_list *kept,
+                             local_layout *layout) {
     layout->slop = find_slop(layout, options->skin);
     double *radii =
         layout->has_radii ? vcni_mpi_allocate(team, &team->scratch, layout->count, sizeof *radii) : NULL;
     for (size_t i = 0; i < layout->count && radii; i++)
         radii[i] = layout->radii[i] * (1 + ROUNDING);
     vcn_particles particles = {.count = layout->count, .positions = *layout->positions, .radii = radii};
-    vcn_neighbor_list_options settings = vcni_mpi_list_options(team, options);
-    settings.cutoff = (options->cutoff + options->skin) * (1 + ROUNDING) + 4 * layout->slop;
-    vcn_neighbor_list *list = NULL;
+    double cutoff = (options->cutoff + options->skin) * (1 + ROUNDING) + 4 * layout->slop;
     vcn_error error;
-    if (is_sound(team) && vcni_mpi_check(team, vcn_neighbor_list_create(&settings, &list, &error), &error) &&
-        vcni_mpi_check(team, vcn_neighbor_list_update(list, &particles, NULL, &error), &error))
-        file_candidates(team, options, &(found_pairs){.rows = vcn_neighbor_list_rows(list)}, layout);
-    vcn_neighbor_list_destroy(list);
+    if (is_sound(team) && fit_list(team, options, cutoff, kept) &&
+        vcni_mpi_check(team, vcn_neighbor_list_update(kept->list, &particles, NULL, &error), &error))
+        file_candidates(team, options, &(found_pairs){.rows = vcn_neighbor_list_rows(kept->list)}, layout);
 }
 
 static void search_boxes(rank_team *team, const vcn_mpi_domain_options *options, local_layout *layout) {
@@ -174,8 +183,12 @@ static void sort_by_id(uint32_t *row, size_t count, const uint64_t *ids) {
     }
 }
 
-void vcni_mpi_find_candidates(rank_team *team, const vcn_mpi_domain_options *options, local_layout *layout) {
-    (options->kind == VCN_MPI_PARTICLES ? search_particles : search_boxes)(team, options, layout);
+void vcni_mpi_find_candidates(rank_team *team, const vcn_mpi_domain_options *options, kept_list *kept,
+                              local_layout *layout) {
+    if (options->kind == VCN_MPI_PARTICLES)
+        search_particles(team, options, kept, layout);
+    else
+        search_boxes(team, options, layout);
     vcni_mpi_release(team, &team->scratch);
     if (!is_sound(team))
         return;

@@ -116,6 +116,7 @@ vcn_status vcn_mpi_domain_create(MPI_Comm communicator, const vcn_mpi_domain_opt
 void vcn_mpi_domain_destroy(vcn_mpi_domain *domain) {
     if (!domain)
         return;
+    vcni_mpi_drop_spares(domain);
     rank_team team = domain->team;
     arena memory = domain->memory;
     vcni_mpi_drop_indexes(domain);

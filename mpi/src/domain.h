@@ -23,6 +23,7 @@ struct vcn_mpi_domain {
     vcn_tasks tasks;
 
     local_layout layout;
+    kept_list list;
     bool was_rebuilt;
     vcn_mpi_field fields[VCN_MPI_MAX_FIELDS];
     size_t field_count;
@@ -42,6 +43,8 @@ bool vcni_mpi_migrate(vcn_mpi_domain *domain, const vcn_mpi_bodies *bodies,
 // Gives the field with this number its arrays in a layout.
 void vcni_mpi_allocate_field(rank_team *team, local_layout *layout, size_t number, size_t item_size);
 
+// These free what only saves time: the memory for the next rebuild, and the trees for queries.
+void vcni_mpi_drop_spares(vcn_mpi_domain *domain);
 void vcni_mpi_drop_indexes(vcn_mpi_domain *domain);
 
 #endif

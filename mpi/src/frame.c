@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A cell is flat if a vector is this many times its height over the other two.
-#define MOST_TILT 1e6
+#define MOST_TILT 1000000.0
 
 // Returns the length that it had.
 static double normalise(double vector[3]) {

@@ -54,6 +54,12 @@ typedef struct local_layout {
     size_t event_capacity, began_count, ended_count;
 } local_layout;
 
+// The neighbour list of the last rebuild, which is kept only for its memory.
+typedef struct kept_list {
+    vcn_neighbor_list *list;
+    double cutoff;
+} kept_list;
+
 // ghosts.c: Collective. Finds the ghosts and fills the arrays by local index, except positions and radii.
 bool vcni_mpi_find_ghosts(rank_team *team, const vcn_mpi_domain_options *options, const body_input *input,
                           bool has_options, local_layout *layout);
@@ -65,7 +71,8 @@ void vcni_mpi_send_to_ghosts(rank_team *team, const local_layout *layout, void *
 // candidates.c: The search, and the options that it gives the core library.
 vcn_world_options vcni_mpi_world_options(const rank_team *team, const vcn_mpi_domain_options *options);
 vcn_neighbor_list_options vcni_mpi_list_options(const rank_team *team, const vcn_mpi_domain_options *options);
-void vcni_mpi_find_candidates(rank_team *team, const vcn_mpi_domain_options *options, local_layout *layout);
+void vcni_mpi_find_candidates(rank_team *team, const vcn_mpi_domain_options *options, kept_list *kept,
+                              local_layout *layout);
 
 // pairs.c: Sets positions and radii from the shapes, and picks the pairs from the candidates.
 void vcni_mpi_place_particles(local_layout *layout);

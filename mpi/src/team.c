@@ -109,21 +109,45 @@ struct block {
     size_t size;
 };
 
+// A spare block that is large enough, and not much larger.
+static struct block *take_spare(rank_team *team, size_t size) {
+    for (struct block **link = &team->spare.newest; *link; link = &(*link)->older) {
+        struct block *block = *link;
+        if (block->size >= size && block->size - size <= size / 8 + HEADER_SIZE) {
+            *link = block->older;
+            return block;
+        }
+    }
+    return NULL;
+}
+
+// With a little more room than is asked for, so that it fits the next rebuild too.
+static struct block *make_block(const rank_team *team, size_t size) {
+    size = (size + size / 32 + HEADER_SIZE - 1) / HEADER_SIZE * HEADER_SIZE;
+    const vcn_allocator *allocator = allocator_of(team);
+    struct block *block =
+        allocator ? allocator->allocate(allocator->context, size, HEADER_SIZE) : malloc(size);
+    if (block)
+        block->size = size;
+    return block;
+}
+
 void *vcni_mpi_allocate(rank_team *team, arena *owner, size_t count, size_t item_size) {
     if (!is_sound(team))
         return NULL;
     struct block *block = NULL;
-    size_t size = (count * item_size + 2 * HEADER_SIZE - 1) / HEADER_SIZE * HEADER_SIZE;
-    if (item_size == 0 || count <= SIZE_MAX / 2 / item_size)
-        block = team->allocator.allocate
-                    ? team->allocator.allocate(team->allocator.context, size, HEADER_SIZE)
-                    : malloc(size);
+    if (item_size == 0 || count <= SIZE_MAX / 2 / item_size) {
+        size_t size = HEADER_SIZE + count * item_size;
+        block = owner == &team->scratch ? NULL : take_spare(team, size);
+        if (!block)
+            block = make_block(team, size);
+    }
     if (!block) {
         vcni_mpi_fail(team, VCN_ERROR_MEMORY, 0, "There is no memory for %zu items of %zu bytes.", count,
                       item_size);
         return NULL;
     }
-    *block = (struct block){.older = owner->newest, .size = size};
+    block->older = owner->newest;
     owner->newest = block;
     return (unsigned char *)block + HEADER_SIZE;
 }

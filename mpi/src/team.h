@@ -26,6 +26,7 @@ typedef struct rank_team {
     int rank, size;
     vcn_allocator allocator; // Zeros for the C library's.
     arena scratch;           // Lasts for one call.
+    arena spare;             // Blocks to use again, as fresh pages cost about as much as a search.
     vcn_error fault;
     fenv_t host_floats;
 

@@ -70,7 +70,7 @@ static bool make_layout(vcn_mpi_domain *domain, const body_input *input, uint64_
         return false;
     if (input->are_particles)
         vcni_mpi_place_particles(layout);
-    vcni_mpi_find_candidates(team, options, layout);
+    vcni_mpi_find_candidates(team, options, &domain->list, layout);
     for (size_t i = 0; i < domain->field_count; i++)
         vcni_mpi_allocate_field(team, layout, i, domain->fields[i].item_size);
     if (is_sound(team))
@@ -79,14 +79,23 @@ static bool make_layout(vcn_mpi_domain *domain, const body_input *input, uint64_
                                : vcni_mpi_agree(team);
 }
 
+void vcni_mpi_drop_spares(vcn_mpi_domain *domain) {
+    vcni_mpi_release(&domain->team, &domain->team.spare);
+    vcn_neighbor_list_destroy(domain->list.list);
+    domain->list = (kept_list){0};
+}
+
 static bool rebuild(vcn_mpi_domain *domain, const body_input *input, uint64_t news) {
     local_layout next = {0};
     if (!make_layout(domain, input, news, &next)) {
         vcni_mpi_release(&domain->team, &next.memory);
         return false;
     }
-    vcni_mpi_release(&domain->team, &domain->layout.memory);
+    bool has_shrunk = next.count < domain->layout.count - domain->layout.count / 8;
+    vcni_mpi_replace(&domain->team, &domain->team.spare, &domain->layout.memory);
     domain->layout = next;
+    if (has_shrunk)
+        vcni_mpi_drop_spares(domain);
     return true;
 }
 

@@ -100,7 +100,7 @@ check_delegated() {
 
 # Names in the text go stale as easily as those in blocks.
 check_names() {
-    cat "$root"/include/vicinal/*.h | grep -oE '\b(vcn|VCN)_\w+' >../.names
+    find "$root"/include "$root"/mpi/include -name '*.h' -exec cat {} + 2>/dev/null | grep -oE '\b(vcn|VCN)_\w+' >../.names
     for found in $(grep -noE '\b(vcn|VCN)_\w+' "$root/$page" | grep -v '_$' |
         awk -F : 'NR == FNR { known[$0]; next } !($2 in known)' ../.names -); do
         line=${found%:*}

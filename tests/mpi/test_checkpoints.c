@@ -198,7 +198,7 @@ int main(void) {
         cmocka_unit_test(saving_gives_the_bytes_of_the_first_format),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
         cmocka_unit_test(a_failed_save_leaves_the_last_checkpoint),
+        cmocka_unit_test(more_than_two_gigabytes_migrate_and_load),
     };
-    const struct CMUnitTest huge_tests[] = {cmocka_unit_test(more_than_two_gigabytes_migrate_and_load)};
-    return getenv("VICINAL_TEST_HUGE") ? RUN_ON_RANKS(huge_tests) : RUN_ON_RANKS(tests);
+    return run_on_ranks(__FILE__, tests, COUNT_OF(tests) - !getenv("VICINAL_TEST_HUGE"));
 }

@@ -131,6 +131,24 @@ TEST(a_body_that_spans_every_rank_makes_none_hold_the_world) {
     require(bytes_beside_a_floor(MPI_COMM_WORLD) < alone + alone / 4);
 }
 
+TEST(a_rank_that_gives_its_bodies_away_frees_their_memory) {
+    row_of_cubes *cube = fill_cube();
+    counting_allocator *allocator = counting_allocator_create();
+    vcn_mpi_domain_options options = {
+        .kind = VCN_MPI_PARTICLES, .cutoff = 1, .allocator = &allocator->interface};
+    vcn_mpi_domain *domain;
+    require_ok(vcn_mpi_domain_create(MPI_COMM_WORLD, &options, &domain, NULL));
+    vcn_mpi_bodies bodies = {.count = COUNT, .ids = cube->ids, .positions = *cube->positions};
+    require_ok(vcn_mpi_domain_update(domain, &bodies, NULL));
+    size_t full_bytes = allocator->live_bytes;
+    bodies.count = COUNT / 100;
+    require_ok(vcn_mpi_domain_update(domain, &bodies, NULL));
+    require(allocator->live_bytes < full_bytes / 10);
+    vcn_mpi_domain_destroy(domain);
+    counting_allocator_destroy(allocator);
+    free(cube);
+}
+
 static double weight_at(const double position[3]) {
     return position[1] < 0.2 ? 5 : 1;
 }
@@ -180,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_step_talks_to_neighbors_and_reduces_once),
         cmocka_unit_test(a_body_that_spans_every_rank_makes_none_hold_the_world),
+        cmocka_unit_test(a_rank_that_gives_its_bodies_away_frees_their_memory),
         cmocka_unit_test(rebalancing_evens_out_the_weights_and_the_cuts_then_stay),
     };
     return RUN_ON_RANKS(tests);

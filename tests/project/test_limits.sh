@@ -5,7 +5,7 @@
 set -eu
 cd "$(dirname "$0")/../.."
 
-find include src cli python \( -name '*.[ch]' -o -name '*.cpp' \) -exec grep -HE '[A-Z]_[A-Z_]+( =)? [(]?[0-9]' {} + | awk '
+find include src cli mpi python \( -name '*.[ch]' -o -name '*.cpp' \) -exec grep -HE '[A-Z]_[A-Z_]+( =)? [(]?[0-9]' {} + | awk '
 function stated_number(text,    parts) {
     gsub(/,/, "", text)
     if (match(text, /2\^[0-9]+/))
@@ -40,7 +40,7 @@ BEGIN { units["million"] = units["MB"] = 1e6; units["GB"] = 1e9; units["MiB"] = 
 
 FILENAME != "docs/limits.md" {
     sources[++source_count] = $0
-    if (/^include.*#define/ && $2 ~ /MAX/)
+    if (/^(mpi\/)?include.*#define/ && $2 ~ /MAX/)
         unlisted[$2] = 1
     next
 }
@@ -50,7 +50,7 @@ FILENAME != "docs/limits.md" {
     if (match($0, /<!-- .* -->/) && split(substr($0, RSTART, RLENGTH), words, " "))
         check(words[2], words[3], cells[3])
     else if (match($0, /`VCN_[A-Z_]+`/))
-        check("include", substr($0, RSTART + 1, RLENGTH - 2), cells[3])
+        check(/`VCN_MPI_/ ? "mpi" : "include", substr($0, RSTART + 1, RLENGTH - 2), cells[3])
 }
 
 END {
