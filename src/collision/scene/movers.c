@@ -70,9 +70,7 @@ typedef struct mover_jobs {
 
 static const vcni_packed_shape *shape_before(const mover_jobs *jobs, uint32_t slot) {
     const vcni_bodies *bodies = jobs->bodies;
-    uint32_t at = jobs->movers->flushed.count
-                      ? vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot))
-                      : VCNI_NONE;
+    uint32_t at = vcni_map_get(&jobs->movers->flushed_by_id, vcni_id_of(bodies, slot));
     if (at != VCNI_NONE)
         return &jobs->movers->flushed.items[at].shape;
     return vcni_is(bodies, VCNI_MOVED, slot) ? queued_shape(bodies, slot) : vcni_shape_in(bodies, slot);
@@ -101,15 +99,18 @@ static void add_word(const mover_jobs *jobs, size_t word, shape_run *run) {
     for (uint64_t slots = shared; slots;)
         by_slot[vcni_bit_take(&slots, word)] =
             VCNI_NEW_STATIC << VCNI_MOVER_FLAG_BITS | VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND;
+    // In most frames every shape has merely been moved.
+    uint64_t plain = jobs->movers->flushed.count ? 0 : lasting & bodies->flags[word][VCNI_MOVED];
+    const vcni_packed_shape *shapes = vcni_shape_in(bodies, 0), *queued = queued_shape(bodies, 0);
     size_t count = run->count;
     for (uint64_t slots = changed_in_word(bodies, word) & ~shared; slots; count++) {
         uint32_t slot = vcni_bit_take(&slots, word);
-        const vcni_packed_shape *shape = vcni_shape_in(bodies, slot);
+        const vcni_packed_shape *shape = &shapes[slot];
         bool lasts = lasting >> slot % 64 & 1;
         bool is_ground = (statics >> slot % 64 & 1) | (shape->kind == VCN_SHAPE_MESH);
         by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS |
                         (lasts ? 0U : VCNI_MOVER_IS_NEW) | (is_ground ? VCNI_MOVER_IS_GROUND : 0U);
-        run->befores[count] = lasts ? shape_before(jobs, slot) : &nothing;
+        run->befores[count] = plain >> slot % 64 & 1 ? &queued[slot] : lasts ? shape_before(jobs, slot) : &nothing;
         run->afters[count] = shape;
     }
     run->count = count;
@@ -134,17 +135,22 @@ static void movers_job(void *argument, size_t job) {
 
 bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies,
                       const vcn_tasks *tasks, const vcni_carry_kernels *kernels, float margin) {
+    vcni_u32_array *by_slot = &movers->by_slot;
+    for (size_t i = 0; i < movers->words.count; i++)
+        memset(by_slot->items + (size_t)64 * (uint32_t)movers->words.items[i], 0, sizeof(vcni_mover[64]));
     movers->words.count = movers->list.count = 0;
-    if (!VCNI_RESERVE(memory, &movers->words, bodies->word_count))
+    if (!VCNI_RESERVE(memory, &movers->words, bodies->word_count) ||
+        !VCNI_RESERVE_TIGHTLY(memory, by_slot, 64 * bodies->word_count))
         return false;
+    for (; by_slot->count < 64 * bodies->word_count; by_slot->count++)
+        by_slot->items[by_slot->count] = VCNI_UNCHANGED;
     size_t count = VCNI_FIRST_OWN_MOVER;
     VCNI_FOR_DIRTY (word, bodies) {
         movers->words.items[movers->words.count++] = (uint64_t)count << 32 | word;
         count += vcni_count_bits(changed_in_word(bodies, word) & ~new_statics_in_word(bodies, word));
     }
     if (count >> (32 - VCNI_MOVER_FLAG_BITS) ||
-        (count > movers->list.capacity && !VCNI_RESERVE_TIGHTLY(memory, &movers->list, count + count / 8)) ||
-        !VCNI_RESERVE_TIGHTLY(memory, &movers->by_slot, bodies->slot_count))
+        (count > movers->list.capacity && !VCNI_RESERVE_TIGHTLY(memory, &movers->list, count + count / 8)))
         return false;
     movers->list.count = count;
     movers->list.items[VCNI_UNCHANGED] = vcni_no_motion;

@@ -30,7 +30,7 @@ typedef struct vcni_movers {
     vcni_map flushed_by_id;
 
     VCNI_ARRAY(vcni_motion) list;
-    vcni_u32_array by_slot; // A `vcni_mover`, for the changed bodies only.
+    vcni_u32_array by_slot; // A `vcni_mover` for each. Only those in `words` may be other than VCNI_UNCHANGED.
     vcni_u64_array words;   // Each word of bodies with a change, below the position of its first mover.
 } vcni_movers;
 
@@ -46,13 +46,30 @@ void vcni_movers_forget_flushes(vcni_movers *movers);
 bool vcni_movers_find(vcni_movers *movers, vcni_memory *memory, const vcni_bodies *bodies,
                       const vcn_tasks *tasks, const vcni_carry_kernels *kernels, float margin);
 
-// Has no flags for a shape that was left alone.
-static inline vcni_mover vcni_mover_in(const vcni_movers *movers, const vcni_bodies *bodies, uint32_t slot) {
-    return vcni_is(bodies, VCNI_CHANGED, slot) ? movers->by_slot.items[slot] : VCNI_UNCHANGED;
+// What leads from an id to its mover. As a local variable it stays in registers.
+typedef struct vcni_mover_table {
+    const vcni_bodies *bodies; // NULL if each id is its slot.
+    const vcni_mover *by_slot;
+    const vcni_motion *motions;
+} vcni_mover_table;
+
+static inline vcni_mover_table vcni_mover_table_of(const vcni_movers *movers, const vcni_bodies *bodies) {
+    return (vcni_mover_table){vcni_slots_are_ids(bodies) ? NULL : bodies, movers->by_slot.items,
+                              movers->list.items};
 }
 
-static inline const vcni_motion *vcni_motion_of(const vcni_movers *movers, vcni_mover mover) {
-    return &movers->list.items[mover >> VCNI_MOVER_FLAG_BITS];
+// VCNI_UNCHANGED, with no flags, for a shape that was left alone.
+VCNI_ALWAYS_INLINE vcni_mover vcni_mover_of(vcni_mover_table table, uint32_t id) {
+    return table.by_slot[table.bodies ? vcni_find_slot(table.bodies, id) : id];
+}
+
+VCNI_ALWAYS_INLINE const vcni_motion *vcni_motion_of(vcni_mover_table table, vcni_mover mover) {
+    return &table.motions[mover >> VCNI_MOVER_FLAG_BITS];
+}
+
+VCNI_ALWAYS_INLINE vcni_pair_motion vcni_motions_of(vcni_mover_table table, vcn_pair pair) {
+    return (vcni_pair_motion){vcni_motion_of(table, vcni_mover_of(table, pair.a)),
+                              vcni_motion_of(table, vcni_mover_of(table, pair.b))};
 }
 
 // While the queue is exchanged or empty.

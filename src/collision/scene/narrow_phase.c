@@ -19,6 +19,7 @@ static bool reserve_plan(vcni_narrow_phase *narrow, size_t count) {
     size_t share_count = vcni_job_count(narrow->tasks, count, PAIRS_PER_SHARE);
     // Links between pairs have 31 bits.
     if (count >= INT32_MAX || !RESIZE_SCRATCH(memory, &narrow->plans, count) ||
+        !RESIZE_SCRATCH(memory, &narrow->due, vcni_divide_up(count, 32)) ||
         !RESIZE_SCRATCH(memory, &narrow->next_records, count + 1) ||
         !RESIZE_SCRATCH(memory, &narrow->first_grounds, mover_count) ||
         !RESIZE_SCRATCH(memory, &narrow->shares, share_count))
@@ -50,6 +51,7 @@ static void free_scratch(vcni_narrow_phase *narrow) {
     vcni_movers_free(&narrow->movers, memory);
     VCNI_FREE(memory, &narrow->keep);
     VCNI_FREE(memory, &narrow->plans);
+    VCNI_FREE(memory, &narrow->due);
     VCNI_FREE(memory, &narrow->next_records);
     VCNI_FREE(memory, &narrow->first_grounds);
     VCNI_FREE(memory, &narrow->shares);

@@ -4,7 +4,8 @@
 #include "collision/pair.h"
 #include "collision/scene/scene.h"
 
-// Jobs take stripes of the list in turn, since the dear pairs of one mesh lie side by side in it.
+// Jobs take stripes of the list in turn, since the dear pairs of one mesh lie side by side in it. A
+// stripe is a word of `due`.
 enum { STRIPE = 32 };
 
 // Fewer tests take less time than waking a thread.
@@ -118,11 +119,12 @@ static void test_job(void *argument, size_t job) {
     batches[0].count = batches[1].count = 0;
     for (size_t begin = job * STRIPE; begin < narrow->asked.count; begin += jobs->job_count * STRIPE) {
         size_t length = vcni_min_size(STRIPE, narrow->asked.count - begin);
-        uint64_t due = 0;
-        for (size_t i = 0; i < length; i++)
-            due |= (uint64_t)(!plans || plans[begin + i].state == VCNI_TO_TEST) << i;
-        while (due)
-            test_pair(narrow, batches, begin + vcni_bit_take(&due, 0));
+        for (uint64_t due = plans ? narrow->due.items[begin / STRIPE] : ((uint64_t)1 << length) - 1; due;) {
+            size_t position = begin + vcni_bit_take(&due, 0);
+            // The job may be running again, after the stage has grown.
+            if (!plans || plans[position].state == VCNI_TO_TEST)
+                test_pair(narrow, batches, position);
+        }
     }
     test_batch(narrow, &batches[0]);
     test_batch(narrow, &batches[1]);

@@ -15,12 +15,9 @@ static bool link_ground(const vcni_narrow_phase *narrow, uint32_t mover_number, 
     return next != 0;
 }
 
-static inline vcni_mover mover_of(const vcni_narrow_phase *narrow, uint32_t id) {
-    uint32_t slot = vcni_slot_of(narrow->bodies, id);
-    if (vcni_is(narrow->bodies, VCNI_CHANGED, slot))
-        return narrow->movers.by_slot.items[slot];
-    bool is_ground = vcni_is(narrow->bodies, VCNI_STATIC, slot) ||
-                     vcni_shape_in(narrow->bodies, slot)->kind == VCN_SHAPE_MESH;
+static vcni_mover unchanged_mover(const vcni_bodies *bodies, uint32_t id) {
+    uint32_t slot = vcni_slot_of(bodies, id);
+    bool is_ground = vcni_is(bodies, VCNI_STATIC, slot) || vcni_shape_in(bodies, slot)->kind == VCN_SHAPE_MESH;
     return is_ground ? VCNI_MOVER_IS_GROUND : 0;
 }
 
@@ -55,53 +52,71 @@ typedef struct pair_chunk {
 } pair_chunk;
 
 // Plans the pairs as if all were carried. Returns the old record at which the next chunk goes on.
-static const vcni_pair_record *look_up_chunk(const vcni_narrow_phase *narrow, const vcni_pair_record *old,
-                                             pair_chunk *chunk, vcni_pair_share *share) {
+static const vcni_pair_record *merge_chunk(const vcni_narrow_phase *narrow, const vcni_pair_record *old,
+                                           pair_chunk *chunk, vcni_pair_share *share) {
     const vcn_pair *pairs = narrow->asked.items + chunk->first;
     vcni_pair_plan *plans = narrow->plans.items + chunk->first;
-    size_t grounded_count = 0;
     for (size_t i = 0, count = chunk->count; i < count; i++) {
-        vcn_pair pair = pairs[i];
-        for (; vcni_pair_key(old->pair) < vcni_pair_key(pair); old++)
-            pass_over(narrow, old, share);
-        if (vcni_pair_key(old->pair) == vcni_pair_key(pair)) {
-            uint8_t old_count = (uint8_t)(old[1].first - old->first);
-            plans[i] = (vcni_pair_plan){old->first, 0, old_count, old_count, VCNI_CARRIED, false};
-            chunk->slacks[i] = old++->slack;
-        } else {
-            plans[i] = plan_newcomer(narrow, pair, share);
-            chunk->slacks[i] = 0;
+        if (memcmp(&old->pair, &pairs[i], sizeof *pairs) != 0) {
+            for (; vcni_pair_key(old->pair) < vcni_pair_key(pairs[i]); old++)
+                pass_over(narrow, old, share);
+            if (vcni_pair_key(old->pair) != vcni_pair_key(pairs[i])) {
+                plans[i] = plan_newcomer(narrow, pairs[i], share);
+                chunk->slacks[i] = 0;
+                continue;
+            }
         }
-        vcni_mover a = mover_of(narrow, pair.a), b = mover_of(narrow, pair.b);
-        chunk->motions[i] =
-            (vcni_pair_motion){vcni_motion_of(&narrow->movers, a), vcni_motion_of(&narrow->movers, b)};
-        if ((a | b) & VCNI_MOVER_IS_NEW)
-            plans[i].old_count = 0;
-        // All the pairs of a changed shape are asked about, so only then are its grounds known.
-        if ((a ^ b) & VCNI_MOVER_IS_GROUND) {
-            uint32_t number = (a & VCNI_MOVER_IS_GROUND ? b : a) >> VCNI_MOVER_FLAG_BITS;
-            chunk->grounded[grounded_count] = (uint64_t)i << 32 | number;
-            grounded_count += number != VCNI_UNCHANGED;
-        }
+        uint8_t old_count = (uint8_t)(old[1].first - old->first);
+        plans[i] = (vcni_pair_plan){old->first, 0, old_count, old_count, VCNI_CARRIED, false};
+        chunk->slacks[i] = old++->slack;
     }
-    chunk->grounded_count = grounded_count;
     return old;
+}
+
+// For a pair that is not of two shapes which have merely moved.
+static void note_oddity(const vcni_narrow_phase *narrow, pair_chunk *chunk, size_t i, vcni_mover a, vcni_mover b) {
+    vcn_pair pair = narrow->asked.items[chunk->first + i];
+    a = a == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.a) : a;
+    b = b == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.b) : b;
+    if ((a | b) & VCNI_MOVER_IS_NEW)
+        narrow->plans.items[chunk->first + i].old_count = 0;
+    // All the pairs of a changed shape are asked about, so only then are its grounds known.
+    uint32_t number = (a & VCNI_MOVER_IS_GROUND ? b : a) >> VCNI_MOVER_FLAG_BITS;
+    if ((a ^ b) & VCNI_MOVER_IS_GROUND && number != VCNI_UNCHANGED)
+        chunk->grounded[chunk->grounded_count++] = (uint64_t)i << 32 | number;
+}
+
+static void find_motions(const vcni_narrow_phase *narrow, pair_chunk *chunk) {
+    const vcn_pair *pairs = narrow->asked.items + chunk->first;
+    vcni_mover_table movers = vcni_movers_of(narrow);
+    chunk->grounded_count = 0;
+    for (size_t i = 0, count = chunk->count; i < count; i++) {
+        vcni_mover a = vcni_mover_of(movers, pairs[i].a), b = vcni_mover_of(movers, pairs[i].b);
+        chunk->motions[i] = (vcni_pair_motion){vcni_motion_of(movers, a), vcni_motion_of(movers, b)};
+        if ((a | b) & (VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND) || a == VCNI_UNCHANGED || b == VCNI_UNCHANGED)
+            note_oddity(narrow, chunk, i, a, b);
+    }
 }
 
 static void plan_chunk(const vcni_narrow_phase *narrow, pair_chunk *chunk, vcni_pair_share *share) {
     memset(chunk->slacks + chunk->count, 0, 8 * sizeof(float));
     narrow->kernels->spend_slacks(chunk->motions, chunk->count, chunk->slacks);
+    const vcn_pair *pairs = narrow->asked.items + chunk->first;
     vcni_pair_plan *plans = narrow->plans.items + chunk->first;
-    size_t test_count = 0;
-    for (size_t i = 0, first = chunk->first, count = chunk->count; i < count; i++) {
-        bool is_due = vcni_float_bits(chunk->slacks[i]) == 0;
-        plans[i].state = is_due ? VCNI_TO_TEST : VCNI_CARRIED;
-        test_count += is_due;
-        narrow->keep.items[first + i] = plans[i].count > 0;
-        narrow->next_records.items[first + i] =
-            (vcni_pair_record){narrow->asked.items[first + i], chunk->slacks[i], 0};
+    vcni_pair_record *records = narrow->next_records.items + chunk->first;
+    bool *keep = narrow->keep.items + chunk->first;
+    for (size_t begin = 0; begin < chunk->count; begin += 32) {
+        uint32_t due = 0;
+        for (size_t i = vcni_min_size(begin + 32, chunk->count); i-- > begin;) {
+            due = 2 * due + (vcni_float_bits(chunk->slacks[i]) == 0);
+            keep[i] = plans[i].count > 0;
+            records[i] = (vcni_pair_record){pairs[i], chunk->slacks[i], 0};
+        }
+        narrow->due.items[(chunk->first + begin) / 32] = due;
+        share->test_count += vcni_count_bits(due);
+        for (uint64_t rest = due; rest;)
+            plans[begin + vcni_bit_take(&rest, 0)].state = VCNI_TO_TEST;
     }
-    share->test_count += test_count;
     for (size_t k = 0; k < chunk->grounded_count; k++) {
         size_t i = (size_t)(chunk->grounded[k] >> 32);
         if (plans[i].state == VCNI_TO_TEST || plans[i].count)
@@ -116,8 +131,7 @@ static size_t first_old_record(const vcni_narrow_phase *narrow, size_t job) {
 }
 
 static void plan_job(void *argument, size_t job) {
-    // With a copy the compiler knows that no store changes a pointer.
-    const vcni_narrow_phase copy = *(const vcni_narrow_phase *)argument, *narrow = &copy;
+    const vcni_narrow_phase *narrow = argument;
     static const vcni_pair_record last = {{VCN_NO_ID, VCN_NO_ID}, 0, 0};
     const vcni_pair_record *records = narrow->records.count ? narrow->records.items : &last;
     vcni_pair_share share = {
@@ -127,7 +141,8 @@ static void plan_job(void *argument, size_t job) {
     pair_chunk chunk;
     for (chunk.first = vcni_share_start(narrow, job); chunk.first < end; chunk.first += CHUNK) {
         chunk.count = vcni_min_size(end - chunk.first, CHUNK);
-        old = look_up_chunk(narrow, old, &chunk, &share);
+        old = merge_chunk(narrow, old, &chunk, &share);
+        find_motions(narrow, &chunk);
         plan_chunk(narrow, &chunk, &share);
     }
     for (; old < records + share.old_records[1]; old++)

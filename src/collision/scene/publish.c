@@ -82,117 +82,102 @@ bool vcni_prepare_manifolds(vcni_narrow_phase *narrow) {
 // The kernels get about this many manifolds at a time.
 enum { BATCH = 64, BATCH_ROOM = BATCH + VCN_MAX_MANIFOLDS };
 
-// A tested pair, whose old manifolds are put aside until its new ones are written.
-typedef struct renewal {
-    uint32_t position, old_first;
-} renewal;
-
+// Passed by value, so that the compiler need not read it again after each store.
 typedef struct writer {
-    vcni_narrow_phase narrow;
+    const vcni_narrow_phase *narrow;
+    const vcni_pair_plan *plans;
+    vcni_pair_record *records;
+    vcni_mover_table movers;
     vcn_manifold *manifolds;
-    const vcn_manifold *spill;
+    const vcn_manifold *old, *spill;
+    size_t old_count;
     spilled_ranges spilled;
-
-    size_t carried_count, renewal_count, old_count;
-    vcni_moved_manifold carried[BATCH_ROOM];
-    renewal renewals[BATCH];
-    vcn_manifold old[BATCH_ROOM];
 } writer;
 
-static inline const vcn_manifold *old_manifold(const writer *job, size_t position) {
-    if (position - job->spilled.first[0] < job->spilled.count[0])
+VCNI_ALWAYS_INLINE const vcn_manifold *old_manifold(const writer *job, size_t position) {
+    if (job->spill && position - job->spilled.first[0] < job->spilled.count[0])
         return job->spill + (position - job->spilled.first[0]);
-    if (position - job->spilled.first[1] < job->spilled.count[1])
+    if (job->spill && position - job->spilled.first[1] < job->spilled.count[1])
         return job->spill + job->spilled.count[0] + (position - job->spilled.first[1]);
-    return job->narrow.manifolds.items + position;
+    return job->old + position;
 }
 
-// Fetches an old manifold of the next queue, in the direction in which the job goes through them.
-VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t position, const vcni_pair_plan *plan) {
-    bool goes_back = job->narrow.next_records.items[position].first > plan->old_first;
-    size_t next = goes_back ? (size_t)plan->old_first - BATCH : (size_t)plan->old_first + BATCH;
-    for (size_t line = 0; next < job->narrow.manifolds.count && line < sizeof(vcn_manifold); line += 64)
-        vcni_prefetch((const char *)&job->narrow.manifolds.items[next] + line);
+// Fetches an old manifold of the next batch, in the direction in which the job goes through them.
+VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t old_first, size_t first) {
+    size_t next = first > old_first ? old_first - BATCH : old_first + BATCH;
+    for (size_t line = 0; next < job->old_count && line < sizeof(vcn_manifold); line += 64)
+        vcni_prefetch((const char *)&job->old[next] + line);
 }
 
-static void finish_renewals(writer *job) {
-    const vcni_narrow_phase *narrow = &job->narrow;
-    vcni_moved_manifold matches[BATCH_ROOM];
-    size_t match_count = 0;
-    for (size_t i = 0; i < job->renewal_count; i++) {
-        const vcni_pair_plan plan = narrow->plans.items[job->renewals[i].position];
-        const vcni_pair_record record = narrow->next_records.items[job->renewals[i].position];
-        const vcn_manifold *old = job->old + job->renewals[i].old_first;
-        vcn_manifold *to = job->manifolds + record.first;
-        vcni_pair_motion motions = vcni_motions_of(narrow, record.pair);
+static void put_aside(writer job, const uint32_t *positions, size_t count, vcn_manifold *old) {
+    const vcn_manifold *resting = job.narrow->resting.pool.items;
+    for (const uint32_t *position = positions; position < positions + count; position++) {
+        const vcni_pair_plan plan = job.plans[*position];
+        prefetch_ahead(&job, plan.old_first, job.records[*position].first);
+        for (size_t i = plan.old_first; i < plan.old_first + plan.old_count; i++)
+            *old++ = plan.wakes ? resting[i] : *old_manifold(&job, i);
+    }
+}
+
+static void write_carried(writer job, const uint32_t *positions, size_t count) {
+    vcni_moved_manifold items[BATCH_ROOM], *item = items;
+    for (const uint32_t *position = positions; position < positions + count; position++) {
+        const vcni_pair_record record = job.records[*position];
+        size_t old_first = job.plans[*position].old_first, left = job.plans[*position].count;
+        vcni_pair_motion motions = vcni_motions_of(job.movers, record.pair);
+        prefetch_ahead(&job, old_first, record.first);
+        for (size_t step = 0; left--; step++, item++) {
+            size_t i = record.first > old_first ? left : step;
+            const vcn_manifold *from = old_manifold(&job, old_first + i);
+            item->motions = motions;
+            item->manifold = &job.manifolds[record.first + i];
+            if (from != item->manifold)
+                *item->manifold = *from;
+        }
+    }
+    job.narrow->kernels->carry(items, (size_t)(item - items));
+}
+
+// `old` is what `put_aside` left.
+static void write_tested(writer job, const uint32_t *positions, size_t count, const vcn_manifold *old) {
+    const vcni_narrow_phase *narrow = job.narrow;
+    vcni_moved_manifold items[BATCH_ROOM];
+    size_t item_count = 0;
+    for (const uint32_t *position = positions; position < positions + count; position++) {
+        const vcni_pair_plan plan = job.plans[*position];
+        const vcni_pair_record record = job.records[*position];
+        vcn_manifold *to = job.manifolds + record.first;
+        vcni_pair_motion motions = vcni_motions_of(job.movers, record.pair);
         uint32_t at = vcni_stage_get(&narrow->stage, plan.staged, record.pair, to);
         if ((plan.count | plan.old_count) == 1) {
-            matches[match_count] = (vcni_moved_manifold){motions, to, old};
-            match_count += plan.old_count;
-            continue;
+            items[item_count] = (vcni_moved_manifold){motions, to, old};
+            item_count += plan.old_count;
+        } else {
+            for (size_t i = 1; i < plan.count; i++)
+                at = vcni_stage_get(&narrow->stage, at, record.pair, to + i);
+            item_count += vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, items + item_count);
         }
-        for (size_t k = 1; k < plan.count; k++)
-            at = vcni_stage_get(&narrow->stage, at, record.pair, to + k);
-        match_count +=
-            vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, matches + match_count);
+        old += plan.old_count;
     }
-    match_count = narrow->kernels->match(matches, match_count);
-    for (const vcni_moved_manifold *item = matches; item < matches + match_count; item++) {
+    item_count = narrow->kernels->match(items, item_count);
+    for (const vcni_moved_manifold *item = items; item < items + item_count; item++) {
         const vcni_packed_shape *shapes[2] = {vcni_shape_of(narrow, item->manifold->a),
                                               vcni_shape_of(narrow, item->manifold->b)};
         vcni_keep_old_points(narrow->kernels, item, shapes, narrow->collider.margin);
     }
-    job->renewal_count = job->old_count = 0;
-}
-
-static inline void put_aside(writer *job, size_t position, const vcni_pair_plan *plan) {
-    job->renewals[job->renewal_count++] = (renewal){(uint32_t)position, (uint32_t)job->old_count};
-    prefetch_ahead(job, position, plan);
-    for (size_t i = 0; i < plan->old_count; i++)
-        job->old[job->old_count++] = plan->wakes ? job->narrow.resting.pool.items[plan->old_first + i]
-                                                 : *old_manifold(job, plan->old_first + i);
-}
-
-static inline void carry_pair(writer *job, size_t position, const vcni_pair_plan *plan) {
-    const vcni_pair_record *record = &job->narrow.next_records.items[position];
-    vcni_pair_motion motions = vcni_motions_of(&job->narrow, record->pair);
-    vcn_manifold *to = job->manifolds + record->first;
-    prefetch_ahead(job, position, plan);
-    for (size_t step = 0, count = plan->count; step < count; step++) {
-        size_t i = record->first > plan->old_first ? count - 1 - step : step;
-        const vcn_manifold *from = old_manifold(job, plan->old_first + i);
-        if (from != &to[i])
-            to[i] = *from;
-        vcni_moved_manifold *item = &job->carried[job->carried_count++];
-        item->motions = motions;
-        item->manifold = &to[i];
-    }
 }
 
 // Pairs that have manifolds, in the order in which their old ones must be read.
-typedef struct pair_queue {
-    size_t count, load; // The load counts old or new manifolds, whichever a pair has more of.
-    uint32_t positions[BATCH];
-} pair_queue;
+typedef struct pair_batch {
+    uint32_t tested[BATCH], carried[BATCH];
+} pair_batch;
 
 // The tested pairs read before the carried ones shift, and write after them.
-static void write_queue(writer *job, pair_queue *queue) {
-    const vcni_pair_plan *plans = job->narrow.plans.items;
-    uint32_t tested[BATCH], carried[BATCH];
-    size_t tested_count = 0, carried_count = 0;
-    for (size_t i = 0; i < queue->count; i++) {
-        uint32_t position = tested[tested_count] = carried[carried_count] = queue->positions[i];
-        tested_count += plans[position].state == VCNI_TESTED;
-        carried_count += plans[position].state != VCNI_TESTED;
-    }
-    queue->count = queue->load = 0;
-    for (size_t i = 0; i < tested_count; i++)
-        put_aside(job, tested[i], &plans[tested[i]]);
-    for (size_t i = 0; i < carried_count; i++)
-        carry_pair(job, carried[i], &plans[carried[i]]);
-    job->narrow.kernels->carry(job->carried, job->carried_count);
-    job->carried_count = 0;
-    finish_renewals(job);
+static void write_batch(const writer *job, const pair_batch *batch, size_t tested_count, size_t carried_count) {
+    vcn_manifold old[BATCH_ROOM];
+    put_aside(*job, batch->tested, tested_count, old);
+    write_carried(*job, batch->carried, carried_count);
+    write_tested(*job, batch->tested, tested_count, old);
 }
 
 static void write_job(void *argument, size_t job) {
@@ -200,14 +185,18 @@ static void write_job(void *argument, size_t job) {
     const vcni_pair_share *share = &narrow->shares.items[job];
     const vcni_pair_plan *plans = narrow->plans.items;
     vcni_pair_record *records = narrow->next_records.items;
-    writer own;
-    own.narrow = *narrow;
-    own.manifolds = narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items;
-    own.spill = narrow->spill.count ? narrow->spill.items + share->spill : NULL;
-    own.spilled = spilled_by(narrow, share);
-    own.carried_count = own.renewal_count = own.old_count = 0;
-    pair_queue queue;
-    queue.count = queue.load = 0;
+    const writer own = {narrow,
+                        plans,
+                        records,
+                        vcni_movers_of(narrow),
+                        narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items,
+                        narrow->manifolds.items,
+                        narrow->spill.count ? narrow->spill.items + share->spill : NULL,
+                        narrow->manifolds.count,
+                        spilled_by(narrow, share)};
+    pair_batch batch;
+    size_t tested_count = 0, carried_count = 0;
+    size_t load = 0; // Of each pair, the old or the new manifolds, whichever are more.
     size_t begin = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1);
     size_t new_end = share->first, old_end = share->old_manifolds[0];
     while (begin < end) {
@@ -220,15 +209,19 @@ static void write_job(void *argument, size_t job) {
             old_end = has_old_in_array(plan) ? plan->old_first + plan->old_count : old_end;
         } while (stop < end && new_end > old_end);
         for (size_t i = stop; i-- > begin;) {
-            queue.positions[queue.count] = (uint32_t)i;
-            queue.count += plans[i].count > 0;
-            queue.load += vcni_max_size(plans[i].count, plans[i].old_count);
-            if (queue.load >= BATCH)
-                write_queue(&own, &queue);
+            const vcni_pair_plan plan = plans[i];
+            batch.tested[tested_count] = batch.carried[carried_count] = (uint32_t)i;
+            tested_count += (plan.count > 0) & (plan.state == VCNI_TESTED);
+            carried_count += (plan.count > 0) & (plan.state != VCNI_TESTED);
+            load += vcni_max_size(plan.count, plan.old_count);
+            if (load >= BATCH) {
+                write_batch(&own, &batch, tested_count, carried_count);
+                tested_count = carried_count = load = 0;
+            }
         }
         begin = stop;
     }
-    write_queue(&own, &queue);
+    write_batch(&own, &batch, tested_count, carried_count);
 }
 
 // The sleepers' manifolds are about to be overwritten.

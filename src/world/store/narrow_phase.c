@@ -5,25 +5,79 @@
 
 #include "base/sort.h"
 
-static bool has_changed_body(const vcni_broad_phase *broad, uint32_t slot) {
-    return vcni_is(broad->bodies, VCNI_CHANGED, vcni_edge_body(&broad->store, 2 * slot)) ||
-           vcni_is(broad->bodies, VCNI_CHANGED, vcni_edge_body(&broad->store, 2 * slot + 1));
+// Of 64 asked pairs each.
+enum { WORDS_PER_JOB = 32 };
+
+// Jobs that set a bit in the broad phase's `keys` for some of the asked pairs.
+typedef struct mark_jobs {
+    const vcni_broad_phase *broad;
+    const bool *keep; // If given, those that begin or end are marked, and else those that are outdated.
+    bool have_the_same_changed;
+    size_t job_count;
+} mark_jobs;
+
+static uint64_t mark_word(const mark_jobs *jobs, size_t first, size_t count) {
+    const vcni_store *store = &jobs->broad->store;
+    const vcni_bodies *bodies = jobs->broad->bodies;
+    const uint32_t *slots = store->asked_slots.items + first;
+    uint64_t marks = 0;
+    if (jobs->keep) {
+        for (size_t i = count; i-- > 0;)
+            marks = 2 * marks + (jobs->keep[first + i] != vcni_pair_is(store, VCNI_TOUCHING, slots[i]));
+        return marks;
+    }
+    for (size_t i = count; i-- > 0;)
+        marks = 2 * marks + !vcni_pair_is(store, VCNI_OVERLAPPING, slots[i]);
+    for (size_t i = 0; !jobs->have_the_same_changed && i < count; i++)
+        if (!vcni_is(bodies, VCNI_CHANGED, vcni_edge_body(store, 2 * slots[i])) &&
+            !vcni_is(bodies, VCNI_CHANGED, vcni_edge_body(store, 2 * slots[i] + 1)))
+            marks |= (uint64_t)1 << i;
+    return marks;
 }
 
-static void drop_outdated(vcni_broad_phase *broad, bool have_the_same_changed) {
+static void mark_job(void *argument, size_t job) {
+    const mark_jobs *jobs = argument;
+    const vcni_u64_array *words = &jobs->broad->keys;
+    size_t count = jobs->broad->store.asked.count;
+    size_t end = vcni_job_start(words->count, job + 1, jobs->job_count);
+    for (size_t word = vcni_job_start(words->count, job, jobs->job_count); word < end; word++)
+        words->items[word] = mark_word(jobs, 64 * word, vcni_min_size(count - 64 * word, 64));
+}
+
+static bool mark_asked(vcni_broad_phase *broad, mark_jobs jobs) {
+    if (!VCNI_RESIZE(&broad->settings->memory, &broad->keys, vcni_divide_up(broad->store.asked.count, 64)))
+        return false;
+    jobs.job_count = vcni_job_count(&broad->settings->tasks, broad->keys.count, WORDS_PER_JOB);
+    vcni_run_jobs(&broad->settings->tasks, mark_job, &jobs, jobs.job_count);
+    return true;
+}
+
+static void move_asked(vcni_store *store, size_t to, size_t from, size_t count) {
+    if (to == from || count == 0)
+        return;
+    memmove(store->asked.items + to, store->asked.items + from, count * sizeof(vcn_pair));
+    memmove(store->asked_slots.items + to, store->asked_slots.items + from, count * sizeof(uint32_t));
+}
+
+static bool drop_outdated(vcni_broad_phase *broad, bool have_the_same_changed) {
     vcni_store *store = &broad->store;
-    size_t kept = 0;
-    for (size_t i = 0; i < store->asked.count; i++) {
-        uint32_t slot = store->asked_slots.items[i];
-        if (!vcni_pair_is(store, VCNI_OVERLAPPING, slot) ||
-            !(have_the_same_changed || has_changed_body(broad, slot))) {
-            vcni_pair_set(store, VCNI_ASKED, slot, false);
-            continue;
+    if (have_the_same_changed && broad->flips.count == 0)
+        return true;
+    if (!mark_asked(broad, (mark_jobs){broad, .have_the_same_changed = have_the_same_changed}))
+        return false;
+    size_t kept = 0, next = 0;
+    for (size_t word = 0; word < broad->keys.count; word++) {
+        for (uint64_t marks = broad->keys.items[word]; marks; next++) {
+            size_t outdated = vcni_bit_take(&marks, word);
+            vcni_pair_set(store, VCNI_ASKED, store->asked_slots.items[outdated], false);
+            move_asked(store, kept, next, outdated - next);
+            kept += outdated - next;
+            next = outdated;
         }
-        store->asked.items[kept] = store->asked.items[i];
-        store->asked_slots.items[kept++] = slot;
     }
-    store->asked.count = store->asked_slots.count = kept;
+    move_asked(store, kept, next, store->asked.count - next);
+    store->asked.count = store->asked_slots.count = kept + store->asked.count - next;
+    return true;
 }
 
 // Lists in the broad phase's `changed` the bodies that changed now but not in the last update, and says
@@ -110,13 +164,30 @@ static bool merge_newcomers(vcni_broad_phase *broad) {
     while (count > 0) {
         uint32_t slot = (uint32_t)keys[count - 1];
         vcn_pair pair = vcni_stored_pair(store, broad->bodies, slot);
-        for (; old > 0 && vcni_pair_key(pairs[old - 1]) > vcni_pair_key(pair); old--) {
-            pairs[old - 1 + count] = pairs[old - 1];
-            slots[old - 1 + count] = slots[old - 1];
-        }
+        size_t place = old;
+        while (place >= 8 && vcni_pair_key(pairs[place - 8]) > vcni_pair_key(pair))
+            place -= 8;
+        while (place > 0 && vcni_pair_key(pairs[place - 1]) > vcni_pair_key(pair))
+            place--;
+        move_asked(store, place + count, place, old - place);
+        old = place;
         count--;
         pairs[old + count] = pair;
         slots[old + count] = slot;
+    }
+    return true;
+}
+
+static bool list_flips(vcni_broad_phase *broad, const bool *keep) {
+    vcni_u32_array *flips = &broad->flips;
+    if (!mark_asked(broad, (mark_jobs){broad, .keep = keep}))
+        return false;
+    for (size_t word = 0; word < broad->keys.count; word++) {
+        for (uint64_t marks = broad->keys.items[word]; marks;) {
+            if (!VCNI_RESERVE(&broad->settings->memory, flips, flips->count + 64))
+                return false;
+            flips->items[flips->count++] = broad->store.asked_slots.items[vcni_bit_take(&marks, word)];
+        }
     }
     return true;
 }
@@ -127,6 +198,8 @@ static bool ask(vcni_broad_phase *broad) {
     vcni_answers answers;
     if (!vcni_begin_asking(&answers, broad->settings, vcni_pairs_of(&store->asked)))
         return false;
+    if (answers.of_scene)
+        return list_flips(broad, answers.of_scene);
     for (size_t begin = 0; begin < store->asked.count; begin += VCNI_NARROW_PHASE_BATCH) {
         size_t count = vcni_min_size(store->asked.count - begin, VCNI_NARROW_PHASE_BATCH);
         if (!VCNI_RESERVE(&broad->settings->memory, flips, flips->count + count))
@@ -144,10 +217,8 @@ static bool ask(vcni_broad_phase *broad) {
 
 vcn_status vcni_store_ask_narrow_phase(vcni_broad_phase *broad) {
     bool have_the_same_changed = false;
-    if (!compare_changed_bodies(broad, &have_the_same_changed))
-        return VCN_ERROR_MEMORY;
-    drop_outdated(broad, have_the_same_changed);
-    if (!find_newcomers(broad))
+    if (!compare_changed_bodies(broad, &have_the_same_changed) ||
+        !drop_outdated(broad, have_the_same_changed) || !find_newcomers(broad))
         return VCN_ERROR_MEMORY;
     if (broad->store.asked.count + broad->keys.count > broad->settings->max_pairs)
         return VCN_ERROR_LIMIT;
