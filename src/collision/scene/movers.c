@@ -110,7 +110,9 @@ static void add_word(const mover_jobs *jobs, size_t word, shape_run *run) {
         bool is_ground = (statics >> slot % 64 & 1) | (shape->kind == VCN_SHAPE_MESH);
         by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS |
                         (lasts ? 0U : VCNI_MOVER_IS_NEW) | (is_ground ? VCNI_MOVER_IS_GROUND : 0U);
-        run->befores[count] = plain >> slot % 64 & 1 ? &queued[slot] : lasts ? shape_before(jobs, slot) : &nothing;
+        run->befores[count] = plain >> slot % 64 & 1 ? &queued[slot]
+                              : lasts                ? shape_before(jobs, slot)
+                                                     : &nothing;
         run->afters[count] = shape;
     }
     run->count = count;

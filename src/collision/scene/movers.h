@@ -30,8 +30,9 @@ typedef struct vcni_movers {
     vcni_map flushed_by_id;
 
     VCNI_ARRAY(vcni_motion) list;
-    vcni_u32_array by_slot; // A `vcni_mover` for each. Only those in `words` may be other than VCNI_UNCHANGED.
-    vcni_u64_array words;   // Each word of bodies with a change, below the position of its first mover.
+    vcni_u32_array
+        by_slot;          // A `vcni_mover` for each. Only those in `words` may be other than VCNI_UNCHANGED.
+    vcni_u64_array words; // Each word of bodies with a change, below the position of its first mover.
 } vcni_movers;
 
 // Call it before a flush, which forgets the shapes that it replaces. False if memory ran out.
@@ -70,6 +71,12 @@ VCNI_ALWAYS_INLINE const vcni_motion *vcni_motion_of(vcni_mover_table table, vcn
 VCNI_ALWAYS_INLINE vcni_pair_motion vcni_motions_of(vcni_mover_table table, vcn_pair pair) {
     return (vcni_pair_motion){vcni_motion_of(table, vcni_mover_of(table, pair.a)),
                               vcni_motion_of(table, vcni_mover_of(table, pair.b))};
+}
+
+// A list of pairs goes through their a in order, but their b lie anywhere.
+VCNI_ALWAYS_INLINE void vcni_prefetch_motion(const vcni_motion *motion) {
+    vcni_prefetch(motion);
+    vcni_prefetch(&motion->error);
 }
 
 // While the queue is exchanged or empty.

@@ -63,7 +63,7 @@ typedef struct vcni_narrow_phase {
     vcn_pairs asked; // In the first half only.
     VCNI_ARRAY(bool) keep;
     VCNI_ARRAY(vcni_pair_plan) plans;
-    vcni_u32_array due; // A bit for each that has no slack left.
+    vcni_u32_array due;             // A bit for each that has no slack left.
     vcni_record_array next_records; // Until the second half, `first` links the grounds of a shape.
 
     VCNI_ARRAY(vcni_atomic) first_grounds; // For each mover: one more than the position of a pair, or 0.
@@ -110,7 +110,8 @@ static inline bool vcni_run_tests(vcni_narrow_phase *narrow, vcn_task_fn *job, v
 
 // No two shares have bits in one word of `due`.
 static inline size_t vcni_share_start(const vcni_narrow_phase *narrow, size_t job) {
-    return vcni_min_size(32 * vcni_job_start(narrow->due.count, job, narrow->shares.count), narrow->plans.count);
+    return vcni_min_size(32 * vcni_job_start(narrow->due.count, job, narrow->shares.count),
+                         narrow->plans.count);
 }
 
 static inline const vcni_packed_shape *vcni_shape_of(const vcni_narrow_phase *narrow, uint32_t id) {

@@ -81,10 +81,17 @@ typedef struct test_jobs {
     size_t job_count;
 } test_jobs;
 
+// A pair that is about to be tested, and whose shapes are on their way to the cache.
+typedef struct due_pair {
+    size_t position;
+    const vcni_packed_shape *a, *b;
+} due_pair;
+
 // `batches` has one for pairs that get no manifolds, and one for those that do.
-static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2], size_t position) {
+static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2], const due_pair *due) {
+    size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
-    const vcni_packed_shape *a = vcni_shape_of(narrow, pair.a), *b = vcni_shape_of(narrow, pair.b);
+    const vcni_packed_shape *a = due->a, *b = due->b;
     int mesh_count = (a->kind == VCN_SHAPE_MESH) + (b->kind == VCN_SHAPE_MESH);
     bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
     bool wants_points = narrow->collider.wants_points;
@@ -109,22 +116,39 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2],
     }
 }
 
+// Returns the end of the list.
+static due_pair *list_stripe(const vcni_narrow_phase *narrow, size_t begin, due_pair *next) {
+    const vcni_pair_plan *plans = narrow->plans.items;
+    size_t length = vcni_min_size(STRIPE, narrow->asked.count - begin);
+    for (uint64_t due = plans ? narrow->due.items[begin / STRIPE] : ((uint64_t)1 << length) - 1; due;) {
+        size_t position = begin + vcni_bit_take(&due, 0);
+        vcn_pair pair = narrow->asked.items[position];
+        *next = (due_pair){position, vcni_shape_of(narrow, pair.a), vcni_shape_of(narrow, pair.b)};
+        vcni_prefetch(&next->a->flags);
+        vcni_prefetch(next->b);
+        vcni_prefetch(&next->b->flags);
+        if (plans)
+            vcni_prefetch(&narrow->next_records.items[position]);
+        // The job may be running again, after the stage has grown.
+        next += !plans || plans[position].state == VCNI_TO_TEST;
+    }
+    return next;
+}
+
 static void test_job(void *argument, size_t job) {
     const test_jobs *jobs = argument;
     vcni_narrow_phase *narrow = jobs->narrow;
-    const vcni_pair_plan *plans = narrow->plans.items;
     convex_batch batches[2];
     batches[0].collider = &jobs->without_points;
     batches[1].collider = &narrow->collider;
     batches[0].count = batches[1].count = 0;
-    for (size_t begin = job * STRIPE; begin < narrow->asked.count; begin += jobs->job_count * STRIPE) {
-        size_t length = vcni_min_size(STRIPE, narrow->asked.count - begin);
-        for (uint64_t due = plans ? narrow->due.items[begin / STRIPE] : ((uint64_t)1 << length) - 1; due;) {
-            size_t position = begin + vcni_bit_take(&due, 0);
-            // The job may be running again, after the stage has grown.
-            if (!plans || plans[position].state == VCNI_TO_TEST)
-                test_pair(narrow, batches, position);
-        }
+    for (size_t begin = job * STRIPE; begin < narrow->asked.count;) {
+        due_pair due[3 * STRIPE], *end = due;
+        for (; begin < narrow->asked.count && end - due <= (ptrdiff_t)2 * STRIPE;
+             begin += jobs->job_count * STRIPE)
+            end = list_stripe(narrow, begin, end);
+        for (const due_pair *next = due; next < end; next++)
+            test_pair(narrow, batches, next);
     }
     test_batch(narrow, &batches[0]);
     test_batch(narrow, &batches[1]);

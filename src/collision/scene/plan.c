@@ -17,7 +17,8 @@ static bool link_ground(const vcni_narrow_phase *narrow, uint32_t mover_number, 
 
 static vcni_mover unchanged_mover(const vcni_bodies *bodies, uint32_t id) {
     uint32_t slot = vcni_slot_of(bodies, id);
-    bool is_ground = vcni_is(bodies, VCNI_STATIC, slot) || vcni_shape_in(bodies, slot)->kind == VCN_SHAPE_MESH;
+    bool is_ground =
+        vcni_is(bodies, VCNI_STATIC, slot) || vcni_shape_in(bodies, slot)->kind == VCN_SHAPE_MESH;
     return is_ground ? VCNI_MOVER_IS_GROUND : 0;
 }
 
@@ -74,7 +75,8 @@ static const vcni_pair_record *merge_chunk(const vcni_narrow_phase *narrow, cons
 }
 
 // For a pair that is not of two shapes which have merely moved.
-static void note_oddity(const vcni_narrow_phase *narrow, pair_chunk *chunk, size_t i, vcni_mover a, vcni_mover b) {
+static void note_oddity(const vcni_narrow_phase *narrow, pair_chunk *chunk, size_t i, vcni_mover a,
+                        vcni_mover b) {
     vcn_pair pair = narrow->asked.items[chunk->first + i];
     a = a == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.a) : a;
     b = b == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.b) : b;
@@ -93,7 +95,9 @@ static void find_motions(const vcni_narrow_phase *narrow, pair_chunk *chunk) {
     for (size_t i = 0, count = chunk->count; i < count; i++) {
         vcni_mover a = vcni_mover_of(movers, pairs[i].a), b = vcni_mover_of(movers, pairs[i].b);
         chunk->motions[i] = (vcni_pair_motion){vcni_motion_of(movers, a), vcni_motion_of(movers, b)};
-        if ((a | b) & (VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND) || a == VCNI_UNCHANGED || b == VCNI_UNCHANGED)
+        vcni_prefetch_motion(vcni_motion_of(movers, b));
+        if ((a | b) & (VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND) || a == VCNI_UNCHANGED ||
+            b == VCNI_UNCHANGED)
             note_oddity(narrow, chunk, i, a, b);
     }
 }
@@ -107,8 +111,8 @@ static void plan_chunk(const vcni_narrow_phase *narrow, pair_chunk *chunk, vcni_
     bool *keep = narrow->keep.items + chunk->first;
     for (size_t begin = 0; begin < chunk->count; begin += 32) {
         uint32_t due = 0;
-        for (size_t i = vcni_min_size(begin + 32, chunk->count); i-- > begin;) {
-            due = 2 * due + (vcni_float_bits(chunk->slacks[i]) == 0);
+        for (size_t i = begin, end = vcni_min_size(begin + 32, chunk->count); i < end; i++) {
+            due |= (uint32_t)(vcni_float_bits(chunk->slacks[i]) == 0) << i % 32;
             keep[i] = plans[i].count > 0;
             records[i] = (vcni_pair_record){pairs[i], chunk->slacks[i], 0};
         }

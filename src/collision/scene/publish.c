@@ -111,9 +111,12 @@ VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t old_first, size
 
 static void put_aside(writer job, const uint32_t *positions, size_t count, vcn_manifold *old) {
     const vcn_manifold *resting = job.narrow->resting.pool.items;
+    const uint32_t *stage = job.narrow->stage.words.items;
     for (const uint32_t *position = positions; position < positions + count; position++) {
         const vcni_pair_plan plan = job.plans[*position];
         prefetch_ahead(&job, plan.old_first, job.records[*position].first);
+        vcni_prefetch(stage + plan.staged);
+        vcni_prefetch(stage + plan.staged + vcni_staged_size(1));
         for (size_t i = plan.old_first; i < plan.old_first + plan.old_count; i++)
             *old++ = plan.wakes ? resting[i] : *old_manifold(&job, i);
     }
@@ -125,6 +128,7 @@ static void write_carried(writer job, const uint32_t *positions, size_t count) {
         const vcni_pair_record record = job.records[*position];
         size_t old_first = job.plans[*position].old_first, left = job.plans[*position].count;
         vcni_pair_motion motions = vcni_motions_of(job.movers, record.pair);
+        vcni_prefetch_motion(motions.b);
         prefetch_ahead(&job, old_first, record.first);
         for (size_t step = 0; left--; step++, item++) {
             size_t i = record.first > old_first ? left : step;
@@ -148,6 +152,7 @@ static void write_tested(writer job, const uint32_t *positions, size_t count, co
         const vcni_pair_record record = job.records[*position];
         vcn_manifold *to = job.manifolds + record.first;
         vcni_pair_motion motions = vcni_motions_of(job.movers, record.pair);
+        vcni_prefetch_motion(motions.b);
         uint32_t at = vcni_stage_get(&narrow->stage, plan.staged, record.pair, to);
         if ((plan.count | plan.old_count) == 1) {
             items[item_count] = (vcni_moved_manifold){motions, to, old};
@@ -155,7 +160,8 @@ static void write_tested(writer job, const uint32_t *positions, size_t count, co
         } else {
             for (size_t i = 1; i < plan.count; i++)
                 at = vcni_stage_get(&narrow->stage, at, record.pair, to + i);
-            item_count += vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, items + item_count);
+            item_count +=
+                vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, items + item_count);
         }
         old += plan.old_count;
     }
@@ -173,7 +179,8 @@ typedef struct pair_batch {
 } pair_batch;
 
 // The tested pairs read before the carried ones shift, and write after them.
-static void write_batch(const writer *job, const pair_batch *batch, size_t tested_count, size_t carried_count) {
+static void write_batch(const writer *job, const pair_batch *batch, size_t tested_count,
+                        size_t carried_count) {
     vcn_manifold old[BATCH_ROOM];
     put_aside(*job, batch->tested, tested_count, old);
     write_carried(*job, batch->carried, carried_count);

@@ -44,7 +44,8 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
         while (index--);
     } else {
         manifold = narrow->manifolds.items[plan->old_first + index];
-        narrow->kernels->carry(&(vcni_moved_manifold){vcni_motions_of(vcni_movers_of(narrow), pair), &manifold, NULL}, 1);
+        narrow->kernels->carry(
+            &(vcni_moved_manifold){vcni_motions_of(vcni_movers_of(narrow), pair), &manifold, NULL}, 1);
     }
     vcni_fresh_manifold fresh = {.point_count = manifold.point_count};
     memcpy(fresh.normal, manifold.normal, sizeof fresh.normal);
@@ -272,7 +273,8 @@ static void seams_job(void *argument, size_t job) {
             continue;
         vcn_pair pair = narrow->asked.items[link - 1];
         ground_group group;
-        group.id = vcni_mover_of(vcni_movers_of(narrow), pair.a) >> VCNI_MOVER_FLAG_BITS == number ? pair.a : pair.b;
+        group.id =
+            vcni_mover_of(vcni_movers_of(narrow), pair.a) >> VCNI_MOVER_FLAG_BITS == number ? pair.a : pair.b;
         group.first_link = link;
         group.shape = vcni_shape_of(narrow, group.id);
         if (!gather_grounds(narrow, &group) || smooth_group(narrow, &group))
