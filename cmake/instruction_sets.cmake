@@ -84,6 +84,10 @@ else()
     # and then reorders their loads and stores as if they could not.
     vicinal_add_kernels(scalar any $<$<C_COMPILER_ID:GNU>:-fno-strict-aliasing>)
 endif()
+# The loops of these are long, so unrolling them would only cost room.
+set(long_kernels ${kernel_sources})
+list(FILTER long_kernels INCLUDE REGEX "/src/collision/manifold/kernels/")
+set_source_files_properties(${long_kernels} PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-unroll-loops>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
     target_compile_definitions(vicinal PRIVATE VCNI_SIMD128_KERNELS)
     vicinal_add_kernels(simd128 any -msimd128)

@@ -308,6 +308,9 @@ static void finish_target(collector *all) {
         if (!deepest->has_point)
             ground->collider->kernels->measure_pieces(
                 ground->shape, ground->targets, ground->collider->margin, ground->size, true, deepest, 1);
+        // Where the shape just touches a rim, that may have found any of many normals.
+        if (deepest->state & VCNI_PIECE_ON_FACE)
+            memcpy(deepest->normal, deepest->face, sizeof deepest->normal);
         if (all->is_deepest_beneath && needs_mending(ground, deepest))
             vcni_mend_seam(ground, deepest);
         add_own_point(all, deepest);
