@@ -27,19 +27,34 @@ static inline void conclude(const vcni_narrow_phase *narrow, size_t position, fl
     plan->state = VCNI_TESTED;
 }
 
+// Each pair of kinds has a batch of its own, so that all lanes are filled. The last is for the pairs that get
+// no manifolds in a scene that keeps them.
+enum {
+    BATCH = 128,
+    CONVEX_KINDS = VCN_SHAPE_HULL + 1,
+    BATCH_COUNT = CONVEX_KINDS * (CONVEX_KINDS + 1) / 2 + 1
+};
+
+_Static_assert((int)BATCH <= (int)VCNI_COLLIDE_BATCH, "They are collided in one call.");
+
 typedef struct convex_batch {
     const vcni_collider *collider;
     size_t count;
-    size_t positions[VCNI_COLLIDE_BATCH];
-    const vcni_packed_shape *firsts[VCNI_COLLIDE_BATCH], *seconds[VCNI_COLLIDE_BATCH];
+    uint32_t positions[BATCH];
+    const vcni_packed_shape *firsts[BATCH], *seconds[BATCH];
 } convex_batch;
+
+static inline size_t batch_of(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    size_t low = vcni_min_size(a->kind, b->kind), high = vcni_max_size(a->kind, b->kind);
+    return high * (high + 1) / 2 + low;
+}
 
 static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
     size_t count = batch->count, size = 0;
     if (!count)
         return;
     batch->count = 0;
-    vcni_collision results[VCNI_COLLIDE_BATCH];
+    vcni_collision results[BATCH];
     vcni_collide_convex(batch->collider, batch->firsts, batch->seconds, count, results);
     for (size_t i = 0; i < count; i++) {
         narrow->keep.items[batch->positions[i]] = results[i].is_within;
@@ -87,19 +102,18 @@ typedef struct due_pair {
     const vcni_packed_shape *a, *b;
 } due_pair;
 
-// `batches` has one for pairs that get no manifolds, and one for those that do.
-static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2], const due_pair *due) {
+static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BATCH_COUNT],
+                             const due_pair *due) {
     size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
     int mesh_count = (a->kind == VCN_SHAPE_MESH) + (b->kind == VCN_SHAPE_MESH);
     bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
-    bool wants_points = narrow->collider.wants_points;
-    if (wants_points && (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR))) {
+    bool lacks_points = narrow->collider.wants_points &&
+                        (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR));
+    if (lacks_points)
         conclude(narrow, position, 0, 0, 0);
-        wants_points = false;
-    }
-    convex_batch *batch = &batches[wants_points];
+    convex_batch *batch = &batches[lacks_points ? BATCH_COUNT - 1 : mesh_count ? 0 : batch_of(a, b)];
     if (is_excluded) {
         narrow->keep.items[position] = false;
     } else if (mesh_count == 2) {
@@ -108,10 +122,10 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[2],
     } else if (mesh_count == 1) {
         test_with_mesh(narrow, batch->collider, position, a, b);
     } else {
-        batch->positions[batch->count] = position;
+        batch->positions[batch->count] = (uint32_t)position;
         batch->firsts[batch->count] = a;
         batch->seconds[batch->count] = b;
-        if (++batch->count == VCNI_COLLIDE_BATCH)
+        if (++batch->count == BATCH)
             test_batch(narrow, batch);
     }
 }
@@ -138,10 +152,11 @@ static due_pair *list_stripe(const vcni_narrow_phase *narrow, size_t begin, due_
 static void test_job(void *argument, size_t job) {
     const test_jobs *jobs = argument;
     vcni_narrow_phase *narrow = jobs->narrow;
-    convex_batch batches[2];
-    batches[0].collider = &jobs->without_points;
-    batches[1].collider = &narrow->collider;
-    batches[0].count = batches[1].count = 0;
+    convex_batch batches[BATCH_COUNT];
+    for (size_t i = 0; i < BATCH_COUNT; i++) {
+        batches[i].collider = i + 1 < BATCH_COUNT ? &narrow->collider : &jobs->without_points;
+        batches[i].count = 0;
+    }
     for (size_t begin = job * STRIPE; begin < narrow->asked.count;) {
         due_pair due[3 * STRIPE], *end = due;
         for (; begin < narrow->asked.count && end - due <= (ptrdiff_t)2 * STRIPE;
@@ -150,8 +165,8 @@ static void test_job(void *argument, size_t job) {
         for (const due_pair *next = due; next < end; next++)
             test_pair(narrow, batches, next);
     }
-    test_batch(narrow, &batches[0]);
-    test_batch(narrow, &batches[1]);
+    for (size_t i = 0; i < BATCH_COUNT; i++)
+        test_batch(narrow, &batches[i]);
 }
 
 bool vcni_test_pairs(vcni_narrow_phase *narrow) {
