@@ -1,4 +1,4 @@
-// What the quick searches among `float` points in 2D and 3D share. They rank by estimates, with no branch for
+// What the quick searches in 2D and 3D share. They rank by estimates, with no branch for
 // each point, and compute true distances only for the winners and for what may tie with them.
 //
 // A key is an estimated squared distance whose lowest bits say where it came from.
@@ -73,7 +73,8 @@ VCNI_ALWAYS_INLINE void confirm_point(vcni_kd_layout layout, const char *leaf, s
             vcni_kd_get(layout, leaf, vcni_kd_at(axis, slot)) - vcni_kd_get(layout, query->point, axis);
         square += gap * gap;
     }
-    vcn_neighbor found = {vcni_kd_leaf_ids(layout, leaf)[slot], sqrt(square)};
+    vcn_neighbor found = {vcni_kd_leaf_ids(layout, leaf)[slot],
+                          vcni_kd_distance(layout, leaf, true, slot, query->point, square)};
     if (found.distance <= query->max_distance &&
         (*count < query->wanted || vcni_kd_precedes(found, query->neighbors[*count - 1])))
         insert_in_order(query, count, found);
