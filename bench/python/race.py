@@ -38,18 +38,19 @@ def same_neighbors(ours: Any, theirs: Any) -> bool:
 
 
 def point_cases(random: np.random.Generator) -> Iterator[Case]:
-    points, queries = random.random((1_000_000, 3)), random.random((500_000, 3))
+    points, queries = random.random((1_000_000, 3)), random.random((300_000, 3))
 
     def midpoint_tree(**options: Any) -> Any:
         return scipy.spatial.cKDTree(points, balanced_tree=False, compact_nodes=False, **options)
 
-    yield Case(
-        "build",
-        lambda: vicinal.KDTree(points),
-        {"scipy": lambda: scipy.spatial.cKDTree(points), "scipy, midpoint": midpoint_tree},
-        lambda ours, theirs: same_neighbors(ours.query(queries[:1000]), theirs.query(queries[:1000])),
-    )
-    for name, boxsize in (("8 nearest", None), ("8 nearest, periodic", 1.0)):
+    for name, build in (("build", lambda: scipy.spatial.KDTree(points)), ("build midpoints", midpoint_tree)):
+        yield Case(
+            name,
+            lambda: vicinal.KDTree(points),
+            {"scipy": build},
+            lambda ours, theirs: same_neighbors(ours.query(queries[:1000]), theirs.query(queries[:1000])),
+        )
+    for name, boxsize in (("8 nearest", None), ("8 nearest periodic", 1.0)):
         ours, theirs = vicinal.KDTree(points, boxsize=boxsize), midpoint_tree(boxsize=boxsize)
         yield Case(
             name,

@@ -10,7 +10,6 @@
 namespace {
 
 constexpr unsigned MAX_THREADS = 1024;
-constexpr size_t MAX_RESULTS = 1000000000;
 constexpr size_t ITEMS_PER_TASK = 64;
 
 // By their number of threads. They last as long as the process, and sleep while there is no work.
@@ -49,6 +48,13 @@ void retake_gil(PyThreadState *state) {
     } exit_guard;
     PyEval_RestoreThread(state);
     exit_guard.is_unwinding = false;
+}
+
+template <class Use> auto with_lists(const matches &found, Use use) {
+    if (!found.batch)
+        return use(vcn_id_lists{found.items.data(), found.offsets.data(), found.offsets.size() - 1});
+    vcn_wide_id_lists wide = vcn_batch_wide_ids(found.batch.get());
+    return wide.query_count ? use(wide) : use(vcn_batch_ids(found.batch.get()));
 }
 
 void translate(const std::exception_ptr &thrown, void *) {
@@ -132,6 +138,22 @@ batch_handle make_batch(unsigned thread_count) {
     return batch;
 }
 
+size_t matches::size() const {
+    return with_lists(*this,
+                      [](auto lists) { return lists.query_count ? lists.offsets[lists.query_count] : 0; });
+}
+
+void matches::write(int64_t first, const output<int64_t> &queries, const output<int64_t> &ids) const {
+    require(queries.size() == size() && ids.size() == size());
+    without_gil([&] {
+        with_lists(*this, [&](auto lists) {
+            std::copy_n(lists.items, ids.size(), ids.data());
+            for (size_t i = 0; i < lists.query_count; i++)
+                std::fill(queries.data() + lists.offsets[i], queries.data() + lists.offsets[i + 1], first++);
+        });
+    });
+}
+
 void write_neighbors(const vcn_batch *batch, size_t width, int64_t missing, double *distances, int64_t *ids) {
     vcn_neighbor_lists lists = vcn_batch_neighbors(batch);
     for (size_t query = 0; query < lists.query_count; query++) {
@@ -162,6 +184,7 @@ NB_MODULE(_core, module) {
     module.attr("MAX_RESULTS") = MAX_RESULTS;
     module.def("version", vcn_version);
     module.def("forget_pools", forget_pools);
+    nb::class_<matches>(module, "Matches").def("size", &matches::size).def("write", &matches::write);
     bind_kd_tree(module);
     bind_neighbor_list(module);
     bind_r_tree(module);

@@ -80,21 +80,22 @@ private:
     vcn_tasks tasks;
 };
 
+constexpr size_t MAX_RESULTS = 1000000000;
+
 using batch_handle = handle<vcn_batch, vcn_batch_destroy>;
 batch_handle make_batch(unsigned thread_count);
 
-/// The query of each item, and then the items.
-template <class Lists> std::vector<int64_t> matches_of(const Lists &lists) {
-    size_t total = lists.query_count ? lists.offsets[lists.query_count] : 0;
-    std::vector<int64_t> matches(2 * total);
-    for (size_t query = 0; query < lists.query_count; query++) {
-        for (size_t i = lists.offsets[query]; i < lists.offsets[query + 1]; i++) {
-            matches[i] = static_cast<int64_t>(query);
-            matches[total + i] = static_cast<int64_t>(lists.items[i]);
-        }
-    }
-    return matches;
-}
+/// The ids that a batch found, until the Python code has made one array for those of all its chunks.
+struct matches {
+    batch_handle batch;
+    std::vector<uint32_t> items; ///< With `offsets`, for lists that no batch made.
+    std::vector<size_t> offsets;
+
+    size_t size() const;
+
+    /// Writes each id, and the position of its query counted from `first`.
+    void write(int64_t first, const output<int64_t> &queries, const output<int64_t> &ids) const;
+};
 
 /// The two ids of each pair.
 template <class Pairs> std::vector<int64_t> ids_of(const Pairs &pairs) {

@@ -5,6 +5,13 @@ namespace {
 
 static_assert(sizeof(vcn_interval) == 2 * sizeof(double));
 
+std::vector<vcn_range> ranges_of(const table<double, 2> &ends, bool excludes_min, bool excludes_max) {
+    std::vector<vcn_range> ranges(ends.shape(0));
+    for (size_t i = 0; i < ranges.size(); i++)
+        ranges[i] = {ends(i, 0), ends(i, 1), excludes_min, excludes_max};
+    return ranges;
+}
+
 class interval_tree {
 public:
     interval_tree() {
@@ -39,26 +46,26 @@ public:
         return give(ends);
     }
 
-    result<int64_t> overlaps(const table<double, 2> &ends, bool excludes_min, bool excludes_max,
-                             bool only_counts, unsigned thread_count) {
-        std::vector<int64_t> found;
+    matches overlaps(const table<double, 2> &ends, bool excludes_min, bool excludes_max,
+                     unsigned thread_count) {
+        matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
-            std::vector<vcn_range> ranges(ends.shape(0));
-            for (size_t i = 0; i < ranges.size(); i++)
-                ranges[i] = {ends(i, 0), ends(i, 1), excludes_min, excludes_max};
-            batch_handle batch = make_batch(thread_count);
-            if (only_counts) {
-                std::vector<size_t> counts(ranges.size());
-                call(vcn_interval_tree_count_range_batch, tree.get(), ranges.data(), ranges.size(), nullptr,
-                     0, counts.data(), batch.get());
-                found.assign(counts.begin(), counts.end());
-            } else {
-                call(vcn_interval_tree_overlap_range_batch, tree.get(), ranges.data(), ranges.size(), nullptr,
-                     0, batch.get());
-                found = matches_of(vcn_batch_ids(batch.get()));
-            }
+            call(vcn_interval_tree_overlap_range_batch, tree.get(),
+                 ranges_of(ends, excludes_min, excludes_max).data(), ends.shape(0), nullptr, 0,
+                 found.batch.get());
         });
-        return give(found);
+        return found;
+    }
+
+    result<size_t> count(const table<double, 2> &ends, bool excludes_min, bool excludes_max,
+                         unsigned thread_count) {
+        std::vector<size_t> counts(ends.shape(0));
+        without_gil(mutex, [&] {
+            call(vcn_interval_tree_count_range_batch, tree.get(),
+                 ranges_of(ends, excludes_min, excludes_max).data(), counts.size(), nullptr, 0, counts.data(),
+                 make_batch(thread_count).get());
+        });
+        return give(counts);
     }
 
 private:
@@ -76,5 +83,6 @@ void bind_interval_tree(nb::module_ &module) {
         .def("remove", &interval_tree::remove)
         .def("size", &interval_tree::size)
         .def("intervals", &interval_tree::intervals)
+        .def("count", &interval_tree::count)
         .def("overlaps", &interval_tree::overlaps);
 }

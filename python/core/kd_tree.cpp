@@ -2,6 +2,7 @@
 #include "binding.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace {
 
@@ -35,52 +36,61 @@ public:
         });
     }
 
-    result<int64_t> within(const table<double> &centers, double radius, unsigned thread_count) const {
+    matches within(const table<double> &centers, double radius, unsigned thread_count) const {
         require(centers.shape(1) == dimensions);
-        std::vector<int64_t> matches;
+        matches found{make_batch(thread_count), {}, {}};
         without_gil([&] {
-            batch_handle batch = make_batch(thread_count);
             call(vcn_kd_tree_overlap_ball_batch, tree.get(), centers.data(), 0, centers.shape(0), radius,
-                 nullptr, 0, batch.get());
-            matches = matches_of(vcn_batch_ids(batch.get()));
+                 nullptr, 0, found.batch.get());
         });
-        return give(matches);
+        return found;
+    }
+
+    result<int64_t> count_within(const table<double> &centers, const column<double> &radii,
+                                 unsigned thread_count) const {
+        std::vector<int64_t> counts(radii.size());
+        without_gil([&] { count_each(centers, radii, thread_count, counts.data()); });
+        return give(counts);
     }
 
     // A batch has one radius, so balls that have their own are counted, and then listed, one by one.
-    result<int64_t> within_each(const table<double> &centers, const column<double> &radii, bool only_counts,
-                                unsigned thread_count) const {
-        size_t count = centers.shape(0);
-        require(centers.shape(1) == dimensions && radii.size() == count);
-        std::vector<int64_t> found;
+    matches within_each(const table<double> &centers, const column<double> &radii,
+                        unsigned thread_count) const {
+        matches found{{}, {}, std::vector<size_t>(radii.size() + 1)};
+        std::vector<size_t> &offsets = found.offsets;
         without_gil([&] {
-            // A batch that wants no neighbours only checks the points.
-            call(vcn_kd_tree_nearest_batch, tree.get(), centers.data(), 0, count, 0, nullptr, 0, 0,
-                 make_batch(1).get());
-            std::vector<size_t> offsets(count + 1);
-            workers threads(thread_count);
-            auto search = [&](size_t i, uint32_t *ids, size_t capacity) {
-                size_t inside = 0;
-                vcn_kd_tree_overlap_ball(tree.get(), &centers(i, 0), radii(i), nullptr, ids, capacity,
-                                         &inside);
-                return inside;
-            };
-            threads.for_each(count, [&](size_t i) { offsets[i + 1] = search(i, nullptr, 0); });
-            if (only_counts) {
-                found.assign(offsets.begin() + 1, offsets.end());
-                return;
-            }
-            for (size_t i = 0; i < count; i++)
-                offsets[i + 1] += offsets[i];
-            std::vector<uint32_t> ids(offsets[count]);
-            threads.for_each(
-                count, [&](size_t i) { search(i, ids.data() + offsets[i], offsets[i + 1] - offsets[i]); });
-            found = matches_of(vcn_id_lists{ids.data(), offsets.data(), count});
+            count_each(centers, radii, thread_count, offsets.data() + 1);
+            std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+            if (offsets.back() > MAX_RESULTS)
+                throw nb::value_error("The queries find too many results. Ask fewer at a time.");
+            found.items.resize(offsets.back());
+            workers(thread_count).for_each(radii.size(), [&](size_t i) {
+                search(&centers(i, 0), radii(i), found.items.data() + offsets[i],
+                       offsets[i + 1] - offsets[i]);
+            });
         });
-        return give(found);
+        return found;
     }
 
 private:
+    size_t search(const double *center, double radius, uint32_t *ids, size_t capacity) const {
+        size_t count = 0;
+        vcn_kd_tree_overlap_ball(tree.get(), center, radius, nullptr, ids, capacity, &count);
+        return count;
+    }
+
+    // The Python code has checked the radii, and a batch that wants no neighbours checks the centres.
+    template <class Count>
+    void count_each(const table<double> &centers, const column<double> &radii, unsigned thread_count,
+                    Count *counts) const {
+        require(centers.shape(1) == dimensions && centers.shape(0) == radii.size());
+        call(vcn_kd_tree_nearest_batch, tree.get(), centers.data(), 0, radii.size(), 0, nullptr, 0, 0,
+             make_batch(1).get());
+        workers(thread_count).for_each(radii.size(), [&](size_t i) {
+            counts[i] = static_cast<Count>(search(&centers(i, 0), radii(i), nullptr, 0));
+        });
+    }
+
     handle<vcn_kd_tree, vcn_kd_tree_destroy> tree;
     size_t size, dimensions;
 };
@@ -93,5 +103,6 @@ void bind_kd_tree(nb::module_ &module) {
         .def(nb::init<const table<double> &, const column<double> &, unsigned>())
         .def("nearest", &kd_tree::nearest)
         .def("within", &kd_tree::within)
+        .def("count_within", &kd_tree::count_within)
         .def("within_each", &kd_tree::within_each);
 }

@@ -65,15 +65,13 @@ public:
         return stats.entry_count;
     }
 
-    result<int64_t> windows(const rects &boxes, vcn_relation relation, unsigned thread_count) {
-        std::vector<int64_t> matches;
+    matches windows(const rects &boxes, vcn_relation relation, unsigned thread_count) {
+        matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
-            batch_handle batch = make_batch(thread_count);
             call(vcn_r_reader_window_batch, reader.get(), rects_of(boxes, boxes.shape(0)), boxes.shape(0),
-                 relation, nullptr, 0, batch.get());
-            matches = matches_of(vcn_batch_wide_ids(batch.get()));
+                 relation, nullptr, 0, found.batch.get());
         });
-        return give(matches);
+        return found;
     }
 
     void nearest(const table<double> &points, size_t wanted, double max_distance, unsigned thread_count,

@@ -42,13 +42,12 @@ struct vector3 {
     }
 };
 
-/// A float at or below `value`, or above it for a `direction` of 1. It keeps order, and finite values finite.
+/// A float at or just below `value`, or above it for a `direction` of 1. Finite values stay finite.
 inline float rounded_towards(double value, float direction) {
-    if (!std::isfinite(value))
-        return static_cast<float>(value);
-    auto rounded = static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
-    float step = (rounded - value) * direction < 0 ? std::abs(rounded) * FLT_EPSILON + FLT_MIN : 0;
-    return std::clamp(rounded + step * direction, -FLT_MAX, FLT_MAX);
+    double beyond = value + (std::abs(value) * FLT_EPSILON + (value != 0) * FLT_MIN) * direction;
+    if (std::abs(beyond) <= FLT_MAX)
+        return static_cast<float>(beyond);
+    return std::isfinite(value) ? (value > 0 ? FLT_MAX : -FLT_MAX) : static_cast<float>(value);
 }
 
 /// Boxes that touch still do afterwards, and one that the library would refuse still is.

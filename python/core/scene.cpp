@@ -165,17 +165,15 @@ public:
         return hits.give_arrays();
     }
 
-    result<int64_t> overlaps(const shape_rows &given, uint64_t layers, uint32_t skip_group,
-                             unsigned thread_count) {
-        std::vector<int64_t> matches;
+    matches overlaps(const shape_rows &given, uint64_t layers, uint32_t skip_group, unsigned thread_count) {
+        matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
             std::vector<vcn_shape> shapes = placed(given);
             vcn_filter filter = filter_of(layers, skip_group);
-            batch_handle batch = make_batch(thread_count);
-            call(vcn_scene_overlap_batch, flushed(), shapes.data(), shapes.size(), &filter, 1, batch.get());
-            matches = matches_of(vcn_batch_ids(batch.get()));
+            call(vcn_scene_overlap_batch, flushed(), shapes.data(), shapes.size(), &filter, 1,
+                 found.batch.get());
         });
-        return give(matches);
+        return found;
     }
 
     surface_hits::arrays sweep(const shape_rows &given, const table<double, 3> &motions, float skin,

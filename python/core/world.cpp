@@ -133,8 +133,8 @@ public:
         without_gil(mutex, [&] { call(vcn_world_update, object.get()); });
     }
 
-    result<int64_t> overlaps(const boxes_in &given, const column<double> &origin, uint64_t layers,
-                             uint32_t skip_group, unsigned thread_count) {
+    matches overlaps(const boxes_in &given, const column<double> &origin, uint64_t layers,
+                     uint32_t skip_group, unsigned thread_count) {
         std::pair<const box_table *, const double *> sides{&exact, given.data()};
         vcn_filter filter = filter_of(layers, skip_group);
         filter.context = &sides;
@@ -142,15 +142,13 @@ public:
             auto [bodies, queries] = *static_cast<decltype(sides) *>(context);
             return overlap(bodies->at(id), queries + 6 * query);
         };
-        std::vector<int64_t> matches;
+        matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
             size_t count = given.shape(0);
-            batch_handle batch = make_batch(thread_count);
             call(vcn_world_overlap_box_batch, flushed(), rounded(given, count, origin).data(), count, &filter,
-                 1, batch.get());
-            matches = matches_of(vcn_batch_ids(batch.get()));
+                 1, found.batch.get());
         });
-        return give(matches);
+        return found;
     }
 
     result<int64_t> cull(const frustum_rows &view, uint64_t layers, uint32_t skip_group) {

@@ -63,22 +63,23 @@ def in_chunks(count: int, run: Callable[[slice], T]) -> list[T]:
     return results
 
 
-def matches(count: int, run: Callable[[slice], Ints]) -> Ints:
+def matches(count: int, run: Callable[[slice], _core.Matches]) -> Ints:
     """The position of a query above each thing that it found."""
     total = 0
 
-    def numbered(chunk: slice) -> Ints:
+    def counted(chunk: slice) -> tuple[int, _core.Matches, slice]:
         nonlocal total
-        found = run(chunk).reshape(2, -1)
-        total += found.shape[1]
+        part = run(chunk)
+        start, total = total, total + part.size()
         if total > _core.MAX_RESULTS:
             raise ValueError(f"The queries find more than {_core.MAX_RESULTS} results. Ask fewer at a time.")
-        if chunk.start:
-            found[0] += chunk.start
-        return found
+        return chunk.start, part, slice(start, total)
 
-    parts = in_chunks(count, numbered)
-    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
+    parts = in_chunks(count, counted)
+    found = np.empty((2, total), np.int64)
+    for first, part, columns in parts:
+        part.write(first, found[0, columns], found[1, columns])
+    return found
 
 
 def interruptibly(size: int, build: Callable[[], T]) -> T:

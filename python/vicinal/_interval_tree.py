@@ -67,7 +67,7 @@ class IntervalTree:
         ranges, shape, excludes = self._ranges(starts, ends)
         threads = _calls.thread_count(workers)
         with self._lock:
-            found = _calls.matches(len(ranges), lambda at: self._core.overlaps(ranges[at], *excludes, False, threads))
+            found = _calls.matches(len(ranges), lambda at: self._core.overlaps(ranges[at], *excludes, threads))
         return found if shape else found[1]
 
     def count(self, starts: ArrayLike, ends: ArrayLike | None = None, *, workers: int = 1) -> Ints:
@@ -75,8 +75,8 @@ class IntervalTree:
         ranges, shape, excludes = self._ranges(starts, ends)
         threads = _calls.thread_count(workers)
         with self._lock:
-            parts = _calls.in_chunks(len(ranges), lambda at: self._core.overlaps(ranges[at], *excludes, True, threads))
-        return np.concatenate(parts).reshape(shape)[()]
+            parts = _calls.in_chunks(len(ranges), lambda at: self._core.count(ranges[at], *excludes, threads))
+        return np.concatenate(parts).astype(np.int64).reshape(shape)[()]
 
     def entries(self) -> tuple[Ints, Floats]:
         """All ids, sorted, and their intervals."""

@@ -133,9 +133,7 @@ class KDTree:
         if radii.ndim or return_length:
             radii = _arrays.spread(radii, "r", shape).reshape(-1)
         if return_length:
-            parts = _calls.in_chunks(
-                len(centers), lambda at: self._core.within_each(centers[at], radii[at], True, threads)
-            )
+            parts = _calls.in_chunks(len(centers), lambda at: self._core.count_within(centers[at], radii[at], threads))
             return np.concatenate(parts).reshape(shape)[()]
         queries, indices = self._within(centers, radii, threads)
         found = indices.tolist()
@@ -200,7 +198,7 @@ class KDTree:
     def _within(self, centers: Floats, radii: Floats, threads: int) -> Ints:
         if radii.ndim == 0:
             return _calls.matches(len(centers), lambda at: self._core.within(centers[at], float(radii), threads))
-        return _calls.matches(len(centers), lambda at: self._core.within_each(centers[at], radii[at], False, threads))
+        return _calls.matches(len(centers), lambda at: self._core.within_each(centers[at], radii[at], threads))
 
     def _pairs(self, radius: float, workers: int) -> tuple[Ints, Ints]:
         # A neighbour list is faster, but has a narrower range, and lists each image of a point that is in reach.
