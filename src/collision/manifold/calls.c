@@ -104,7 +104,7 @@ static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manif
                               vcn_error *error) {
     bool is_sound = last->is_filled <= 1 && last->count <= vcni_min_size(capacity, VCN_MAX_MANIFOLDS);
     for (size_t i = 0; is_sound && i < last->count; i++)
-        is_sound = manifolds[i].point_count >= 1 && manifolds[i].point_count <= 4;
+        is_sound = manifolds && manifolds[i].point_count >= 1 && manifolds[i].point_count <= 4;
     return is_sound
                ? VCN_OK
                : vcni_fail(error, VCN_ERROR_ARGUMENT, 0,

@@ -17,7 +17,8 @@ typedef struct shape_writer {
 static uint64_t fingerprint_of(const vcni_packed_shape *packed) {
     vcn_shape shape = vcni_unpack_shape(packed);
     vcn_box bounds = vcni_shape_local_bounds(&shape);
-    uint64_t hash = shape.hull ? shape.hull->triangle_count : shape.mesh->triangle_count;
+    uint64_t hash = packed->kind == VCN_SHAPE_HULL ? vcni_packed_hull(packed)->triangle_count
+                                                   : vcni_packed_mesh(packed)->triangle_count;
     for (int axis = 0; axis < 3; axis++)
         hash = vcni_hash_word(hash, (uint64_t)vcni_float_bits(bounds.min[axis]) << 32 |
                                         vcni_float_bits(bounds.max[axis]));
