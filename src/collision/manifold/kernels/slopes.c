@@ -7,7 +7,7 @@
 #include "collision/shape/hull.h"
 
 // As shares of the shape's size: the deepest that it may be sunk, and depths that count as equal.
-static const float MAX_DEPTH = 0x1p-3F;
+static const float MAX_DEPTH = 0.5F;
 static const float SLOP = 0x1p-14F;
 
 // Triangles in a frame whose z points up from the slopes. They go counter-clockwise.
