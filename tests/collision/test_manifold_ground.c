@@ -254,6 +254,39 @@ TEST(neither_the_builder_nor_the_instruction_set_changes_a_byte) {
     run_rounds(400, play_builders);
 }
 
+// Across a gap there is one right answer, however the terrain is placed.
+static void play_hovering(uint64_t seed) {
+    rng random = {seed};
+    shape_store store = {0};
+    shape made = make_terrain(&random);
+    vcn_shape ground = vcn_shape_mesh(store_mesh(&store, &made), NULL);
+    vcn_shape solid = draw_solid(&store, &random);
+    double sunk = sink(&solid, &ground, TERRAIN, &random);
+    shift_shape(&solid, vcni_times(UP, sunk + random_between(&random, 0.001, 0.03)));
+    vcn_transform place = draw_transform(seed % 2 ? TRANSFORM_LATTICE : TRANSFORM_RIGID, 3, &random);
+    transform_shape(&solid, &place);
+    transform_shape(&ground, &place);
+    vcn_separation exact;
+    require_ok(vcn_shape_distance(&solid, &ground, INFINITY, &exact));
+    manifold_list found = manifolds_of(&solid, &ground, MARGIN);
+    set_context(CONTEXT_SUBJECT, "a shape of kind %d, %g from the ground", solid.kind, exact.distance);
+    require((found.count > 0) == (exact.distance <= MARGIN));
+    double deepest = -INFINITY;
+    for (size_t i = 0; i < found.count; i++) {
+        deepest = fmax(deepest, deepest_of(&found.items[i]));
+        require_on_surface(&solid, &found.items[i], 0, 1e-3);
+    }
+    convex_body body = body_of(&solid, 0);
+    if (found.count && exact.distance > 0 && fabs(deepest + exact.distance) > 1e-4 * body_size(&body) + 4e-6)
+        fail_test("The depth is %g.", deepest);
+    shape_free(&made);
+    shape_store_free(&store);
+}
+
+TEST(a_shape_above_terrain_has_its_true_distance) {
+    run_rounds(2000, play_hovering);
+}
+
 typedef enum floor_kind {
     UNWELDED,
     T_JUNCTIONS,
@@ -380,6 +413,7 @@ TEST(a_shape_that_slides_over_seams_gets_only_the_normal_of_the_floor) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunk_shape_is_about_as_deep_as_its_way_out_and_is_never_pushed_down),
+        cmocka_unit_test(a_shape_above_terrain_has_its_true_distance),
         cmocka_unit_test(neither_the_builder_nor_the_instruction_set_changes_a_byte),
         cmocka_unit_test(a_shape_that_slides_over_seams_gets_only_the_normal_of_the_floor),
     };

@@ -40,7 +40,17 @@ static void *run_thread(void *context) {
 }
 
 bool vcni_thread_start(vcni_thread *thread) {
-    return pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
+    // The 128 KB that musl gives a thread are too little for manifolds.
+    enum { LEAST_STACK = 512 << 10 };
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    size_t size = 0;
+    bool is_started = pthread_attr_getstacksize(&attributes, &size) == 0 &&
+                      (size >= LEAST_STACK || pthread_attr_setstacksize(&attributes, LEAST_STACK) == 0) &&
+                      pthread_create(&thread->handle, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_started;
 }
 
 void vcni_thread_join(vcni_thread *thread) {
