@@ -23,6 +23,7 @@ static size_t attempt_all(const pair_list *list, uint16_t *items, size_t count, 
         pairs.count = (unsigned)vcni_min_size(count - first, 8);
         pairs.reversed = 0;
         for (unsigned lane = 0; lane < 8; lane++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the first `count` items are set
             size_t item = items[first + (lane < pairs.count ? lane : 0)];
             unsigned is_reversed = list->shapes[0][item]->kind > list->shapes[1][item]->kind;
             pairs.firsts[lane] = list->shapes[is_reversed][item];

@@ -413,6 +413,7 @@ void vcni_collide_with_ground(vcni_ground *ground) {
     }
     all.target = ground->pieces[0].target;
     all.deepest.distance = INFINITY;
+    all.is_deepest_beneath = false;
     for (;; has_more = vcni_load_pieces(ground, &cursor)) {
         choose_planes(ground, true);
         for (size_t i = 0; i < ground->piece_count; i++)

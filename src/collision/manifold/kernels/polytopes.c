@@ -135,6 +135,7 @@ VCNI_ALWAYS_INLINE cofactors cofactors_of(const vcni_placed_polytope *placed) {
 }
 
 VCNI_ALWAYS_INLINE f8 corner_height(const body *of, size_t corner, v8 normal) {
+    // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `place` has filled whole blocks of corners
     return v8_dot(normal, (v8){f8_set(of->corners[0][corner]), f8_set(of->corners[1][corner]),
                                f8_set(of->corners[2][corner])});
 }

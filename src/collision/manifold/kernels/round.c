@@ -187,7 +187,8 @@ static bool touch_edges(soup *near, const end_links ends[2], const edge_links *e
                 vec3 level = vec3_along(ends[0].center, normal, -vec3_dot(ends[0].center, normal));
                 float share = vcni_max(vcni_min(vec3_dot(point, level) / vec3_dot(level, level), 1), -1);
                 vec3 start = vec3_times(ends[0].center, share);
-                float distance = vec3_dot(vec3_along(start, point, -1), normal) - near->radius;
+                float distance = vcni_max(vec3_dot(vec3_along(start, point, -1), normal) - near->radius,
+                                          near->result->nearest);
                 if (distance <= near->margin && !is_sunk(near, ends[0].center, normal, distance) &&
                     !is_sunk(near, ends[1].center, normal, distance))
                     VCNI_KERNEL(add_contact)
