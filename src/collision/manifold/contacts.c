@@ -1,11 +1,13 @@
 // The deepest contacts of a convex shape: the points of its manifolds with all its targets.
 #include "base/heap.h"
 #include "collision/manifold/ground.h"
+#include "collision/pair.h"
 
 // Targets are taken as one surface this many at a time, by id.
 enum { TARGETS_AT_ONCE = 128 };
 
-// A deep contact may lie beyond the shape's box, at a seam with a target out there. The search then widens.
+// A contact that is deeper than the margin may lie at a seam with a target that the shape is not near. The
+// search then widens to all targets in a box around such contacts.
 enum { MAX_SEARCHES = 6 };
 
 typedef struct contact_search {
@@ -20,7 +22,9 @@ typedef struct contact_search {
 
     vcn_contact *heap; // The one that would go last is on top.
     size_t count, capacity;
-    vcn_box needed; // Around the shape and its deep contacts with convex targets.
+    const vcn_shape *shape; // NULL if there is only one target.
+    bool is_wide, has_deep;
+    vcn_box needed; // Around the shape and its deep contacts.
 } contact_search;
 
 static bool goes_before(const void *first, const void *second) {
@@ -51,7 +55,8 @@ static void keep_points(vcni_ground *ground, const vcni_ground_manifold *found) 
                                .depth = manifold.points[i][3]};
         memcpy(contact.point, manifold.points[i], sizeof contact.point);
         memcpy(contact.normal, manifold.normal, sizeof contact.normal);
-        for (int axis = 0; axis < 3 && contact.triangle == VCN_NO_ID && contact.depth > 0; axis++) {
+        search->has_deep |= contact.depth > ground->collider->margin;
+        for (int axis = 0; axis < 3 && contact.depth > ground->collider->margin; axis++) {
             search->needed.min[axis] = vcni_min(contact.point[axis], search->needed.min[axis]);
             search->needed.max[axis] = vcni_max(contact.point[axis], search->needed.max[axis]);
         }
@@ -62,10 +67,20 @@ static void keep_points(vcni_ground *ground, const vcni_ground_manifold *found) 
     }
 }
 
+// A visit may meet others too, which must not change the result.
+static bool is_wanted(const contact_search *search, const vcn_shape *target) {
+    if (!search->shape || vcni_shapes_within(search->shape, target, search->ground.collider->margin))
+        return true;
+    if (!search->is_wide)
+        return false;
+    vcn_shape box = vcn_shape_from_box(&search->visit.path.box);
+    return vcni_shapes_within(&box, target, 0);
+}
+
 // Keeps the lowest ids, in order.
 static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
     contact_search *search = (void *)((char *)visit - offsetof(contact_search, visit));
-    if (id < search->first_id)
+    if (id < search->first_id || !is_wanted(search, target))
         return;
     size_t at = search->target_count;
     const vcni_packed_shape *room = &search->shapes[at % TARGETS_AT_ONCE];
@@ -107,17 +122,18 @@ static bool search_box(contact_search *search, const vcni_targets *targets, size
     return true;
 }
 
-// Returns whether the box had to grow.
+// Returns whether another search could find more targets.
 static bool widen(contact_search *search) {
     vcn_box *box = &search->visit.path.box;
     float crack = (float)search->ground.crack;
-    bool grows = false;
+    bool grows = !search->is_wide;
     for (int axis = 0; axis < 3; axis++) {
         grows |= search->needed.min[axis] < box->min[axis] - crack ||
                  search->needed.max[axis] > box->max[axis] + crack;
         box->min[axis] = search->needed.min[axis] - crack;
         box->max[axis] = search->needed.max[axis] + crack;
     }
+    search->is_wide = true;
     return grows;
 }
 
@@ -141,10 +157,12 @@ size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, f
     search.heap = contacts;
     search.count = 0;
     search.capacity = max_contacts;
+    search.shape = targets->accepts_triangles ? NULL : shape;
+    search.is_wide = search.has_deep = false;
     size_t met_count = 0;
     for (int round = 0; round < MAX_SEARCHES; round++) {
         search.needed = search.visit.path.box;
-        if (!search_box(&search, targets, &met_count) || !widen(&search))
+        if (!search_box(&search, targets, &met_count) || !search.shape || !search.has_deep || !widen(&search))
             break;
     }
     vcn_contact spare;

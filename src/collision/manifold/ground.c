@@ -412,7 +412,7 @@ void vcni_collide_with_ground(vcni_ground *ground) {
         has_more = vcni_load_pieces(ground, &cursor);
     }
     all.target = ground->pieces[0].target;
-    all.deepest.distance = INFINITY;
+    all.deepest = (vcni_ground_piece){.distance = INFINITY};
     all.is_deepest_beneath = false;
     for (;; has_more = vcni_load_pieces(ground, &cursor)) {
         choose_planes(ground, true);
