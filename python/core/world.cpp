@@ -4,16 +4,38 @@
 #include "rounding.h"
 #include "view.h"
 
-#include <array>
+#include <nanobind/stl/array.h>
+
 #include <unordered_map>
 
 namespace {
 
 using boxes_in = table<double, 6>;
+using point = std::array<double, 3>;
 using exact_box = std::array<double, 6>;
 
 bool overlap(const double *a, const double *b) {
     return a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] && a[2] <= b[5] && b[2] <= a[5];
+}
+
+// The origin is near enough within this many times the crowd's own spread.
+constexpr double MAX_SPREADS = 16;
+constexpr size_t SAMPLE_COUNT = 63;
+
+double gap(const double *a, const point &b) {
+    return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])});
+}
+
+bool is_blurred(const double *box, const point &origin) {
+    return 1024 * FLT_EPSILON * gap(box, origin) > gap(box, {box[3], box[4], box[5]});
+}
+
+template <class Measure> double median_over(const std::vector<uint32_t> &ids, Measure measure) {
+    double samples[SAMPLE_COUNT];
+    for (size_t i = 0; i < SAMPLE_COUNT; i++)
+        samples[i] = measure(ids[i * ids.size() / SAMPLE_COUNT]);
+    std::nth_element(samples, samples + SAMPLE_COUNT / 2, samples + SAMPLE_COUNT);
+    return samples[SAMPLE_COUNT / 2];
 }
 
 // By id: in an array while ids are dense, and beyond that in a hash table.
@@ -86,31 +108,32 @@ public:
         return object.get();
     }
 
-    void add(const column<uint32_t> &ids, const boxes_in &given, const column<double> &origin,
-             const option_rows &options) {
+    void add(const column<uint32_t> &ids, const boxes_in &given, const option_rows &options) {
         without_gil(mutex, [&] {
             exact.reserve(ids);
-            call(vcn_world_add_each, object.get(), ids.data(), rounded(given, ids.size(), origin).data(),
-                 ids.size(), options_of(options, ids.size()).data());
+            call(vcn_world_add_each, object.get(), ids.data(), rounded(given, ids.size()).data(), ids.size(),
+                 options_of(options, ids.size()).data());
             exact.store(ids, given);
             exact.count += ids.size();
+            follow(given);
         });
     }
 
-    void restore(const column<uint32_t> &ids, const boxes_in &given) {
+    void restore(const column<uint32_t> &ids, const boxes_in &given, const point &saved_origin) {
         require(given.shape(0) == ids.size());
         without_gil(mutex, [&] {
             exact.reserve(ids);
             exact.store(ids, given);
             exact.count = ids.size();
+            origin = saved_origin;
         });
     }
 
-    void move(const column<uint32_t> &ids, const boxes_in &given, const column<double> &origin) {
+    void move(const column<uint32_t> &ids, const boxes_in &given) {
         without_gil(mutex, [&] {
-            call(vcn_world_move, object.get(), ids.data(), rounded(given, ids.size(), origin).data(),
-                 ids.size());
+            call(vcn_world_move, object.get(), ids.data(), rounded(given, ids.size()).data(), ids.size());
             exact.store(ids, given);
+            follow(given);
         });
     }
 
@@ -133,8 +156,7 @@ public:
         without_gil(mutex, [&] { call(vcn_world_update, object.get()); });
     }
 
-    matches overlaps(const boxes_in &given, const column<double> &origin, uint64_t layers,
-                     uint32_t skip_group, unsigned thread_count) {
+    matches overlaps(const boxes_in &given, uint64_t layers, uint32_t skip_group, unsigned thread_count) {
         std::pair<const box_table *, const double *> sides{&exact, given.data()};
         vcn_filter filter = filter_of(layers, skip_group);
         filter.context = &sides;
@@ -145,8 +167,8 @@ public:
         matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
             size_t count = given.shape(0);
-            call(vcn_world_overlap_box_batch, flushed(), rounded(given, count, origin).data(), count, &filter,
-                 1, found.batch.get());
+            call(vcn_world_overlap_box_batch, flushed(), rounded(given, count).data(), count, &filter, 1,
+                 found.batch.get());
         });
         return found;
     }
@@ -171,15 +193,44 @@ public:
         return {give(bytes), give(given)};
     }
 
+    point get_origin() {
+        point copy;
+        without_gil(mutex, [&] { copy = origin; });
+        return copy;
+    }
+
     std::mutex mutex;
 
 private:
-    static std::vector<vcn_box> rounded(const boxes_in &given, size_t count, const column<double> &origin) {
-        require(given.shape(0) == count && origin.size() == 3);
+    std::vector<vcn_box> rounded(const boxes_in &given, size_t count) const {
+        require(given.shape(0) == count);
         std::vector<vcn_box> boxes(count);
         for (size_t i = 0; i < count; i++)
             boxes[i] = box_around(given.data() + 6 * i, origin.data());
         return boxes;
+    }
+
+    // Far from the origin, boxes blur together in `float`, and the library finds many pairs in vain. So the
+    // origin moves to the crowd. Looking costs a pass over the bodies, which as many changes pay for.
+    void follow(const boxes_in &changed) {
+        change_count += changed.shape(0);
+        if (changed.shape(0) == 0 || 2 * change_count < exact.count ||
+            !is_blurred(&changed(changed.shape(0) / 2, 0), origin))
+            return;
+        change_count = 0;
+        std::vector<uint32_t> ids = ids_in(boxes());
+        point middle;
+        for (size_t axis = 0; axis < 3; axis++)
+            middle[axis] = median_over(ids, [&](uint32_t id) { return exact.at(id)[axis]; });
+        double spread = median_over(ids, [&](uint32_t id) { return gap(exact.at(id), middle); });
+        if (gap(middle.data(), origin) <= MAX_SPREADS * spread)
+            return;
+        std::vector<vcn_box> anew(ids.size());
+        for (size_t i = 0; i < ids.size(); i++)
+            anew[i] = box_around(exact.at(ids[i]), middle.data());
+        // It fails only if a coordinate overflows, and the old origin then serves.
+        if (vcn_world_move(object.get(), ids.data(), anew.data(), ids.size(), nullptr) == VCN_OK)
+            origin = middle;
     }
 
     const vcn_world *flushed() {
@@ -187,6 +238,8 @@ private:
         return object.get();
     }
 
+    point origin{};
+    size_t change_count = 0;
     box_table exact;
     handle<vcn_world, vcn_world_destroy> object;
 };
@@ -197,6 +250,7 @@ void bind_world(nb::module_ &module) {
     nb::class_<world> bound(module, "World");
     bound.def(nb::init<const column<uint8_t> &, size_t, unsigned>())
         .def("add", &world::add)
+        .def("origin", &world::get_origin)
         .def("restore", &world::restore)
         .def("move", &world::move)
         .def("remove", &world::remove)

@@ -53,6 +53,8 @@ def rows(value: ArrayLike, name: str, *widths: int) -> tuple[Floats, tuple[int, 
     array = floats(value, name)
     if array.shape == (0,):
         array = array.reshape(0, widths[0])
+    elif array.ndim == 0 and 1 in widths:
+        array = array.reshape(1)
     if array.ndim == 0 or array.shape[-1] not in widths:
         wanted = " or ".join(f"(..., {width})" for width in widths)
         raise ValueError(f"`{name}` must have the shape {wanted}, not {array.shape}.")

@@ -2,7 +2,7 @@
 
 import operator
 import threading
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,23 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _core
 from ._arrays import Floats, Ints
 from ._frustum import Frustum, rows_around
-from ._origin import origin_of_crowd
 
 Core = TypeVar("Core", _core.World, _core.Scene)
 
 _MAX_MASK = 2**64 - 1
 
 
-class Bodies(Generic[Core]):
+class Bodies(ABC, Generic[Core]):
     """Things with ids, whose changes wait for an update."""
 
-    def __init__(self, core: Core, origin: ArrayLike | None) -> None:
+    def __init__(self, core: Core) -> None:
         self._core: Core = core
         self._lock = threading.RLock()
-        self._has_origin = origin is not None
-        self._origin = _arrays.spread(_arrays.floats(0 if origin is None else origin, "origin"), "origin", (3,))
-        if not np.isfinite(self._origin).all():
-            raise ValueError("`origin` must be finite.")
 
     def __len__(self) -> int:
         return len(self._core.ids())
@@ -69,19 +64,10 @@ class Bodies(Generic[Core]):
         with self._lock:
             return self._core.cull(rows_around(frustum, self._origin), *filter_of(layers, skip_group))
 
-    def _add_near(self, points: Callable[[], Floats], count: int, add: Callable[[Floats], None]) -> None:
-        """The first things that go in decide the origin."""
-        with self._lock:
-            if self._has_origin or count == 0:
-                return add(self._origin)
-            self._origin, self._has_origin = origin_of_crowd(points()), True
-            try:
-                add(self._origin)
-            finally:
-                self._has_origin = len(self) > 0
-
-    def _origin_state(self) -> Floats | None:
-        return self._origin if self._has_origin else None
+    @property
+    @abstractmethod
+    def _origin(self) -> Floats:
+        """Where `float` counts from."""
 
 
 def option_rows(count: int, static: ArrayLike, group: ArrayLike, layers: ArrayLike, ignored: ArrayLike) -> NDArray[Any]:

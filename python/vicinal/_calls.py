@@ -38,6 +38,11 @@ def thread_count(workers: int) -> int:
     return count
 
 
+def check_result_count(count: int) -> None:
+    if count > _core.MAX_RESULTS:
+        raise ValueError(f"The queries would give more than {_core.MAX_RESULTS} results. Ask for fewer at a time.")
+
+
 def in_chunks(count: int, run: Callable[[slice], T]) -> list[T]:
     """Runs a batch a piece at a time, so that Python sees signals in between."""
     if count <= _FIRST_CHUNK:
@@ -71,8 +76,7 @@ def matches(count: int, run: Callable[[slice], _core.Matches]) -> Ints:
         nonlocal total
         part = run(chunk)
         start, total = total, total + part.size()
-        if total > _core.MAX_RESULTS:
-            raise ValueError(f"The queries find more than {_core.MAX_RESULTS} results. Ask fewer at a time.")
+        check_result_count(total)
         return chunk.start, part, slice(start, total)
 
     parts = in_chunks(count, counted)

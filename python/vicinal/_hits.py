@@ -1,5 +1,6 @@
 """Rays in and hits out, for meshes and scenes alike."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -43,7 +44,8 @@ def ray_rows(
 
 def find_hits(shape: tuple[int, ...], wanted: int, origin: Floats, run: Callable[[slice], tuple[Ints, Floats]]) -> Hits:
     """Runs a batch for an array of queries. More than one hit for each adds an axis."""
-    parts = _calls.in_chunks(int(np.prod(shape)), run)
+    _calls.check_result_count(max(math.prod(shape), 1) * wanted)
+    parts = _calls.in_chunks(math.prod(shape), run)
     shape += (wanted,) if wanted > 1 else ()
     ids = np.concatenate([part[0] for part in parts]).reshape(*shape, 2)
     numbers = np.concatenate([part[1] for part in parts]).reshape(*shape, 7)

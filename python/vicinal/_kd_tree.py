@@ -97,6 +97,7 @@ class KDTree:
         bound = _arrays.length(distance_upper_bound, "distance_upper_bound")
         reach = math.nextafter(bound, 0) if bound < math.inf else bound
         threads = _calls.thread_count(workers)
+        _calls.check_result_count(len(points) * wanted)
 
         distances, indices = np.empty((len(points), wanted)), np.empty((len(points), wanted), np.int64)
         _calls.in_chunks(

@@ -77,7 +77,7 @@ class RTree:
             raise ValueError(f"`mode` must be 'r', 'r+' or 'w', not {mode!r}.")
         if dimensions not in (None, 2, 3):
             raise ValueError(f"`dimensions` must be 2 or 3, not {dimensions}.")
-        name = os.path.abspath(path)
+        name = os.path.abspath(os.fsdecode(path))
         if "\0" in name:
             raise ValueError("`path` has a null character.")
         os.stat(os.path.dirname(name) if mode == "w" else name)  # For FileNotFoundError.
@@ -194,6 +194,7 @@ class RTree:
         given, shape = _arrays.rows(points, "points", self.dimensions)
         wanted, reach = _arrays.positive_count(k, "k"), _arrays.length(max_distance, "max_distance")
         threads = _calls.thread_count(workers)
+        _calls.check_result_count(len(given) * wanted)
         distances, ids = np.empty((len(given), wanted)), np.empty((len(given), wanted), np.int64)
         with self._reading():
             _calls.in_chunks(

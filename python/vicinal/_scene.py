@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _calls, _core, _hits
 from ._arrays import Floats, Ints
 from ._bodies import Bodies, filter_of, option_rows
+from ._origin import origin_of_crowd
 from ._shapes import Geometry, Shapes, transform_rows
 
 
@@ -64,15 +65,24 @@ class Scene(Bodies[_core.Scene]):
     ) -> None:
         margin, tolerance = _arrays.length(margin, "margin"), _arrays.length(tolerance, "tolerance")
         max_pairs, self._threads = _arrays.positive_count(max_pairs, "max_pairs"), _calls.thread_count(workers)
-        super().__init__(_core.Scene(margin, bool(manifolds), tolerance, max_pairs, self._threads), origin)
+        super().__init__(_core.Scene(margin, bool(manifolds), tolerance, max_pairs, self._threads))
+        self._chosen_origin = (
+            None if origin is None else _arrays.spread(_arrays.floats(origin, "origin"), "origin", (3,))
+        )
+        if not np.isfinite(self._origin).all():
+            raise ValueError("`origin` must be finite.")
         self._options = dict(
             margin=margin, manifolds=manifolds, tolerance=tolerance, max_pairs=max_pairs, workers=workers
         )
         self._sources: dict[int, Geometry] = {}  # For pickles, by the names that the saved bytes have.
 
+    @property
+    def _origin(self) -> Floats:
+        return np.zeros(3) if self._chosen_origin is None else self._chosen_origin
+
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            options = {**self._options, "origin": self._origin_state()}
+            options = {**self._options, "origin": self._chosen_origin}
             return {"saved": self._core.save().tobytes(), "sources": dict(self._sources), "options": options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -95,13 +105,17 @@ class Scene(Bodies[_core.Scene]):
         """Adds shapes, all or none. A `sensor` gives pairs and events, but no manifolds."""
         numbers = _arrays.id_list(ids, _count_of(shapes))
         options = option_rows(len(shapes), static, group, layers, ignored_layers)
-
-        def add_around(origin: Floats) -> None:
+        with self._lock:
+            is_first = self._chosen_origin is None and len(shapes) > 0
+            if is_first:
+                self._chosen_origin = origin_of_crowd(shapes._centers())
             if shapes._source:
                 self._sources[shapes._source._core.name] = shapes._source
-            self._core.add(numbers, shapes._around(origin), options, bool(sensor))
-
-        self._add_near(shapes._centers, len(shapes), add_around)
+            try:
+                self._core.add(numbers, shapes._around(self._origin), options, bool(sensor))
+            finally:
+                if is_first and len(self) == 0:
+                    self._chosen_origin = None
 
     def move(self, ids: ArrayLike, positions: ArrayLike, rotations: Any = None) -> None:
         """Puts shapes in new places, given as to `Shapes`. Without `rotations`, they keep the ones they have."""

@@ -19,20 +19,24 @@ class World(Bodies[_core.World]):
     """
 
     def __init__(self, *, max_pairs: int = 100_000_000, workers: int = 1) -> None:
-        self._start(b"", None, {"max_pairs": _arrays.positive_count(max_pairs, "max_pairs"), "workers": workers})
+        self._start(b"", {"max_pairs": _arrays.positive_count(max_pairs, "max_pairs"), "workers": workers})
 
-    def _start(self, saved: bytes, origin: Floats | None, options: dict[str, int]) -> None:
+    def _start(self, saved: bytes, options: dict[str, int]) -> None:
         self._options, self._threads = options, _calls.thread_count(options["workers"])
-        super().__init__(_core.World(np.frombuffer(saved, np.uint8), options["max_pairs"], self._threads), origin)
+        super().__init__(_core.World(np.frombuffer(saved, np.uint8), options["max_pairs"], self._threads))
+
+    @property
+    def _origin(self) -> Floats:
+        return np.array(self._core.origin())
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
             saved, boxes = self._core.save()
-            return {"saved": saved.tobytes(), "boxes": boxes, "origin": self._origin_state(), "options": self._options}
+            return {"saved": saved.tobytes(), "boxes": boxes, "origin": self._core.origin(), "options": self._options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._start(state["saved"], state["origin"], state["options"])
-        self._core.restore(self._core.ids(), state["boxes"].reshape(-1, 6))
+        self._start(state["saved"], state["options"])
+        self._core.restore(self._core.ids(), state["boxes"].reshape(-1, 6), state["origin"])
 
     def add(
         self,
@@ -52,15 +56,14 @@ class World(Bodies[_core.World]):
         given = _boxes(boxes)
         numbers = _arrays.id_list(ids, len(given))
         options = option_rows(len(given), static, group, layers, ignored_layers)
-        self._add_near(
-            lambda: given.reshape(-1, 3), len(given), lambda origin: self._core.add(numbers, given, origin, options)
-        )
+        with self._lock:
+            self._core.add(numbers, given, options)
 
     def move(self, ids: ArrayLike, boxes: ArrayLike) -> None:
         """Gives bodies new boxes. Leave out those that stand still, which then cost next to nothing."""
         given = _boxes(boxes)
         with self._lock:
-            self._core.move(_arrays.id_list(ids, len(given)), given, self._origin)
+            self._core.move(_arrays.id_list(ids, len(given)), given)
 
     def update(self) -> None:
         """Brings `pairs`, `began` and `ended` up to date."""
@@ -75,9 +78,7 @@ class World(Bodies[_core.World]):
         given = _arrays.floats(boxes, "boxes")
         windows, seen = _boxes(given), filter_of(layers, skip_group)
         with self._lock:
-            found = _calls.matches(
-                len(windows), lambda at: self._core.overlaps(windows[at], self._origin, *seen, self._threads)
-            )
+            found = _calls.matches(len(windows), lambda at: self._core.overlaps(windows[at], *seen, self._threads))
         return found[1] if given.ndim == 1 and given.size else found
 
 

@@ -109,3 +109,16 @@ def test_an_id_is_never_wrapped_or_rounded(ids: Any) -> None:
 def test_what_is_no_real_number_is_refused(points: Any) -> None:
     with pytest.raises((TypeError, ValueError), match=r"real numbers|masked"):
         vicinal.KDTree(points)
+
+
+@pytest.mark.parametrize("k", [10**9, 2**62, 2**70])
+def test_too_many_results_are_refused_at_once(k: int) -> None:
+    points = np.ones((4, 3))
+    for ask in (
+        vicinal.KDTree(points).query,
+        vicinal.RTree(dimensions=3).nearest,
+        vicinal.Scene().closest_points,
+        lambda points, k: vicinal.Mesh(CUBE).cast_rays(points, points, k=k),
+    ):
+        with pytest.raises(ValueError, match="would give more than"):
+            ask(points, k=k)

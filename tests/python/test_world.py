@@ -82,3 +82,19 @@ def test_any_finite_box_is_taken() -> None:
     world.update()
     assert world.pairs.tolist() == [[0, 1]]
     assert world.query([-np.inf, -np.inf, np.inf, np.inf]).tolist() == [0, 1, 2]
+
+
+def test_a_crowd_far_from_the_first_body_does_not_blur_together(random: Generator) -> None:
+    """Each pair that `float` cannot rule out counts against `max_pairs`."""
+    corners, world = random.random((2000, 3)), World(max_pairs=1000)
+    boxes = np.hstack([corners, corners + 0.02])
+    expected = np.argwhere(np.triu(overlaps(boxes, boxes), 1))
+    world.add(9999, [-2, -2, -2, -1, -1, -1])
+    for id, box in enumerate(boxes + 5e6):
+        world.add(id, box)
+    world.update()
+    assert_array_equal(world.began, expected)
+    world.move(range(2000), boxes - 5e6)
+    world.update()
+    assert_array_equal(world.pairs, expected)
+    assert len(world.began) == len(world.ended) == 0
