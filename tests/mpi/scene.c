@@ -29,6 +29,9 @@ static void place_body(random_scene *scene, scene_body *body) {
         for (int c = 0; c < 3 && scene->cell.is_periodic[axis]; c++)
             body->position[c] += cells * scene->cell.vectors[axis][c];
     }
+    for (int c = 0; c < 3 && scene->has_outliers && !scene->has_cell; c++)
+        if (random_one_in(&scene->random, 50))
+            body->position[c] = draw(scene, -1, 1) * (scene->options.kind == VCN_MPI_BOXES ? 3e38 : 9e99);
     if (scene->options.dimensions == 2)
         body->position[2] = 0;
     size_body(scene, body);
@@ -78,6 +81,7 @@ void make_scene(random_scene *scene, uint64_t seed) {
     scene->side = is_tiny ? 0.9 : options->dimensions == 2 ? 18 : 7.2;
     scene->has_cell = are_particles && !random_one_in(random, 5);
     scene->is_unwrapped = random_one_in(random, 3);
+    scene->has_outliers = random_one_in(random, 4);
     if (scene->has_cell)
         make_cell(scene);
     // Ids differ only in their high bits, or run past the greatest to 0.

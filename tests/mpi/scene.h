@@ -19,7 +19,7 @@ typedef struct random_scene {
     rng random;
     vcn_mpi_domain_options options;
     vcn_cell cell;
-    bool has_cell, has_radii, has_options, is_unwrapped;
+    bool has_cell, has_radii, has_options, is_unwrapped, has_outliers;
     double side, offset;
     double spacing; ///< If not 0, bodies keep to a lattice, so that many pairs just touch.
     size_t slot_count;

@@ -162,7 +162,7 @@ TEST(a_failed_save_leaves_the_last_checkpoint) {
     read_and_go_on(MPI_COMM_WORLD, 1);
 }
 
-// One message, and one rank's part of a file, of over 2^31 bytes. That takes 12 GB, so it must be asked for.
+// One message, and one rank's part of a file, of over 2^31 bytes. That takes 8 GB, so it must be asked for.
 TEST(more_than_two_gigabytes_migrate_and_load) {
     enum { COUNT = 2200, SIZE = VCN_MPI_MAX_ITEM_SIZE };
     static uint64_t ids[COUNT];

@@ -61,7 +61,9 @@ void deal_bodies(domain_trial *trial) {
     uint64_t salt = random_bits(&scene->random);
     for (size_t slot = 0; slot < scene->slot_count; slot++) {
         double slab = fabs(scene->bodies[slot].position[0] - scene->offset) / scene->side * trial->size;
-        uint64_t choice = way == 0 ? salt : way == 1 ? scramble(salt, slot) : (uint64_t)slab;
+        uint64_t choice = way == 0   ? salt
+                          : way == 1 ? scramble(salt, slot)
+                                     : (uint64_t)fmod(slab, trial->size);
         trial->owners[slot] = (int)(choice % (uint64_t)trial->size);
     }
 }
