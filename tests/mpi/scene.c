@@ -95,16 +95,23 @@ void make_scene(random_scene *scene, uint64_t seed) {
     }
 }
 
+static void move_body(scene_body *body, size_t axis, double length) {
+    body->position[axis] += length;
+    body->box.min[axis] += (float)length;
+    body->box.max[axis] += (float)length;
+}
+
+void drift_scene(random_scene *scene) {
+    for (size_t slot = 0; slot < scene->slot_count; slot++)
+        move_body(&scene->bodies[slot], 0, slot % 2 ? 0.14 : -0.14);
+}
+
 void nudge_scene(random_scene *scene) {
     for (scene_body *body = scene->bodies; body < scene->bodies + scene->slot_count; body++) {
         if (random_one_in(&scene->random, 2))
             continue;
-        for (unsigned c = 0; c < scene->options.dimensions; c++) {
-            double move = random_between(&scene->random, -0.03, 0.03);
-            body->position[c] += move;
-            body->box.min[c] += (float)move;
-            body->box.max[c] += (float)move;
-        }
+        for (unsigned c = 0; c < scene->options.dimensions; c++)
+            move_body(body, c, random_between(&scene->random, -0.03, 0.03));
         if (scene->has_radii)
             body->radius += random_between(&scene->random, 0, 0.03);
     }

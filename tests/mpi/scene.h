@@ -44,6 +44,9 @@ void make_scene(random_scene *scene, uint64_t seed);
 /// Moves bodies by much less than the skin.
 void nudge_scene(random_scene *scene);
 
+/// Moves half the bodies against the others, by just under half the skin.
+void drift_scene(random_scene *scene);
+
 /// Makes one change that a skin does not cover: jumps, churn, new sizes, options or cell.
 void upset_scene(random_scene *scene);
 

@@ -12,6 +12,8 @@ static void change_something(domain_trial *trial) {
     rng *random = &trial->scene.random;
     if (random_one_in(random, 4))
         upset_scene(&trial->scene);
+    else if (random_one_in(random, 3))
+        drift_scene(&trial->scene);
     else if (!random_one_in(random, 4))
         nudge_scene(&trial->scene);
     if (random_one_in(random, 10))
