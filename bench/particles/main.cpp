@@ -13,6 +13,9 @@
 namespace bench {
 namespace {
 
+// LAMMPS is repeated less often where it would find more than this in all, to keep the suite short.
+constexpr size_t most_lammps_pairs = 100000000;
+
 struct Choices {
     RaceChoices race;
     std::vector<std::string> lammps_programs;
@@ -66,6 +69,8 @@ public:
         particles_.radii = system.radii.empty() ? nullptr : system.radii.data();
         std::memcpy(cell_.vectors, system.cell.data(), sizeof cell_.vectors);
         std::fill_n(cell_.is_periodic, 3, true);
+        // A list has all its memory only from its second build on, which is then the race's warm-up.
+        first_pair_count_ = (*this)(system.positions);
     }
 
     size_t operator()(const std::vector<Triple> &positions) {
@@ -73,6 +78,10 @@ public:
         require_ok(vcn_neighbor_list_update(list_.get(), &particles_, &cell_, nullptr));
         require(vcn_neighbor_list_was_rebuilt(list_.get()), "the list was not rebuilt");
         return vcn_neighbor_list_rows(list_.get()).pair_count;
+    }
+
+    size_t first_pair_count() const {
+        return first_pair_count_;
     }
 
     size_t memory() const {
@@ -83,12 +92,14 @@ private:
     std::unique_ptr<vcn_neighbor_list, Destroyer<vcn_neighbor_list_destroy>> list_;
     vcn_particles particles_ = {};
     vcn_cell cell_ = {};
+    size_t first_pair_count_ = 0;
 };
 
 void compare_with_lammps(const Choices &choices, const System &system, size_t pair_count, Row &row) {
     std::string best;
-    for (const LammpsResult &result :
-         run_lammps(choices.lammps_programs, system, choices.race.repeat_count)) {
+    const size_t repeat_count =
+        std::clamp<size_t>(most_lammps_pairs / pair_count, 1, choices.race.repeat_count);
+    for (const LammpsResult &result : run_lammps(choices.lammps_programs, system, repeat_count)) {
         require(result.pair_count == pair_count, result.name + " has " + std::to_string(result.pair_count) +
                                                      " pairs, not " + std::to_string(pair_count));
         const double ms = choices.race.takes_fastest_run ? result.builds.fastest() : result.builds.mean();
@@ -125,6 +136,18 @@ Row race_peers(const Choices &choices, const System &system, bool is_unsorted) {
 
 System liquid() {
     return make_liquid({3, 3, 3}, false);
+}
+
+Row race_first_build(const Choices &choices) {
+    const System system = liquid();
+    const Motion motion(system);
+    Ours steady(choices, system, false, nullptr);
+    const auto build_anew = [&] {
+        require(Ours(choices, system, false, nullptr).first_pair_count() == motion.pair_count(),
+                "the first build has other pairs than a plain cell list");
+    };
+    return race(choices.race, {{"vicinal", build_anew}, motion.entrant("later-builds", std::ref(steady))},
+                motion.pair_count(), "pair");
 }
 
 Row race_one_thread(const Choices &choices, const vcn_tasks *tasks, Clock clock) {
@@ -171,6 +194,7 @@ int main(int argc, char **argv) {
              return race_peers(choices, make_liquid({3, 3, 3}, true), false);
          }},
         {"liquid-shuffled", 0, [&] { return race_peers(choices, shuffled(liquid()), false); }},
+        {"liquid-first", 0, [&] { return race_first_build(choices); }},
         {"grains-3", 3, [&] { return race_peers(choices, make_grains(3), false); }},
         {"grains-10", 6, [&] { return race_peers(choices, make_grains(10), false); }},
         {"threads", 1.7,
