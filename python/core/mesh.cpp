@@ -8,6 +8,9 @@ namespace {
 // Rounding moves a point and a triangle against each other by less than this share of their coordinates.
 constexpr double BLUR = 4 * FLT_EPSILON;
 
+// Rounding to `double` moves them by far less than this share of that.
+constexpr double SHARPNESS = 0x1p-16;
+
 struct triangle {
     vector3 corners[3];
 
@@ -34,6 +37,19 @@ struct triangle {
             }
         }
         return closest;
+    }
+
+    // As long as the angle that the triangle spans around `point`, which is none if it is `slack` away.
+    vector3 normal_around(vector3 point, double slack) const {
+        vector3 up = normal();
+        if (up.length() == 0 || (closest_to(point) - point).length() > slack)
+            return {};
+        double angle = std::acos(-1.0);
+        for (int i = 0; i < 3; i++)
+            if ((corners[i] - point).length() <= slack)
+                angle = std::atan2(
+                    up.length(), (corners[(i + 1) % 3] - corners[i]).dot(corners[(i + 2) % 3] - corners[i]));
+        return up * (angle / up.length());
     }
 };
 
@@ -92,9 +108,16 @@ public:
         return hits.give_arrays();
     }
 
-    // With `only_signs`, a distance may come out as infinite.
-    result<double> signed_distances(const table<double, 3> &points, bool only_signs,
-                                    unsigned thread_count) const {
+    // Whether it has solids, whether it has open sheets, and whether neighbours are wound alike.
+    std::tuple<bool, bool, bool> describe() {
+        without_gil(mutex, [&] { inspect(); });
+        return {has_solids, has_sheets, is_wound_alike};
+    }
+
+    // Negative inside the solids. With `only_signs`, a distance may come out as infinite.
+    result<double> distances_to_solids(const table<double, 3> &points, bool only_signs,
+                                       unsigned thread_count) {
+        without_gil(mutex, [&] { inspect(); });
         size_t count = points.shape(0);
         std::vector<double> distances(count);
         without_gil([&] {
@@ -110,10 +133,36 @@ public:
                 probe.store(&probes[3 * i]);
             }
             auto is_inside = std::make_unique<bool[]>(count);
-            call(vcn_mesh_contains_batch, object.get(), probes.data(), 0, count, is_inside.get(),
-                 batch.get());
+            call(vcn_mesh_contains_batch, repaired ? repaired.get() : object.get(), probes.data(), 0, count,
+                 is_inside.get(), batch.get());
             for (size_t i = 0; i < count; i++)
                 distances[i] = is_inside[i] && found[i].distance > 0 ? -found[i].distance : found[i].distance;
+        });
+        return give(distances);
+    }
+
+    // Negative behind the surface, by the angle-weighted pseudonormal (Baerentzen and Aanaes, 2005).
+    result<double> distances_to_fronts(const table<double, 3> &points, unsigned thread_count) const {
+        std::vector<double> distances(points.shape(0), HUGE_VAL);
+        without_gil([&] {
+            batch_handle batch = make_batch(thread_count);
+            std::vector<closest_point> found = find_closest(points, HUGE_VAL, batch.get());
+            if (found.empty() || found[0].triangle == VCN_NO_ID)
+                return;
+            std::vector<vcn_ball> balls(found.size(), vcn_ball{{}, static_cast<float>(blur)});
+            for (size_t i = 0; i < found.size(); i++)
+                found[i].point.store(balls[i].center);
+            call(vcn_mesh_overlap_ball_batch, object.get(), balls.data(), balls.size(), nullptr, 0,
+                 batch.get());
+            vcn_id_lists around = vcn_batch_ids(batch.get());
+            for (size_t i = 0; i < found.size(); i++) {
+                vector3 normal{};
+                for (size_t at = around.offsets[i]; at < around.offsets[i + 1]; at++)
+                    normal = normal +
+                             triangle_at(around.items[at]).normal_around(found[i].point, blur * SHARPNESS);
+                bool is_behind = normal.dot(vector3::of(&points(i, 0)) - found[i].point) < 0;
+                distances[i] = is_behind ? -found[i].distance : found[i].distance;
+            }
         });
         return give(distances);
     }
@@ -160,6 +209,25 @@ public:
     }
 
 private:
+    // Once, and only for signs, since it takes as long as building.
+    void inspect() {
+        if (is_inspected)
+            return;
+        vcn_mesh_measures measures{};
+        call(vcn_mesh_measure, object.get(), &measures);
+        is_wound_alike = measures.is_consistently_wound;
+        has_solids = measures.is_closed;
+        if (!measures.is_closed || !is_wound_alike) {
+            vcn_mesh *made = nullptr;
+            vcn_repair_report report{};
+            call(vcn_mesh_repair, object.get(), nullptr, &made, nullptr, &report);
+            repaired.reset(made);
+            has_solids = report.solid_count > 0;
+            has_sheets = report.open_count > 0;
+        }
+        is_inspected = true;
+    }
+
     triangle triangle_at(size_t index) const {
         auto corner = [&](size_t i) { return vector3::of(&vertices[size_t{3} * indices[3 * index + i]]); };
         return {{corner(0), corner(1), corner(2)}};
@@ -207,7 +275,9 @@ private:
         return found;
     }
 
-    handle<vcn_mesh, vcn_mesh_destroy> object;
+    handle<vcn_mesh, vcn_mesh_destroy> object, repaired;
+    bool is_inspected = false, has_solids = false, has_sheets = false, is_wound_alike = false;
+    std::mutex mutex;
     std::vector<double> vertices;
     const uint32_t *indices = nullptr;
     vcn_box bounds{};
@@ -234,7 +304,9 @@ void bind_mesh(nb::module_ &module) {
         .def(nb::init<const table<double, 3> &, const table<uint32_t, 3> &, const column<double> &,
                       unsigned>())
         .def("closest", &mesh::closest)
-        .def("signed_distances", &mesh::signed_distances)
+        .def("describe", &mesh::describe)
+        .def("distances_to_solids", &mesh::distances_to_solids)
+        .def("distances_to_fronts", &mesh::distances_to_fronts)
         .def("cast_rays", &mesh::cast_rays)
         .def("cull", &mesh::cull);
     module.def("clash", clash);

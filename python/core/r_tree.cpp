@@ -15,6 +15,19 @@ const vcn_rect *rects_of(const rects &rows, size_t count) {
     return reinterpret_cast<const vcn_rect *>(rows.data());
 }
 
+// Whether the inner of a window and an entry lies anywhere but in the outer one's edge.
+template <bool IsWindowOuter>
+bool is_off_the_edge(void *windows, size_t query, uint64_t, const vcn_rect *entry) {
+    const vcn_rect *window = *static_cast<const vcn_rect **>(windows) + query;
+    const vcn_rect *outer = IsWindowOuter ? window : entry;
+    const vcn_rect *inner = IsWindowOuter ? entry : window;
+    for (int axis = 0; axis < 3; axis++)
+        if (outer->min[axis] < outer->max[axis] &&
+            (inner->max[axis] == outer->min[axis] || inner->min[axis] == outer->max[axis]))
+            return false;
+    return true;
+}
+
 class r_tree {
 public:
     // In memory if `path` is empty.
@@ -65,11 +78,16 @@ public:
         return stats.entry_count;
     }
 
-    matches windows(const rects &boxes, vcn_relation relation, unsigned thread_count) {
+    matches windows(const rects &boxes, vcn_relation relation, bool is_strict, unsigned thread_count) {
+        const vcn_rect *asked = rects_of(boxes, boxes.shape(0));
+        vcn_r_filter filter{};
+        filter.context = &asked;
+        if (is_strict)
+            filter.accept = relation == VCN_RELATION_WITHIN ? is_off_the_edge<true> : is_off_the_edge<false>;
         matches found{make_batch(thread_count), {}, {}};
         without_gil(mutex, [&] {
-            call(vcn_r_reader_window_batch, reader.get(), rects_of(boxes, boxes.shape(0)), boxes.shape(0),
-                 relation, nullptr, 0, found.batch.get());
+            call(vcn_r_reader_window_batch, reader.get(), asked, boxes.shape(0), relation, &filter, is_strict,
+                 found.batch.get());
         });
         return found;
     }

@@ -290,7 +290,7 @@ private:
         error.status = VCN_ERROR_GEOMETRY;
         error.index = index;
         std::snprintf(error.message, sizeof error.message,
-                      "Shape %zu is so far from the scene's origin that float would move it by up to %.2g. "
+                      "Item %zu is so far from the scene's origin that float would move it by up to %.2g. "
                       "Give the scene a nearer `origin`, or a `tolerance` that allows that.",
                       index, blur);
         error.check(error.status);

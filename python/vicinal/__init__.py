@@ -1,7 +1,8 @@
 """What is near what, and what touches what, for whole arrays at once.
 
 KDTree                        nearest points, as scipy's
-neighbor_list, NeighborList   pairs of particles in a periodic cell, as ASE's
+neighbor_list                 pairs of particles in a periodic cell, as ASE's
+NeighborList                  the same from frame to frame, with a skin and events
 Mesh                          rays, closest points, signed distance and clashes
 RTree, IntervalTree           boxes in memory or in a file, as shapely's STRtree; intervals
 World, Scene                  moving boxes and shapes: their pairs, events and contacts
@@ -22,6 +23,8 @@ from ._world import World
 
 __version__: str = _core.version()
 
+cKDTree = KDTree
+
 __all__ = [
     "Clash",
     "ClosestPoints",
@@ -39,6 +42,7 @@ __all__ = [
     "SceneHits",
     "Shapes",
     "World",
+    "cKDTree",
     "neighbor_list",
 ]
 

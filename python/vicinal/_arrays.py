@@ -4,6 +4,7 @@ Each is a packed copy, so no other thread can change it between the library's ch
 """
 
 import operator
+from numbers import Integral
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -39,8 +40,10 @@ def floats(value: ArrayLike, name: str) -> Floats:
     """Integers that `float64` would round, such as nanoseconds since 1970, are refused."""
     array = _numbers(value, name)
     converted = np.array(array, np.float64, order="C")
-    if array.dtype.kind in "iuO" and array.size and np.abs(converted).max() >= 2**53:
-        is_rounded = np.frompyfunc(lambda x: isinstance(x, int) and int(float(x)) != x, 1, 1)(array.astype(object))
+    is_list = isinstance(value, list | tuple)
+    if (array.dtype.kind in "iuO" or is_list) and array.size and np.abs(converted).max() >= 2**53:
+        exact = np.array(value if is_list else array, object)
+        is_rounded = np.frompyfunc(lambda x: isinstance(x, Integral) and int(float(x)) != int(x), 1, 1)(exact)
         refuse_any(
             np.asarray(is_rounded, bool),
             f"Item {{}} of `{name}` is an integer that float64 would round. Subtract an offset first.",
@@ -105,6 +108,8 @@ def spread(array: NDArray[Any], name: str, shape: tuple[int, ...]) -> NDArray[An
 
 
 def length(value: float, name: str) -> float:
+    if not hasattr(value, "__float__") or getattr(value, "shape", ()) != ():
+        raise TypeError(f"`{name}` must be one number, not {type(value)}.")
     if not value >= 0:
         raise ValueError(f"`{name}` must be 0 or more, not {value}.")
     return float(value)

@@ -2,7 +2,7 @@
 
 import operator
 import threading
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arrays, _core
 from ._arrays import Floats, Ints
 from ._frustum import Frustum, rows_around
+from ._pickling import Pickled
 
 Core = TypeVar("Core", _core.World, _core.Scene)
 
 _MAX_MASK = 2**64 - 1
 
 
-class Bodies(ABC, Generic[Core]):
+class Bodies(Pickled, Generic[Core]):
     """Things with ids, whose changes wait for an update."""
 
     def __init__(self, core: Core) -> None:

@@ -27,9 +27,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_core.forget_pools)
 
 
-def thread_count(workers: int) -> int:
+def thread_count(workers: int | None) -> int:
     """As in scipy, -1 means all cores."""
-    count = operator.index(workers)
+    count = 1 if workers is None else operator.index(workers)
     if count == -1:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return min(cores or 1, _core.MAX_THREADS)

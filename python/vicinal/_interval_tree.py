@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _calls, _core
 from ._arrays import Floats, Ints
+from ._pickling import Pickled
 
 
-class IntervalTree:
+class IntervalTree(Pickled):
     """Intervals, each a row (start, end), with distinct ids. Without `ids`, they count from 0.
 
     `closed` says which ends belong to an interval, and to a range that is asked for. BED files and Python's slices
@@ -32,11 +33,11 @@ class IntervalTree:
         numbers = _arrays.id_list(np.arange(len(ends)) if ids is None else ids, len(ends))
         _calls.interruptibly(len(ends), lambda: self._core.add(numbers, ends))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         ids, intervals = self.entries()
         return {"intervals": intervals, "ids": ids, "closed": self._closed}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         IntervalTree.__init__(self, **state)
 
     def __len__(self) -> int:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, _calls, _core
 from ._arrays import Floats, Ints
 from ._neighbors import neighbor_list
+from ._pickling import Pickled
 
 
 def _check_metric(p: float, eps: float) -> None:
@@ -19,14 +20,15 @@ def _check_metric(p: float, eps: float) -> None:
     _arrays.length(eps, "eps")
 
 
-class KDTree:
+class KDTree(Pickled):
     """Points in 1 to 16 dimensions, with the calls and results of `scipy.spatial.KDTree`.
 
     `data` has the shape (n, m), and is copied. With `boxsize`, one length or one for each axis, distances wrap
     around: the points must lie from 0 to below it, and an axis with a length of 0 does not wrap.
 
     Results are exact and sorted, with ties going to the lower index. So `eps`, and the arguments that tune
-    scipy's tree, are accepted and change nothing.
+    scipy's tree, are accepted and change nothing. A radius is compared with the distance as `query` gives it,
+    where scipy compares squares. So it holds a point at just that distance, as on a lattice, which scipy may drop.
     """
 
     def __init__(
@@ -57,12 +59,11 @@ class KDTree:
         self.leafsize = leafsize
         self.boxsize: Floats | None = None if boxsize is None else _arrays.read_only(periods)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_core"}
+    def _save(self) -> dict[str, Any]:
+        return {"data": self.data, "leafsize": self.leafsize, "boxsize": self.boxsize}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        KDTree.__init__(self, self.data, self.leafsize, boxsize=self.boxsize)
+    def _load(self, state: dict[str, Any]) -> None:
+        KDTree.__init__(self, **state)
 
     def __repr__(self) -> str:
         return f"<vicinal.KDTree of {self.n} points in {self.m}D>"

@@ -1,6 +1,7 @@
 """A triangle mesh."""
 
 import math
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from ._arrays import Floats, Ints
 from ._errors import at_index
 from ._frustum import Frustum, rows_around
 from ._origin import bounds_of, origin_near, origin_of_bounds
+from ._pickling import Pickled
 
 _FLOAT_STEP = 2.0**-23
 
@@ -48,7 +50,7 @@ class Clash(NamedTuple):
     point: Floats
 
 
-class Mesh:
+class Mesh(Pickled):
     """Triangles, from an object with `vertices` and `faces` such as trimesh's, or from those two arrays.
 
     The mesh may lie anywhere, and may be open or cross itself. It is searched in `float` around its own middle, and
@@ -70,17 +72,19 @@ class Mesh:
         corners = corners.reshape(-1, 3)
         _arrays.refuse_any(~np.isfinite(points), "Vertex {} has a coordinate that is NaN or infinite.")
         self._tolerance = _arrays.length(tolerance, "tolerance")
-        self._origin = origin_of_bounds(points)
-        local, threads = points - self._origin, _calls.thread_count(workers)
+        used = _without_strays(points, corners)
+        self._origin = origin_of_bounds(used)
+        self._bounds = bounds_of(used) if len(used) else (self._origin, self._origin)
+        local, threads = used - self._origin, _calls.thread_count(workers)
         self._core = _calls.interruptibly(len(corners), lambda: _core.Mesh(local, corners, self._origin, threads))
         _check_detail(local, corners, self._tolerance)
         self.vertices: Floats = _arrays.read_only(points)
         self.faces: Ints = _arrays.read_only(corners.astype(np.int64))
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         return {"vertices": self.vertices, "faces": self.faces, "tolerance": self._tolerance}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         Mesh.__init__(self, **state)
 
     def __repr__(self) -> str:
@@ -93,13 +97,33 @@ class Mesh:
         hits = _hits.find_hits(shape, 1, self._origin, lambda at: self._core.closest(local[at], threads))
         return ClosestPoints(hits.points, hits.distances, hits.triangles)
 
-    def signed_distance(self, points: ArrayLike, *, workers: int = 1) -> Floats:
-        """The distance to the nearest triangle, negative inside as in libigl. trimesh has the opposite sign."""
-        return self._signed(points, False, workers)
+    def signed_distance(
+        self, points: ArrayLike, *, sign: Literal["inside", "behind"] | None = None, workers: int = 1
+    ) -> Floats:
+        """The distance to the nearest triangle, negative inside as in libigl. trimesh has the opposite sign.
+
+        `sign` says what is negative: what is "inside" as for `contains`, or "behind" the nearest triangles as their
+        normals have it. The default is the first for a closed mesh, and the second for an open one such as terrain.
+        """
+        if sign not in (None, "inside", "behind"):
+            raise ValueError(f"`sign` must be 'inside', 'behind' or None, not {sign!r}.")
+        has_solids, has_sheets, is_wound_alike = self._core.describe()
+        if sign is None and has_solids and has_sheets:
+            raise ValueError("The mesh has both solids and open sheets, so choose `sign`: 'inside' or 'behind'.")
+        if sign == "inside" or (sign is None and not has_sheets):
+            return self._measure(
+                points, workers, lambda local, threads: self._core.distances_to_solids(local, False, threads)
+            )
+        if not is_wound_alike:
+            raise ValueError("Neighbouring triangles face opposite ways. Mend their normals, or give sign='inside'.")
+        return self._measure(points, workers, self._core.distances_to_fronts)
 
     def contains(self, points: ArrayLike, *, workers: int = 1) -> NDArray[np.bool_]:
-        """Whether each point is inside or on the surface. This goes by winding number, so small holes do no harm."""
-        return self._signed(points, True, workers) <= 0
+        """Whether each point is inside or on the surface. Small holes and flipped triangles do no harm."""
+        return (
+            self._measure(points, workers, lambda local, threads: self._core.distances_to_solids(local, True, threads))
+            <= 0
+        )
 
     def cast_rays(
         self,
@@ -163,11 +187,18 @@ class Mesh:
         local -= self._origin
         return local, shape
 
-    def _signed(self, points: ArrayLike, only_signs: bool, workers: int) -> Floats:
+    def _measure(self, points: ArrayLike, workers: int, measure: Callable[[Floats, int], Floats]) -> Floats:
         local, shape = self._local(points)
         threads = _calls.thread_count(workers)
-        parts = _calls.in_chunks(len(local), lambda at: self._core.signed_distances(local[at], only_signs, threads))
+        parts = _calls.in_chunks(len(local), lambda at: measure(local[at], threads))
         return np.concatenate(parts).reshape(shape)[()]
+
+
+def _without_strays(points: Floats, faces: NDArray[np.uint32]) -> Floats:
+    """Puts the vertices that no triangle uses on one that is used, so that they widen no bounds."""
+    is_used = np.zeros(len(points), bool)
+    is_used[faces[faces < len(points)]] = True
+    return points if is_used.all() else np.where(is_used[:, None], points, points[is_used.argmax()])
 
 
 def _check_detail(local: Floats, faces: NDArray[np.uint32], tolerance: float) -> None:
@@ -203,7 +234,7 @@ class _Placed:
         if matrix.shape != (4, 4) or not np.isfinite(matrix).all() or (matrix[3] != (0, 0, 0, 1)).any():
             raise ValueError(f"`{name}` must be 4 by 4 finite numbers, with 0, 0, 0, 1 as the last row.")
         self.mesh, self.linear, self.position = mesh, matrix[:3, :3], matrix[:3, 3]
-        low, high = bounds_of(mesh.vertices)
+        low, high = mesh._bounds
         self.center = self.linear @ (low / 2 + high / 2) + self.position
         self.size = float(np.linalg.norm(np.abs(self.linear) @ (high - low))) / 2
         self.reach = np.abs(self.linear) @ np.maximum(np.abs(low - mesh._origin), np.abs(high - mesh._origin))

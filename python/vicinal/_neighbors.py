@@ -2,6 +2,7 @@
 
 import math
 import threading
+import warnings
 from collections.abc import Mapping
 from typing import Any, NamedTuple, overload
 
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _calls, _core
 from ._arrays import Floats, Ints
+from ._pickling import Pickled
 
 # About how many pairs a particle has, to weigh a search against other builds.
 _USUAL_PAIRS = 10
@@ -31,6 +33,8 @@ def _read_frame(positions: Any, cell: ArrayLike | None, pbc: ArrayLike | None, r
         positions = positions.positions
     points = _arrays.table(positions, "positions", 3, 2)
     count, dimensions = points.shape
+    if cell is not None and pbc is None:
+        warnings.warn("The `cell` has no effect without `pbc`. Say pbc=True to wrap, or pbc=False.", stacklevel=4)
     is_periodic = np.zeros(3, bool)
     flags = _arrays.integers(False if pbc is None else pbc, "pbc", np.uint8, 1)
     is_periodic[:dimensions] = _arrays.spread(flags, "pbc", (dimensions,))
@@ -42,18 +46,21 @@ def _read_frame(positions: Any, cell: ArrayLike | None, pbc: ArrayLike | None, r
         vectors[:dimensions, :dimensions] = given if given.ndim == 2 else np.diag(np.resize(given, dimensions))
     elif is_periodic.any():
         raise ValueError("A periodic axis needs a `cell`.")
-    sizes = np.empty(0) if radii is None else _arrays.spread(_arrays.floats(radii, "radii"), "radii", (count,))
+    sizes = np.empty(0) if radii is None else _arrays.floats(radii, "radii")
+    if radii is not None and sizes.shape not in ((), (count,)):
+        raise ValueError(f"The radii have the shape {sizes.shape}, but there are {count} particles.")
+    sizes = sizes if sizes.ndim else np.full(count, sizes)
     points = points if dimensions == 3 else np.column_stack([points, np.zeros(count)])
     return _Frame(points, sizes, vectors, is_periodic, dimensions)
 
 
-class NeighborList:
+class NeighborList(Pickled):
     """A neighbour list that follows particles from frame to frame.
 
     Two are a pair if they are nearer than `cutoff` plus their radii, or with `inclusive` no farther than that.
     A half list has each pair once, with i <= j; a `full` one has it both ways. A `skin` changes no result: the
     list searches that much farther, and then again only when particles have moved by half of it.
-    With `events`, it tells which pairs began and ended.
+    With `events`, it tells which pairs began and ended. This is not the interface of ASE's class of that name.
     """
 
     def __init__(
@@ -66,6 +73,8 @@ class NeighborList:
         inclusive: bool = False,
         workers: int = 1,
     ) -> None:
+        if np.ndim(cutoff):
+            raise TypeError("`cutoff` is one distance. Unlike ASE's, this list takes radii in `update(radii=)`.")
         self._options: dict[str, Any] = {
             "cutoff": _arrays.length(cutoff, "cutoff"),
             "skin": _arrays.length(skin, "skin"),
@@ -79,11 +88,11 @@ class NeighborList:
         self._lock = threading.RLock()
         self._frames: list[_Frame] = []  # Those that the pairs and the events follow from.
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         with self._lock:
             return {"options": self._options, "frames": [tuple(frame) for frame in self._frames]}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         NeighborList.__init__(self, **state["options"])
         for frame in state["frames"]:
             self._apply(_Frame(*frame))
@@ -202,6 +211,8 @@ def _search(
     inclusive: bool = False,
     workers: int = 1,
 ) -> Any:
+    if isinstance(cutoff, Mapping):
+        raise TypeError("Cutoffs by element need ASE's form of the call: neighbor_list('ij', atoms, cutoff).")
     reach = _arrays.floats(cutoff, "cutoff")
     near = NeighborList(0 if reach.ndim else float(reach), full=full, inclusive=inclusive, workers=workers)
     frame = _read_frame(positions, cell, pbc, reach if reach.ndim else None)
@@ -235,6 +246,10 @@ def _as_ase(
         is_near = found["d"] < _cutoffs_by_element(a, cutoff, found["i"], found["j"])
         found = {key: array[is_near] for key, array in found.items()}
     return _picked(found, quantities)
+
+
+# For Python's own messages about wrong arguments.
+_search.__qualname__ = _as_ase.__qualname__ = "neighbor_list"
 
 
 def _cutoffs_by_element(atoms: Any, cutoffs: Mapping[Any, float], i: Ints, j: Ints) -> Floats:

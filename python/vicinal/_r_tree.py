@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from . import _arrays, _calls, _core
 from ._arrays import Floats, Ints
+from ._pickling import Pickled
 
 T = TypeVar("T")
 
@@ -32,19 +33,29 @@ _RELATIONS = {
 _SECONDS_BETWEEN_TRIES = 0.002
 
 
-def _bounds_of_geometries(value: Any) -> Floats | None:
-    """None unless these are shapely's. One that is empty or missing has bounds of NaN."""
-    shapely = sys.modules.get("shapely")
-    if shapely is None:
+def _geometries(value: Any) -> Any:
+    """An array of shapely's geometries and None, or None if the value is something else."""
+    if "shapely" not in sys.modules:
         return None
-    sample = value if isinstance(value, list | tuple) else np.asarray(value)
-    if isinstance(sample, np.ndarray):
-        sample = sample.reshape(-1) if sample.dtype == object else []
-    is_shapely = isinstance(next((item for item in sample if item is not None), None), shapely.Geometry)
-    return shapely.bounds(value) if is_shapely else None
+    items = value if isinstance(value, list | tuple) else np.asarray(value)
+    if isinstance(items, np.ndarray):
+        items = items.reshape(-1) if items.dtype == object else []
+    first = next((item for item in items if item is not None), None)
+    is_shapely = len(items) and (first is None or isinstance(first, sys.modules["shapely"].Geometry))
+    return np.asarray(value, object) if is_shapely else None
 
 
-class RTree:
+def _are_their_bounds(geometries: Any) -> bool:
+    """Whether each is missing, a point, or a rectangle along the axes."""
+    shapely = sys.modules["shapely"]
+    others = geometries[shapely.get_num_coordinates(geometries) > 1]
+    if not ((shapely.get_type_id(others) == 3) & (shapely.get_num_coordinates(others) == 5)).all():
+        return False
+    is_fixed = np.diff(shapely.get_coordinates(others).reshape(-1, 5, 2), axis=1) == 0
+    return bool(is_fixed.any(axis=2).all() and (shapely.area(others) > 0).all())
+
+
+class RTree(Pickled):
     """Boxes in 2D or 3D, with ids that may repeat. `RTree.open` keeps them in a file.
 
     A box is its least coordinates and then its greatest: (min x, min y, max x, max y) in 2D. shapely's geometries
@@ -54,8 +65,11 @@ class RTree:
     def __init__(self, boxes: Any = (), ids: ArrayLike | None = None, *, dimensions: int | None = None) -> None:
         if dimensions not in (None, 2, 3):
             raise ValueError(f"`dimensions` must be 2 or 3, not {dimensions}.")
-        given, kept = _read_boxes(boxes, "boxes", *((2 * dimensions,) if dimensions else (4, 6)))
+        if ids is not None and np.ndim(ids) == 0:
+            raise TypeError("The second argument is a list of ids. There is no node capacity to choose.")
+        given, kept, are_boxes = _read_boxes(boxes, "boxes", *((2 * dimensions,) if dimensions else (4, 6)))
         self._start(_core.RTree(b"", _core.OpenMode.READ, given.shape[1] // 2), None, 0)
+        self._has_only_boxes = are_boxes
         numbers = np.arange(len(given), dtype=np.uint64) if ids is None else _ids(ids, len(given))
         _calls.interruptibly(len(given), lambda: self._core.add(numbers[kept], _arrays.boxes_3d(given[kept])))
 
@@ -92,9 +106,10 @@ class RTree:
         self._core, self._path, self._timeout = core, path, timeout
         self._lock = threading.RLock()
         self._is_closed, self._is_writable, self._has_changes = False, True, False
+        self._has_only_boxes = True
         self.dimensions: int = core.dimensions
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         """A file is pickled by its path, and comes back open for reading."""
         with self._lock:
             if self._path is None:
@@ -104,8 +119,9 @@ class RTree:
                 raise ValueError("Commit the changes before you pickle the tree.")
             return {"path": self._path, "timeout": self._timeout}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(vars(RTree.open(**state) if "path" in state else RTree(**state)))
+    def _load(self, state: dict[str, Any]) -> None:
+        tree = RTree.open(**state) if "path" in state else RTree(**state)
+        vars(self).update(vars(tree), _has_only_boxes=self._has_only_boxes)
 
     def __enter__(self) -> "RTree":
         return self
@@ -122,21 +138,23 @@ class RTree:
 
     def add(self, ids: ArrayLike, boxes: Any) -> None:
         """Adds an entry for each id and box, all or none."""
-        given, kept = _read_boxes(boxes, "boxes", 2 * self.dimensions)
+        given, kept, are_boxes = _read_boxes(boxes, "boxes", 2 * self.dimensions)
         self._change(self._core.add, _ids(ids, len(given))[kept], _arrays.boxes_3d(given[kept]))
+        self._has_only_boxes &= are_boxes
 
     def remove(self, ids: ArrayLike, boxes: Any) -> None:
         """Removes one entry with each id and box. IdError if there is none."""
-        given, kept = _read_boxes(boxes, "boxes", 2 * self.dimensions)
+        given, kept, _ = _read_boxes(boxes, "boxes", 2 * self.dimensions)
         self._change(self._core.remove, _ids(ids, len(given))[kept], _arrays.boxes_3d(given[kept]))
 
     def move(self, ids: ArrayLike, old_boxes: Any, new_boxes: Any) -> None:
         """Gives entries new boxes."""
-        old, _ = _read_boxes(old_boxes, "old_boxes", 2 * self.dimensions)
-        new, _ = _read_boxes(new_boxes, "new_boxes", 2 * self.dimensions)
+        old, _, _ = _read_boxes(old_boxes, "old_boxes", 2 * self.dimensions)
+        new, _, are_boxes = _read_boxes(new_boxes, "new_boxes", 2 * self.dimensions)
         if len(old) != len(new):
             raise ValueError(f"There are {len(old)} old boxes and {len(new)} new ones.")
         self._change(self._core.move, _ids(ids, len(old)), _arrays.boxes_3d(old), _arrays.boxes_3d(new))
+        self._has_only_boxes &= are_boxes
 
     def commit(self) -> None:
         """Makes the changes to a file durable, and visible to others."""
@@ -156,19 +174,21 @@ class RTree:
             self._is_closed, self._has_changes = True, False
             self._core.close()
 
-    def query(self, geometry: Any, predicate: str | None = None, *, workers: int = 1) -> Ints:
+    def query(self, geometry: Any, predicate: str | None = None, distance: None = None, *, workers: int = 1) -> Ints:
         """The entries that meet each box, edges included, sorted. A point stands for a box of no size.
 
         For one box it is their ids. For a list it has the shape (2, n): the position of a box, above each id.
-        `predicate` may be "intersects", or ask that the box "covers" the entry or is "covered_by" it. "contains"
-        and "within" mean those two as well, so unlike shapely's they count a point or a line on the edge.
+        As in shapely, `predicate` may be "intersects", "covers", "covered_by", "contains" or "within", provided
+        that neither the tree nor the query was given any geometries but points and boxes.
         """
-        if predicate not in _RELATIONS:
-            raise NotImplementedError(f"vicinal.RTree has no predicate {predicate!r}, only {list(_RELATIONS)}.")
-        bounds = _bounds_of_geometries(geometry)
-        if bounds is not None and predicate is not None:
+        if predicate not in _RELATIONS or distance is not None:
+            raise NotImplementedError(f"vicinal.RTree takes no `distance`, and no predicate but {list(_RELATIONS)}.")
+        geometries = _geometries(geometry)
+        bounds = None if geometries is None else sys.modules["shapely"].bounds(geometries)
+        if predicate and not (self._has_only_boxes and (geometries is None or _are_their_bounds(geometries))):
             raise NotImplementedError(
-                "vicinal.RTree tests only bounds. Query without a predicate, and give the pairs to shapely's own."
+                "vicinal.RTree tests only bounds, so a predicate needs points and boxes on both sides. "
+                "Query without one, and give the pairs to shapely's own."
             )
         width = 2 * self.dimensions
         given, shape = _arrays.rows(geometry if bounds is None else bounds, "geometry", width, self.dimensions)
@@ -178,19 +198,28 @@ class RTree:
         given = given if kept is None else given[kept]
         windows = _arrays.boxes_3d(given if given.shape[1] == width else np.tile(given, 2))
         relation, threads = _RELATIONS[predicate], _calls.thread_count(workers)
+        is_strict = predicate in ("contains", "within")
         with self._reading():
-            found = _calls.matches(len(windows), lambda at: self._core.windows(windows[at], relation, threads))
+            found = _calls.matches(
+                len(windows), lambda at: self._core.windows(windows[at], relation, is_strict, threads)
+            )
         if kept is not None:
             found[0] = kept[found[0]]
         return found if shape else found[1]
 
     def nearest(
-        self, points: ArrayLike, k: int = 1, max_distance: float = math.inf, *, workers: int = 1
+        self, points: Any, k: int = 1, max_distance: float = math.inf, *, workers: int = 1
     ) -> tuple[Floats, Ints]:
         """The distances and ids of the `k` boxes nearest to each point, shaped as by `KDTree.query`.
 
-        A missing one is `inf` away, with the id -1.
+        A missing one is `inf` away, with the id -1. shapely's `nearest` differs: it gives only ids, and measures
+        to the geometries.
         """
+        if (geometries := _geometries(points)) is not None:
+            shapely = sys.modules["shapely"]
+            if (shapely.get_type_id(geometries) != 0).any():
+                raise NotImplementedError("vicinal.RTree finds what is nearest to points, and to no other geometries.")
+            points = shapely.bounds(geometries)[..., :2]
         given, shape = _arrays.rows(points, "points", self.dimensions)
         wanted, reach = _arrays.positive_count(k, "k"), _arrays.length(max_distance, "max_distance")
         threads = _calls.thread_count(workers)
@@ -237,11 +266,13 @@ def _ids(ids: ArrayLike, count: int) -> Any:
     return _arrays.id_list(ids, count, is_wide=True)
 
 
-def _read_boxes(value: Any, name: str, *widths: int) -> tuple[Floats, Any]:
-    """The boxes, and an index that picks those to keep."""
-    bounds = _bounds_of_geometries(value)
-    boxes = _arrays.table(value if bounds is None else bounds, name, *widths)
-    return boxes, slice(None) if bounds is None else ~np.isnan(boxes[:, 0])
+def _read_boxes(value: Any, name: str, *widths: int) -> tuple[Floats, Any, bool]:
+    """The boxes, an index that picks those to keep, and whether they are more than the bounds of other shapes."""
+    geometries = _geometries(value)
+    if geometries is None:
+        return _arrays.table(value, name, *widths), slice(None), True
+    boxes = _arrays.table(sys.modules["shapely"].bounds(geometries), name, *widths)
+    return boxes, ~np.isnan(boxes[:, 0]), _are_their_bounds(geometries)
 
 
 def _patiently(timeout: float, call: Callable[[], T]) -> T:

@@ -80,12 +80,12 @@ class Scene(Bodies[_core.Scene]):
     def _origin(self) -> Floats:
         return np.zeros(3) if self._chosen_origin is None else self._chosen_origin
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         with self._lock:
             options = {**self._options, "origin": self._chosen_origin}
             return {"saved": self._core.save().tobytes(), "sources": dict(self._sources), "options": options}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         Scene.__init__(self, **state["options"])
         names, sources = np.array(list(state["sources"]), np.uint64), state["sources"].values()
         self._core.load(np.frombuffer(state["saved"], np.uint8), names, [source._core for source in sources])

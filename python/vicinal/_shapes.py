@@ -9,9 +9,10 @@ from . import _arrays, _calls, _core
 from ._arrays import Floats
 from ._mesh import Mesh
 from ._origin import origin_of_bounds
+from ._pickling import Pickled
 
 
-class Hull:
+class Hull(Pickled):
     """The convex hull of points, of the shape (n, 3), for any number of shapes to share."""
 
     def __init__(self, points: ArrayLike) -> None:
@@ -21,10 +22,10 @@ class Hull:
         self._core = _calls.interruptibly(len(given), lambda: _core.Hull(given - self._origin, self._origin))
         self.points: Floats = _arrays.read_only(given)
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         return {"points": self.points}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         Hull.__init__(self, **state)
 
 

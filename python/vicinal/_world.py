@@ -29,12 +29,12 @@ class World(Bodies[_core.World]):
     def _origin(self) -> Floats:
         return np.array(self._core.origin())
 
-    def __getstate__(self) -> dict[str, Any]:
+    def _save(self) -> dict[str, Any]:
         with self._lock:
             saved, boxes = self._core.save()
             return {"saved": saved.tobytes(), "boxes": boxes, "origin": self._core.origin(), "options": self._options}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def _load(self, state: dict[str, Any]) -> None:
         self._start(state["saved"], state["options"])
         self._core.restore(self._core.ids(), state["boxes"].reshape(-1, 6), state["origin"])
 

@@ -41,5 +41,7 @@ def test_intervals_change_by_id() -> None:
 def test_times_that_float64_would_round_are_refused() -> None:
     with pytest.raises(ValueError, match=r"Item 1 .* float64 would round"):
         IntervalTree([[0, 2**60], [0, 2**60 + 1]])
+    with pytest.raises(ValueError, match="float64 would round"):
+        IntervalTree([[0.5, 2**60 + 1]])
     with pytest.raises(TypeError, match="datetime64"):
         IntervalTree(np.array([["2020-01-01", "2020-01-02"]], "datetime64[D]"))

@@ -74,8 +74,9 @@ OBJECTS: dict[str, tuple[Callable[[], Any], Callable[[Any], Any], Callable[[Any,
 def test_results_and_copies_outlive_their_object(name: str) -> None:
     make, ask, change = OBJECTS[name]
     original = make()
-    result = ask(original)
+    result, original.label = ask(original), name
     expected, copies = copy.deepcopy(result), [pickle.loads(pickle.dumps(original)), copy.copy(original)]
+    assert copies[0].label == name
     if name == "NeighborList":
         assert_equal(copies[0].ended, original.ended)
     if change:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import scipy.spatial
 import trimesh
 from numpy.random import Generator
 from numpy.testing import assert_allclose, assert_array_equal
@@ -98,3 +99,26 @@ def test_meshes_may_be_empty_or_flat_but_not_wrong() -> None:
         Mesh(np.eye(4, 3), [[0, 1, 2, 3]])
     with pytest.raises(ValueError, match="Ray 1 has a direction"):
         line.cast_rays([0, 0, 0], [[1, 0, 0], [0, 0, 0]])
+
+
+def test_above_rough_terrain_is_positive_and_below_it_negative(random: Generator, offset: np.ndarray) -> None:
+    ground = np.column_stack([random.uniform(-60, 60, (400, 2)), random.normal(0, 4, 400)]) + offset
+    terrain = Mesh(ground, scipy.spatial.Delaunay(ground[:, :2] - offset[:2]).simplices)
+    points = random.uniform(-15, 15, (3000, 3)) * (2, 2, 0.8) + offset
+    is_below = terrain.cast_rays(points, [0, 0, 1]).triangles >= 0
+    assert_array_equal(terrain.signed_distance(points), np.where(is_below, -1, 1) * terrain.closest_points(points)[1])
+
+
+def test_flipped_triangles_holes_and_stray_vertices_leave_the_inside_alone(
+    random: Generator, offset: np.ndarray
+) -> None:
+    ball, points = trimesh.creation.icosphere(2), random.uniform(-0.5, 0.5, (100, 3)) + offset
+    vertices, faces = np.vstack([ball.vertices + offset, [1e9, 0, 0]]), ball.faces.copy()
+    faces[::2] = faces[::2, ::-1]
+    assert (Mesh(vertices, faces).signed_distance(points) < 0).all()
+    holed = Mesh(vertices, faces[1:])
+    assert holed.contains(points).all() and (holed.signed_distance(points, sign="inside") < 0).all()
+    with pytest.raises(ValueError, match="face opposite ways"):
+        holed.signed_distance(points)
+    with pytest.raises(ValueError, match="choose `sign`"):
+        Mesh(ball + trimesh.Trimesh(5 * np.eye(3), [[0, 1, 2]])).signed_distance(points)

@@ -82,6 +82,12 @@ def test_bad_input_is_refused() -> None:
         neighbor_list([[0, 0, 0]], 1, pbc=True)
     with pytest.raises(ValueError, match="cell"):
         neighbor_list([[0, 0, 0]], 1, np.ones((3, 3)), True)
+    with pytest.warns(UserWarning, match="no effect without `pbc`"):
+        neighbor_list([[0, 0, 0]], 1, cell=5)
+    with pytest.raises(ValueError, match="there are 3 particles"):
+        neighbor_list(np.eye(3), [1])
+    with pytest.raises(TypeError, match="radii"):
+        NeighborList([1, 1])
     with pytest.raises(ValueError, match="letters"):
         neighbor_list([[0, 0, 0]], 1, quantities="x")
     with pytest.raises(ValueError, match="events=True"):

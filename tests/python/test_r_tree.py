@@ -38,13 +38,24 @@ def test_geometries_stand_for_their_bounds(random: Generator) -> None:
     assert len(ours) == len(theirs) == 100
     assert_array_equal(ours.query(shapes), in_order(theirs.query(shapes)))
     assert_array_equal(ours.query(shapes[1]), np.sort(theirs.query(shapes[1])))
-    with pytest.raises(NotImplementedError, match="only bounds"):
-        ours.query(shapes, "intersects")
+    assert_array_equal(ours.query([None]), theirs.query([None]), strict=True)
+    for tree, asked in [(pickle.loads(pickle.dumps(ours)), [0, 0]), (RTree(), shapes)]:
+        with pytest.raises(NotImplementedError, match="only bounds"):
+            tree.query(asked, "intersects")
+
+
+@pytest.mark.parametrize("predicate", ["intersects", "contains", "within", "covers", "covered_by"])
+def test_points_on_edges_count_as_in_shapely(random: Generator, predicate: str) -> None:
+    boxes = lattice_boxes(random, 400)
+    shapes = [*shapely.box(*boxes.T), *shapely.points(boxes[:, :2] + random.integers(0, 3, (400, 2)))]
+    assert_array_equal(
+        RTree(shapes).query(shapes, predicate), in_order(shapely.STRtree(shapes).query(shapes, predicate))
+    )
 
 
 def test_nearest_boxes_are_shapelys(random: Generator) -> None:
     boxes, points = lattice_boxes(random, 50), random.uniform(0, 60, (100, 2)) + 5e6
-    distances, ids = RTree(boxes).nearest(points, 60)
+    distances, ids = RTree(boxes).nearest(shapely.points(points), 60)
     expected = shapely.distance(shapely.points(points)[:, None], shapely.box(*boxes.T))
     assert_allclose(distances[:, :50], np.sort(expected), atol=1e-8)
     assert_allclose(np.take_along_axis(expected, ids[:, :50], 1), distances[:, :50], atol=1e-8)

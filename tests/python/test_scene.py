@@ -100,10 +100,10 @@ def test_a_mesh_lives_for_as_long_as_a_shape_needs_it() -> None:
 
 def test_a_shape_that_float_cannot_place_is_refused() -> None:
     scene, apart = Scene(), Shapes.balls([[0, 0, 0], [1, 0, 0], [5e6, 0, 0]], 0.1)
-    with pytest.raises(ValueError, match="Shape 2 is so far"):
+    with pytest.raises(ValueError, match="Item 2 is so far"):
         scene.add(range(3), apart)
     scene.add(0, Shapes.balls([5e6, 0, 0], 0.1))
-    with pytest.raises(ValueError, match="Shape 0 is so far"):
+    with pytest.raises(ValueError, match="Item 0 is so far"):
         scene.move(0, [0, 0, 0])
     with pytest.raises(IdError):
         scene.move(1, [0, 0, 0])
