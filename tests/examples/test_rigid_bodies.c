@@ -150,6 +150,14 @@ static float deepest_contact(const simulation *sim) {
     return deepest;
 }
 
+// Of their heights and speeds. Each has a mass of 1.
+static double energy_of(const body *bodies, int count) {
+    double energy = 0;
+    for (int i = 0; i < count; i++)
+        energy += GRAVITY * bodies[i].position.y + dot(bodies[i].velocity, bodies[i].velocity) / 2;
+    return energy;
+}
+
 // `sim` has its static bodies, of which `ground` is one, at the origin. No part of it is below -1.
 static void require_shapes_settle(simulation *sim, const vcn_mesh *ground, float height, int seconds) {
     vcn_hull *rock = create_rock();
@@ -161,9 +169,11 @@ static void require_shapes_settle(simulation *sim, const vcn_mesh *ground, float
         take_step(sim);
         set_context(CONTEXT_STEP, "step %d", step);
         require_below(deepest_contact(sim), 0.25F);
+        // All together gain less than would toss one of them up by 10 cm.
+        require_below((float)(energy_of(bodies, count) - energy_of(before, count)), 0.1F * GRAVITY);
         for (int i = 0; i < count; i++) {
-            // Nothing bounces, so a body rises only where it rolls up a slope or is squeezed.
-            require_below(bodies[i].velocity.y, 3);
+            // Nothing bounces, but one that lands at up to 10 m/s may lever another up.
+            require_below(bodies[i].velocity.y, step < 2 * STEPS_PER_SECOND ? 5 : 2);
             require(bodies[i].position.y > -1 && !crosses(ground, before[i].position, bodies[i].position));
         }
     }
