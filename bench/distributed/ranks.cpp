@@ -232,7 +232,7 @@ private:
         const double clock_start = wall_ms();
         const double work_start = working_ms();
         update();
-        require_ok(vcn_mpi_field_sum_from_ghosts(forces_, nullptr));
+        require_ok(vcn_mpi_field_sum_doubles(forces_, nullptr));
         const double worked = working_ms() - work_start;
         sums["clock_ms"] += over_ranks(MPI_MAX, wall_ms() - clock_start);
         const vcn_mpi_stats after = vcn_mpi_domain_get_stats(domain_);

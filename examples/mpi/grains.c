@@ -128,7 +128,7 @@ static void add_contact_forces(void) {
             }
         }
     }
-    check(vcn_mpi_field_sum_from_ghosts(heap.forces, &heap.error));
+    check(vcn_mpi_field_sum_doubles(heap.forces, &heap.error));
 }
 
 static void step(void) {

@@ -103,7 +103,7 @@ static void compute_forces(liquid *self) {
             }
         }
     }
-    check(vcn_mpi_field_sum_from_ghosts(self->forces, &error));
+    check(vcn_mpi_field_sum_doubles(self->forces, &error));
 }
 
 static void advance(liquid *self, double velocity_time, double position_time) {

@@ -126,23 +126,6 @@ bool vcni_mpi_check_ids(rank_team *team, const body_input *input) {
     return vcni_mpi_agree(team);
 }
 
-vcn_mpi_bodies vcni_mpi_packed_bodies(const vcn_mpi_domain_options *settings, size_t count,
-                                      const uint64_t *ids, const void *shapes,
-                                      const vcn_body_options *options, const vcn_cell *cell) {
-    vcn_mpi_bodies bodies = {.count = count, .ids = ids, .id_stride = sizeof *ids};
-    if (settings->kind == VCN_MPI_BOXES) {
-        bodies.boxes = shapes;
-        bodies.box_stride = sizeof(vcn_box);
-        bodies.options = options;
-        return bodies;
-    }
-    bodies.positions = shapes;
-    bodies.radii = count > 0 ? &((const particle *)shapes)->radius : NULL;
-    bodies.position_stride = bodies.radius_stride = sizeof(particle);
-    bodies.cell = cell;
-    return bodies;
-}
-
 // Two units of a float's last place, and the least float, make up for rounding to the nearest.
 static float float_beyond(double value, double direction) {
     double beyond = value + direction * (fabs(value) * 0x1p-22 + 0x1p-148);

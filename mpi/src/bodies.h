@@ -62,11 +62,6 @@ static inline void copy_shape(const body_input *input, size_t index, void *shape
         ((vcn_box *)shapes)[place] = *box_at(input, index);
 }
 
-// Bodies in packed arrays. `options` may be NULL.
-vcn_mpi_bodies vcni_mpi_packed_bodies(const vcn_mpi_domain_options *settings, size_t count,
-                                      const uint64_t *ids, const void *shapes,
-                                      const vcn_body_options *options, const vcn_cell *cell);
-
 // Unlike fmin and fmax, these compile to one instruction.
 static inline double lesser(double a, double b) {
     return a < b ? a : b;

@@ -106,22 +106,6 @@ vcn_neighbor_list_options vcni_mpi_list_options(const rank_team *team,
                                        .allocator = allocator_of(team)};
 }
 
-static double find_slop(const local_layout *layout, double skin) {
-    const particle *particles = layout->shapes;
-    double greatest = 0;
-    for (size_t i = 0; i < layout->count && layout->frame.has_period; i++) {
-        double sum = 0;
-        for (int c = 0; c < 3; c++) {
-            double moved = 0;
-            for (int axis = 0; axis < 3; axis++)
-                moved += fabs(layout->shifts[i][axis] * layout->frame.cell.vectors[axis][c]);
-            sum += moved > 0 ? moved + fabs(particles[i].position[c]) + skin : 0;
-        }
-        greatest = greater(greatest, sum);
-    }
-    return ROUNDING * greatest + LEAST_LENGTH;
-}
-
 // The slop differs from one rebuild to the next, so a list's cutoff is a little longer than that asked for.
 static bool fit_list(rank_team *team, const vcn_mpi_domain_options *options, double cutoff, kept_list *kept) {
     if (kept->list && cutoff <= kept->cutoff && kept->cutoff <= cutoff * (1 + 0x1p-15))
@@ -137,7 +121,7 @@ static bool fit_list(rank_team *team, const vcn_mpi_domain_options *options, dou
 // since the shifted positions are rounded.
 static void search_particles(rank_team *team, const vcn_mpi_domain_options *options, kept_list *kept,
                              local_layout *layout) {
-    layout->slop = find_slop(layout, options->skin);
+    vcni_mpi_find_slop(layout, options->skin);
     double *radii =
         layout->has_radii ? vcni_mpi_allocate(team, &team->scratch, layout->count, sizeof *radii) : NULL;
     for (size_t i = 0; i < layout->count && radii; i++)

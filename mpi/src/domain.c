@@ -96,7 +96,7 @@ vcn_status vcn_mpi_domain_create(MPI_Comm communicator, const vcn_mpi_domain_opt
     const char *refusal = why_unusable(communicator);
     if (refusal)
         return vcni_mpi_refuse(error, refusal);
-    rank_team team = {0};
+    rank_team team = {.culprit = -1};
     if (MPI_Comm_dup(communicator, &team.communicator) != MPI_SUCCESS)
         return vcni_mpi_refuse(error, "MPI cannot duplicate the communicator.");
     MPI_Comm_set_errhandler(team.communicator, MPI_ERRORS_ARE_FATAL);
@@ -121,7 +121,7 @@ void vcn_mpi_domain_destroy(vcn_mpi_domain *domain) {
     arena memory = domain->memory;
     vcni_mpi_drop_indexes(domain);
     vcni_mpi_destroy_cuts(domain->cuts);
-    vcni_mpi_release(&team, &domain->layout.memory);
+    vcni_mpi_release_layout(&team, &domain->layout);
     vcni_mpi_release(&team, &domain->share);
     vcni_mpi_release(&team, &domain->hits);
     vcni_mpi_release(&team, &memory);
@@ -137,6 +137,7 @@ vcn_mpi_locals vcn_mpi_domain_locals(const vcn_mpi_domain *domain) {
                             .ids = layout->ids,
                             .ranks = layout->ranks,
                             .boxes = domain->options.kind == VCN_MPI_BOXES ? layout->shapes : NULL,
+                            .options = layout->options,
                             .positions = (const double *)layout->positions,
                             .shifts = (const int32_t *)layout->shifts,
                             .radii = layout->radii};
@@ -171,6 +172,8 @@ vcn_mpi_stats vcn_mpi_domain_get_stats(const vcn_mpi_domain *domain) {
         return (vcn_mpi_stats){0};
     const rank_team *team = &domain->team;
     vcn_mpi_stats stats = {.body_count = domain->layout.world_count,
+                           .most_bodies = domain->layout.most_owned,
+                           .failed_rank = team->culprit,
                            .was_rebuilt = domain->was_rebuilt,
                            .sent_bytes = team->sent_bytes,
                            .sent_messages = team->sent_messages};

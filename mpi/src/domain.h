@@ -8,7 +8,7 @@
 
 struct vcn_mpi_field {
     vcn_mpi_domain *domain;
-    size_t item_size;
+    size_t item_size; // 0 in a free slot.
 };
 
 typedef struct rect_index {
@@ -26,7 +26,6 @@ struct vcn_mpi_domain {
     kept_list list;
     bool was_rebuilt;
     vcn_mpi_field fields[VCN_MPI_MAX_FIELDS];
-    size_t field_count;
 
     struct Zoltan_Struct *cuts; // NULL until the first balancing.
     arena share;

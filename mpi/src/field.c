@@ -2,10 +2,12 @@
 // that could be wrong on one rank, and needs no reduction to agree on that.
 #include "domain.h"
 
+#include <string.h>
+
 void vcni_mpi_allocate_field(rank_team *team, local_layout *layout, size_t number, size_t item_size) {
     field_arrays *arrays = &layout->fields[number];
-    arrays->items = vcni_mpi_allocate_zeros(team, &layout->memory, layout->count, item_size);
-    arrays->outbox = vcni_mpi_allocate(team, &layout->memory, layout->halo.out_count, item_size);
+    arrays->items = vcni_mpi_allocate_zeros(team, &arrays->memory, layout->count, item_size);
+    arrays->outbox = vcni_mpi_allocate(team, &arrays->memory, layout->halo.out_count, item_size);
 }
 
 static void create_field(vcn_mpi_domain *domain, size_t item_size, vcn_mpi_field **field) {
@@ -16,17 +18,20 @@ static void create_field(vcn_mpi_domain *domain, size_t item_size, vcn_mpi_field
         vcni_mpi_fail(team, item_size ? VCN_ERROR_LIMIT : VCN_ERROR_ARGUMENT, 0,
                       "The field's items have %zu bytes; they must have from 1 to %d.", item_size,
                       VCN_MPI_MAX_ITEM_SIZE);
-    // If this fails on another rank, the arrays lie unused until the next rebuild frees them.
-    if (domain->field_count < VCN_MPI_MAX_FIELDS)
-        vcni_mpi_allocate_field(team, &domain->layout, domain->field_count, item_size);
+    size_t number = 0;
+    while (number < VCN_MPI_MAX_FIELDS && domain->fields[number].item_size > 0)
+        number++;
+    if (number < VCN_MPI_MAX_FIELDS)
+        vcni_mpi_allocate_field(team, &domain->layout, number, item_size);
     else
         vcni_mpi_fail(team, VCN_ERROR_LIMIT, 0, "The domain has %d fields already.", VCN_MPI_MAX_FIELDS);
-    if (!vcni_mpi_agree_on(team, vcni_mpi_fingerprint(CALL_FIELD, &item_size, sizeof item_size),
-                           "another item size", NULL) ||
-        !field)
-        return;
-    *field = &domain->fields[domain->field_count++];
-    **field = (vcn_mpi_field){domain, item_size};
+    uint64_t fingerprint = mix(vcni_mpi_fingerprint(CALL_FIELD, &item_size, sizeof item_size), number);
+    if (vcni_mpi_agree_on(team, fingerprint, "another item size or other fields", NULL) && field) {
+        *field = &domain->fields[number];
+        **field = (vcn_mpi_field){domain, item_size};
+    } else if (number < VCN_MPI_MAX_FIELDS) {
+        vcni_mpi_release(team, &domain->layout.fields[number].memory);
+    }
 }
 
 vcn_status vcn_mpi_field_create(vcn_mpi_domain *domain, size_t item_size, vcn_mpi_field **field,
@@ -40,8 +45,15 @@ vcn_status vcn_mpi_field_create(vcn_mpi_domain *domain, size_t item_size, vcn_mp
     return vcni_mpi_end(&domain->team, error);
 }
 
-static const field_arrays *arrays_of(const vcn_mpi_field *field) {
+static field_arrays *arrays_of(const vcn_mpi_field *field) {
     return &field->domain->layout.fields[field - field->domain->fields];
+}
+
+void vcn_mpi_field_destroy(vcn_mpi_field *field) {
+    if (!field)
+        return;
+    vcni_mpi_release(&field->domain->team, &arrays_of(field)->memory);
+    field->item_size = 0;
 }
 
 void *vcn_mpi_field_items(const vcn_mpi_field *field) {
@@ -57,7 +69,7 @@ vcn_status vcn_mpi_field_send_to_ghosts(vcn_mpi_field *field, vcn_error *error) 
     return VCN_OK;
 }
 
-vcn_status vcn_mpi_field_sum_from_ghosts(vcn_mpi_field *field, vcn_error *error) {
+vcn_status vcn_mpi_field_sum_doubles(vcn_mpi_field *field, vcn_error *error) {
     if (!field)
         return vcni_mpi_refuse(error, "The field is NULL.");
     if (field->item_size % sizeof(double) != 0)
@@ -72,5 +84,6 @@ vcn_status vcn_mpi_field_sum_from_ghosts(vcn_mpi_field *field, vcn_error *error)
     for (size_t i = 0; i < layout->halo.out_count; i++)
         for (size_t c = 0; c < width; c++)
             items[layout->sources[i] * width + c] += returned[i * width + c];
+    memset(items + layout->owned_count * width, 0, layout->halo.in_count * field->item_size);
     return vcni_mpi_end(team, error);
 }

@@ -113,3 +113,35 @@ uint64_t vcni_mpi_hash_cell(call name, const cell_frame *frame) {
     return mix(vcni_mpi_fingerprint(name, cell->vectors, sizeof cell->vectors),
                vcni_mpi_fingerprint(CALL_CREATE, cell->origin, sizeof cell->origin));
 }
+
+deformation vcni_mpi_deformation(const cell_frame *from, const cell_frame *to) {
+    deformation map = {0};
+    double square = 0;
+    for (int row = 0; row < 3; row++) {
+        map.old_origin[row] = from->cell.origin[row];
+        map.origin_move[row] = to->cell.origin[row] - from->cell.origin[row];
+        for (int axis = 0; axis < 3; axis++) {
+            double growth = to->cell.vectors[axis][row] - from->cell.vectors[axis][row];
+            for (int c = 0; c < 3 && from->cell.is_periodic[axis]; c++)
+                map.gradient[row][c] += growth * from->normals[axis][c] / from->periods[axis];
+        }
+        square += from->cell.is_periodic[row] == to->cell.is_periodic[row]
+                      ? inner(map.gradient[row], map.gradient[row])
+                      : INFINITY;
+    }
+    map.strain = sqrt(square) * (1 + ROUNDING * MOST_TILT);
+    return map;
+}
+
+double vcni_mpi_own_move(const deformation *map, const double before[3], const double now[3]) {
+    double inside[3];
+    double move[3];
+    double error = 0;
+    for (int c = 0; c < 3; c++) {
+        inside[c] = before[c] - map->old_origin[c];
+        error += fabs(inside[c]) * map->strain * MOST_TILT + fabs(map->origin_move[c]);
+    }
+    for (int c = 0; c < 3; c++)
+        move[c] = (now[c] - before[c]) - map->origin_move[c] - inner(map->gradient[c], inside);
+    return sqrt(inner(move, move)) + ROUNDING * error;
+}

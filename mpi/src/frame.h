@@ -24,6 +24,19 @@ typedef struct cell_frame {
 // `cell` may be NULL. A bad one is a fault.
 bool vcni_mpi_set_frame(rank_team *team, cell_frame *frame, const vcn_cell *cell, unsigned dimensions);
 
+// The affine map that takes one cell to another.
+typedef struct deformation {
+    double gradient[3][3]; // Less the identity.
+    double strain;         // No vector changes by more than this part of its length.
+    double old_origin[3], origin_move[3];
+} deformation;
+
+// The strain is infinite if the periodic axes differ.
+deformation vcni_mpi_deformation(const cell_frame *from, const cell_frame *to);
+
+// How far a particle has moved beyond what the map explains, rounded up.
+double vcni_mpi_own_move(const deformation *map, const double before[3], const double now[3]);
+
 // The fingerprint of a call with this cell.
 uint64_t vcni_mpi_hash_cell(call name, const cell_frame *frame);
 

@@ -206,11 +206,13 @@ bool vcni_mpi_find_ghosts(rank_team *team, const vcn_mpi_domain_options *options
                   team->communicator);
     for (int rank = 0; rank < team->size; rank++) {
         layout->world_count += lands[rank].body_count;
+        if (lands[rank].body_count > layout->most_owned)
+            layout->most_owned = lands[rank].body_count;
         add_targets(&work, &lands[rank], rank);
     }
     pick_ghosts(&work);
     layout->halo = vcni_mpi_open_route(team, &layout->memory);
-    layout->frame = input->frame;
+    layout->frame = layout->reference_frame = input->frame;
     layout->owned_count = input->given.count;
     layout->count = layout->owned_count + layout->halo.in_count;
     allocate_locals(team, options, has_options, layout);

@@ -17,13 +17,14 @@ typedef struct id_rows {
 } id_rows;
 
 typedef struct field_arrays {
+    arena memory;
     void *items, *outbox;
 } field_arrays;
 
 typedef struct local_layout {
     arena memory;
-    cell_frame frame;
-    uint64_t world_count;
+    cell_frame frame, reference_frame; // The second as it was at the rebuild.
+    uint64_t world_count, most_owned;
     size_t owned_count, count; // The second with the ghosts.
 
     // By local index.
@@ -60,6 +61,12 @@ typedef struct kept_list {
     double cutoff;
 } kept_list;
 
+static inline void vcni_mpi_release_layout(rank_team *team, local_layout *layout) {
+    vcni_mpi_release(team, &layout->memory);
+    for (size_t i = 0; i < VCN_MPI_MAX_FIELDS; i++)
+        vcni_mpi_release(team, &layout->fields[i].memory);
+}
+
 // ghosts.c: Collective. Finds the ghosts and fills the arrays by local index, except positions and radii.
 bool vcni_mpi_find_ghosts(rank_team *team, const vcn_mpi_domain_options *options, const body_input *input,
                           bool has_options, local_layout *layout);
@@ -74,8 +81,9 @@ vcn_neighbor_list_options vcni_mpi_list_options(const rank_team *team, const vcn
 void vcni_mpi_find_candidates(rank_team *team, const vcn_mpi_domain_options *options, kept_list *kept,
                               local_layout *layout);
 
-// pairs.c: Sets positions and radii from the shapes, and picks the pairs from the candidates.
+// pairs.c: Sets positions and radii from the shapes, bounds their rounding, and picks the pairs.
 void vcni_mpi_place_particles(local_layout *layout);
+void vcni_mpi_find_slop(local_layout *layout, double skin);
 void vcni_mpi_pick_pairs(const vcn_mpi_domain_options *options, local_layout *layout);
 
 // events.c: After a steady step, and collectively after a rebuild.

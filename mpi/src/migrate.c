@@ -9,7 +9,10 @@
 typedef struct move {
     const body_input *input;
     const vcn_mpi_migration *migration;
-    bool has_options;
+    bool has_extras; // Radii or options.
+    route plan;
+    const size_t *places;
+    char *outbox;
     arena memory; // Of the new share.
 } move;
 
@@ -40,46 +43,57 @@ static size_t *plan_move(rank_team *team, const body_input *input, struct Zoltan
     return places;
 }
 
+// Sends one of the bodies' arrays. Where this rank has none, its items are zeros.
+static void send_array(rank_team *team, const move *work, const void *items, size_t stride, size_t item_size,
+                       void *received) {
+    for (size_t i = 0; i < work->input->given.count; i++) {
+        char *place = work->outbox + work->places[i] * item_size;
+        if (items)
+            memcpy(place, item_at(items, stride, i), item_size);
+        else
+            memset(place, 0, item_size);
+    }
+    vcni_mpi_send(team, &work->plan, work->outbox, received, item_size);
+}
+
 static bool move_bodies(vcn_mpi_domain *domain, move *work, struct Zoltan_Struct *cuts,
                         vcn_mpi_share *share) {
     rank_team *team = &domain->team;
-    const body_input *input = work->input;
-    size_t count = input->given.count;
+    const vcn_mpi_bodies *given = &work->input->given;
+    bool are_particles = work->input->are_particles;
+    size_t geometry_size = are_particles ? domain->options.dimensions * sizeof(double) : sizeof(vcn_box);
+    size_t extra_size = !work->has_extras ? 0 : are_particles ? sizeof(double) : sizeof(vcn_body_options);
     size_t payload_size = work->migration->payload_size;
-    route plan;
-    const size_t *places = plan_move(team, input, cuts, &plan);
-    void *outbox =
-        vcni_mpi_allocate(team, &team->scratch, count,
+    work->places = plan_move(team, work->input, cuts, &work->plan);
+    size_t count = work->plan.in_count;
+    work->outbox =
+        vcni_mpi_allocate(team, &team->scratch, given->count,
                           payload_size > sizeof(vcn_body_options) ? payload_size : sizeof(vcn_body_options));
-    uint64_t *ids = vcni_mpi_allocate(team, &work->memory, plan.in_count, sizeof *ids);
-    void *shapes = vcni_mpi_allocate(team, &work->memory, plan.in_count, shape_size(&domain->options));
-    void *payload = vcni_mpi_allocate(team, &work->memory, plan.in_count, payload_size);
+    uint64_t *ids = vcni_mpi_allocate(team, &work->memory, count, sizeof *ids);
+    void *geometry = vcni_mpi_allocate(team, &work->memory, count, geometry_size);
+    void *extras = vcni_mpi_allocate(team, &work->memory, count, extra_size);
+    void *payload = vcni_mpi_allocate(team, &work->memory, count, payload_size);
     vcn_cell *cell = vcni_mpi_allocate(team, &work->memory, 1, sizeof *cell);
-    vcn_body_options *options =
-        work->has_options ? vcni_mpi_allocate(team, &work->memory, plan.in_count, sizeof *options) : NULL;
     if (!vcni_mpi_agree(team))
         return false;
 
-    for (size_t i = 0; i < count; i++)
-        ((uint64_t *)outbox)[places[i]] = id_at(input, i);
-    vcni_mpi_send(team, &plan, outbox, ids, sizeof *ids);
-    for (size_t i = 0; i < count; i++)
-        copy_shape(input, i, outbox, places[i]);
-    vcni_mpi_send(team, &plan, outbox, shapes, shape_size(&domain->options));
-    for (size_t i = 0; i < count && payload_size > 0; i++)
-        memcpy((char *)outbox + places[i] * payload_size, item_at(work->migration->payload, payload_size, i),
-               payload_size);
-    vcni_mpi_send(team, &plan, outbox, payload, payload_size);
-    if (options) {
-        for (size_t i = 0; i < count; i++)
-            ((vcn_body_options *)outbox)[places[i]] = options_at(input, i);
-        vcni_mpi_send(team, &plan, outbox, options, sizeof *options);
+    send_array(team, work, given->ids, given->id_stride, sizeof *ids, ids);
+    send_array(team, work, work->migration->payload, payload_size, payload_size, payload);
+    vcn_mpi_bodies arrived = {.count = count, .ids = ids};
+    if (are_particles) {
+        send_array(team, work, given->positions, given->position_stride, geometry_size, geometry);
+        send_array(team, work, given->radii, given->radius_stride, extra_size, extras);
+        *cell = work->input->frame.cell;
+        arrived.positions = geometry;
+        arrived.radii = work->has_extras ? extras : NULL;
+        arrived.cell = work->input->frame.has_period ? cell : NULL;
+    } else {
+        send_array(team, work, given->boxes, given->box_stride, geometry_size, geometry);
+        send_array(team, work, given->options, extra_size, extra_size, extras);
+        arrived.boxes = geometry;
+        arrived.options = work->has_extras ? extras : NULL;
     }
-    *cell = input->frame.cell;
-    *share = (vcn_mpi_share){.bodies = vcni_mpi_packed_bodies(&domain->options, plan.in_count, ids, shapes,
-                                                              options, input->frame.has_period ? cell : NULL),
-                             .payload = payload,
-                             .payload_size = payload_size};
+    *share = (vcn_mpi_share){.bodies = arrived, .payload = payload, .payload_size = payload_size};
     return true;
 }
 
@@ -91,11 +105,11 @@ bool vcni_mpi_migrate(vcn_mpi_domain *domain, const vcn_mpi_bodies *bodies,
     check_migration(team, &input, migration);
     uint64_t fingerprint = vcni_mpi_hash_cell(CALL_MIGRATE, &input.frame);
     fingerprint = mix(mix(fingerprint, migration->payload_size), migration->rebalances);
-    uint64_t has_options = input.given.options != NULL;
-    if (!vcni_mpi_agree_on(team, fingerprint, "another cell, payload_size or rebalances", &has_options))
+    uint64_t has_extras = input.given.options || input.given.radii;
+    if (!vcni_mpi_agree_on(team, fingerprint, "another cell, payload_size or rebalances", &has_extras))
         return false;
 
-    move work = {.input = &input, .migration = migration, .has_options = has_options != 0};
+    move work = {.input = &input, .migration = migration, .has_extras = has_extras != 0};
     struct Zoltan_Struct *new_cuts = NULL;
     bool keeps_cuts = domain->cuts && !migration->rebalances;
     if (!(keeps_cuts || vcni_mpi_cut_space(team, &input, migration->weights, &new_cuts)) ||

@@ -16,6 +16,22 @@ void vcni_mpi_place_particles(local_layout *layout) {
     layout->has_radii = has_radii;
 }
 
+void vcni_mpi_find_slop(local_layout *layout, double skin) {
+    const particle *particles = layout->shapes;
+    double greatest = 0;
+    for (size_t i = 0; i < layout->count && layout->frame.has_period; i++) {
+        double sum = 0;
+        for (int c = 0; c < 3; c++) {
+            double moved = 0;
+            for (int axis = 0; axis < 3; axis++)
+                moved += fabs(layout->shifts[i][axis] * layout->frame.cell.vectors[axis][c]);
+            sum += moved > 0 ? moved + fabs(particles[i].position[c]) + skin : 0;
+        }
+        greatest = greater(greatest, sum);
+    }
+    layout->slop = ROUNDING * greatest + LEAST_LENGTH;
+}
+
 // The formula of particles.h, on the positions as they were given. It gives the same with a and b exchanged.
 static bool is_exactly_within(const local_layout *layout, size_t a, size_t b, double reach) {
     const particle *particles = layout->shapes;

@@ -241,7 +241,7 @@ static vcn_mpi_hit_lists merge_replies(const inquiry *work, arena *memory) {
         for (size_t i = 0; i < round->count; i++)
             for (size_t k = 0; k < round->hit_counts[i]; k++, hit++)
                 items[offsets[round->errands[i].query + 1]++] =
-                    (vcn_mpi_hit){hit->id, hit->distance, round->errands[i].rank};
+                    (vcn_mpi_hit){.id = hit->id, .distance = hit->distance, .rank = round->errands[i].rank};
     }
     for (size_t query = 0, start = 0; query < work->count; query++) {
         size_t count = offsets[query + 1] - start;

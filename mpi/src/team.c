@@ -33,6 +33,7 @@ static void note_fault(rank_team *team, int rank, vcn_status status, size_t inde
                        va_list arguments) {
     if (!is_sound(team))
         return;
+    team->culprit = rank;
     vcn_error *fault = &team->fault;
     *fault = (vcn_error){.status = status, .index = index};
     size_t length = (size_t)snprintf(fault->message, sizeof fault->message, "Rank %d: ", rank);
@@ -70,6 +71,7 @@ static void share_first_fault(rank_team *team) {
     int first = is_sound(team) ? INT_MAX : team->rank;
     MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, team->communicator);
     MPI_Bcast(&team->fault, sizeof team->fault, MPI_BYTE, first, team->communicator);
+    MPI_Bcast(&team->culprit, 1, MPI_INT, first, team->communicator);
 }
 
 bool vcni_mpi_agree_on(rank_team *team, uint64_t fingerprint, const char *subject, uint64_t *flags) {

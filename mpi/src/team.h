@@ -28,6 +28,7 @@ typedef struct rank_team {
     arena scratch;           // Lasts for one call.
     arena spare;             // Blocks to use again, as fresh pages cost about as much as a search.
     vcn_error fault;
+    int culprit; // The rank that the last fault names.
     fenv_t host_floats;
 
     // For routes, each with a place for every rank.

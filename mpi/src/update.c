@@ -34,12 +34,32 @@ static bool are_equal(vcn_body_options a, vcn_body_options b) {
            a.ignored_layers == b.ignored_layers;
 }
 
-static bool skin_holds(const local_layout *layout, const body_input *input, double skin) {
-    if (vcni_mpi_hash_cell(CALL_UPDATE, &input->frame) != vcni_mpi_hash_cell(CALL_UPDATE, &layout->frame))
-        return false;
+static bool have_same_cell(const cell_frame *a, const cell_frame *b) {
+    return vcni_mpi_hash_cell(CALL_UPDATE, a) == vcni_mpi_hash_cell(CALL_UPDATE, b);
+}
+
+// A strain may shorten any pair's vector by its part, which each of the two particles makes up for with half.
+static bool follows_cell(const local_layout *layout, const body_input *input,
+                         const vcn_mpi_domain_options *options) {
+    deformation map = vcni_mpi_deformation(&layout->reference_frame, &input->frame);
+    const particle *before = layout->references;
+    for (size_t i = 0; i < layout->owned_count; i++) {
+        particle now = particle_at(input, i);
+        double lost = map.strain * (particle_size(before[i].radius, options->cutoff) + options->skin) / 2;
+        double grown = greater(now.radius - before[i].radius, 0);
+        if (!(vcni_mpi_own_move(&map, before[i].position, now.position) + grown + lost <= options->skin / 2))
+            return false;
+    }
+    return map.strain < 1;
+}
+
+static bool skin_holds(const local_layout *layout, const body_input *input,
+                       const vcn_mpi_domain_options *options) {
+    if (!have_same_cell(&input->frame, &layout->reference_frame))
+        return follows_cell(layout, input, options);
     for (size_t i = 0; i < layout->owned_count; i++)
         if (input->are_particles
-                ? !is_near(particle_at(input, i), (const particle *)layout->references + i, skin)
+                ? !is_near(particle_at(input, i), (const particle *)layout->references + i, options->skin)
                 : !is_inside(box_at(input, i), (const vcn_box *)layout->references + i))
             return false;
     for (size_t i = 0; i < layout->owned_count && (layout->options || input->given.options); i++)
@@ -54,6 +74,10 @@ static void step(vcn_mpi_domain *domain, const body_input *input) {
         copy_shape(input, i, layout->shapes, i);
     vcni_mpi_send_to_ghosts(&domain->team, layout, layout->shapes, shape_size(&domain->options),
                             layout->outbox);
+    if (!have_same_cell(&input->frame, &layout->frame)) {
+        layout->frame = input->frame;
+        vcni_mpi_find_slop(layout, domain->options.skin);
+    }
     if (input->are_particles)
         vcni_mpi_place_particles(layout);
     vcni_mpi_pick_pairs(&domain->options, layout);
@@ -71,8 +95,9 @@ static bool make_layout(vcn_mpi_domain *domain, const body_input *input, uint64_
     if (input->are_particles)
         vcni_mpi_place_particles(layout);
     vcni_mpi_find_candidates(team, options, &domain->list, layout);
-    for (size_t i = 0; i < domain->field_count; i++)
-        vcni_mpi_allocate_field(team, layout, i, domain->fields[i].item_size);
+    for (size_t i = 0; i < VCN_MPI_MAX_FIELDS; i++)
+        if (domain->fields[i].item_size > 0)
+            vcni_mpi_allocate_field(team, layout, i, domain->fields[i].item_size);
     if (is_sound(team))
         vcni_mpi_pick_pairs(options, layout);
     return options->has_events ? vcni_mpi_rebuild_events(team, &domain->layout, layout)
@@ -88,11 +113,12 @@ void vcni_mpi_drop_spares(vcn_mpi_domain *domain) {
 static bool rebuild(vcn_mpi_domain *domain, const body_input *input, uint64_t news) {
     local_layout next = {0};
     if (!make_layout(domain, input, news, &next)) {
-        vcni_mpi_release(&domain->team, &next.memory);
+        vcni_mpi_release_layout(&domain->team, &next);
         return false;
     }
     bool has_shrunk = next.count < domain->layout.count - domain->layout.count / 8;
     vcni_mpi_replace(&domain->team, &domain->team.spare, &domain->layout.memory);
+    vcni_mpi_release_layout(&domain->team, &domain->layout);
     domain->layout = next;
     if (has_shrunk)
         vcni_mpi_drop_spares(domain);
@@ -104,9 +130,9 @@ bool vcni_mpi_update(vcn_mpi_domain *domain, const vcn_mpi_bodies *bodies) {
     body_input input;
     uint64_t news = 0;
     if (vcni_mpi_read_bodies(team, &domain->options, bodies, &input)) {
-        news = !has_same_ids(&domain->layout, &input)                       ? HAS_NEW_IDS
-               : !skin_holds(&domain->layout, &input, domain->options.skin) ? HAS_STRAYED
-                                                                            : 0;
+        news = !has_same_ids(&domain->layout, &input)                   ? HAS_NEW_IDS
+               : !skin_holds(&domain->layout, &input, &domain->options) ? HAS_STRAYED
+                                                                        : 0;
         news |= input.given.options ? HAS_OPTIONS : 0;
     }
     if (!vcni_mpi_agree_on(team, vcni_mpi_hash_cell(CALL_UPDATE, &input.frame), "another cell", &news))

@@ -117,11 +117,24 @@ void nudge_scene(random_scene *scene) {
     }
 }
 
+void deform_scene(random_scene *scene) {
+    // Along x, in proportion to x or to y.
+    size_t by = random_below(&scene->random, 2);
+    double strain = random_between(&scene->random, -1, 1) * (random_one_in(&scene->random, 2) ? 0.2 : 0.02);
+    double move = random_one_in(&scene->random, 2) ? 0 : random_between(&scene->random, -1, 1);
+    bool go_along = !random_one_in(&scene->random, 4);
+    for (scene_body *body = scene->bodies; body < scene->bodies + scene->slot_count && go_along; body++)
+        body->position[0] += move + strain * (body->position[by] - scene->cell.origin[by]);
+    scene->cell.origin[0] += move;
+    for (int axis = 0; axis < 3; axis++)
+        scene->cell.vectors[axis][0] += strain * scene->cell.vectors[axis][by];
+}
+
 void upset_scene(random_scene *scene) {
     size_t change = random_below(&scene->random, 5);
     size_t odds = random_one_in(&scene->random, 2) ? 3 : scene->slot_count;
     if (change == 0 && scene->has_cell) {
-        scene->cell.vectors[0][0] *= 1.01;
+        scene->cell.is_periodic[0] = !scene->cell.is_periodic[0];
         return;
     }
     for (scene_body *body = scene->bodies; body < scene->bodies + scene->slot_count; body++) {

@@ -47,6 +47,9 @@ void nudge_scene(random_scene *scene);
 /// Moves half the bodies against the others, by just under half the skin.
 void drift_scene(random_scene *scene);
 
+/// Squeezes and shears the cell by up to a fifth, and moves it. The particles mostly go along.
+void deform_scene(random_scene *scene);
+
 /// Makes one change that a skin does not cover: jumps, churn, new sizes, options or cell.
 void upset_scene(random_scene *scene);
 

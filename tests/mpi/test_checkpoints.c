@@ -4,14 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static vcn_error error;
 
-static void save_trial(domain_trial *trial) {
-    own_bodies(trial);
-    if (vcn_mpi_domain_save(trial->domain, scratch_path(), trial->own_labels, sizeof(label), &error) !=
-        VCN_OK)
-        fail_test("%s", error.message);
+static vcn_status save_trial(domain_trial *trial, const char *path) {
+    vcn_mpi_bodies bodies = own_bodies(trial);
+    vcn_mpi_checkpoint checkpoint = {.payload = trial->own_labels, .payload_size = sizeof(label)};
+    return vcn_mpi_domain_save(trial->domain, path, &bodies, &checkpoint, &error);
 }
 
 // The first `count` ranks, or MPI_COMM_NULL on the others.
@@ -21,12 +22,15 @@ static MPI_Comm first_ranks(int count) {
     return result;
 }
 
+// What is saved is not what the domain last saw.
 static void write_after_a_nudge(MPI_Comm ranks, uint64_t seed) {
     domain_trial *trial = start_trial(ranks, seed, NULL);
-    update_trial(trial);
+    if (seed % 3 > 0)
+        update_trial(trial);
     nudge_scene(&trial->scene);
-    update_trial(trial);
-    save_trial(trial);
+    migrate_trial(trial, true);
+    if (save_trial(trial, scratch_path()) != VCN_OK)
+        fail_test("%s", error.message);
     end_trial(trial);
 }
 
@@ -84,6 +88,7 @@ TEST(the_first_format_still_loads) {
             sum_of_ranks(vcn_mpi_domain_rows(domain).pair_count) == 1);
     require(share.payload_size == 3 && share.bodies.cell->vectors[1][0] == 1 &&
             share.bodies.cell->origin[1] == -1);
+    require(share.state_size == sizeof "step 12" && strcmp(share.state, "step 12") == 0);
     vcn_mpi_locals locals = vcn_mpi_domain_locals(domain);
     for (size_t i = 0; i < locals.owned_count; i++) {
         size_t was = (locals.ids[i] > sample_ids[0]) + (locals.ids[i] > sample_ids[1]);
@@ -101,8 +106,11 @@ TEST(saving_gives_the_bytes_of_the_first_format) {
                              .positions = *sample_positions,
                              .radii = sample_radii,
                              .cell = &sample_cell};
-    require_ok(vcn_mpi_domain_update(domain, &bodies, NULL));
-    require_ok(vcn_mpi_domain_save(domain, scratch_path(), sample_payload, 3, NULL));
+    vcn_mpi_checkpoint checkpoint = {.payload = sample_payload,
+                                     .payload_size = 3,
+                                     .state = own_rank == 0 ? "step 12" : NULL,
+                                     .state_size = sizeof "step 12"};
+    require_ok(vcn_mpi_domain_save(domain, scratch_path(), &bodies, &checkpoint, NULL));
     byte_array saved = read_whole_file(scratch_path());
     byte_array sample = read_test_data("domain-format-1.bin");
     require(saved.size == sample.size && same_bytes(saved.bytes, sample.bytes, sample.size));
@@ -139,7 +147,7 @@ TEST(a_damaged_checkpoint_is_refused) {
         sample.bytes[at] ^= 0x10;
     }
     free(sample.bytes);
-    require_no_load(VICINAL_TEST_DATA "/domain-format-1.bin", NULL, VCN_ERROR_FORMAT, "another kind");
+    require_no_load(VICINAL_TEST_DATA "/domain-format-1.bin", NULL, VCN_ERROR_ARGUMENT, "particles in 3D");
     require_no_load(VICINAL_TEST_DATA "/world-format-1.bin", NULL, VCN_ERROR_FORMAT, "no checkpoint");
     require_no_load("no such checkpoint", NULL, VCN_ERROR_FILE, "Cannot open");
     require_no_load(NULL, NULL, VCN_ERROR_ARGUMENT, "path");
@@ -148,18 +156,61 @@ TEST(a_damaged_checkpoint_is_refused) {
 TEST(a_failed_save_leaves_the_last_checkpoint) {
     write_after_a_nudge(MPI_COMM_WORLD, 1);
     domain_trial *trial = start_trial(MPI_COMM_WORLD, 2, NULL);
-    update_trial(trial);
-    vcn_status status = vcn_mpi_domain_save(trial->domain, "no such folder/checkpoint", NULL, 0, &error);
+    vcn_status status = save_trial(trial, "no such folder/checkpoint");
     require_shared_error(status, &error, VCN_ERROR_FILE, 0, 0, "no such folder");
-    status = vcn_mpi_domain_save(trial->domain, scratch_path(), NULL, VCN_MPI_MAX_ITEM_SIZE + 1, &error);
-    require_shared_error(status, &error, VCN_ERROR_LIMIT, 0, 0, "payload");
+    vcn_mpi_bodies twins = {
+        .count = own_rank == 0 ? 2 : 0, .ids = (uint64_t[2]){0}, .boxes = (vcn_box[2]){{{0}, {0}}}};
+    status = vcn_mpi_domain_save(trial->domain, scratch_path(), &twins, NULL, &error);
+    require_shared_error(status, &error, VCN_ERROR_ID, 0, 1, "has the id 0");
+    vcn_mpi_checkpoint large = {.state_size = VCN_MPI_MAX_ITEM_SIZE + 1};
+    status = vcn_mpi_domain_save(trial->domain, scratch_path(), &twins, &large, &error);
+    require_shared_error(status, &error, VCN_ERROR_LIMIT, 0, 0, "state");
     if (rank_count > 1) {
-        status =
-            vcn_mpi_domain_save(trial->domain, own_rank == 1 ? "another" : scratch_path(), NULL, 0, &error);
+        status = save_trial(trial, own_rank == 1 ? "another" : scratch_path());
         require_shared_error(status, &error, VCN_ERROR_ARGUMENT, 1, 0, "another path");
     }
     end_trial(trial);
     read_and_go_on(MPI_COMM_WORLD, 1);
+}
+
+// The last rank works in a folder of its own, as if the path were on each machine's own disk.
+TEST(a_path_that_the_ranks_do_not_share_is_refused) {
+    if (rank_count == 1)
+        return;
+    write_after_a_nudge(MPI_COMM_WORLD, 0);
+    int last = rank_count - 1;
+    char folder[] = "mpi-test-XXXXXX";
+    char shared_folder[64];
+    char draft[64];
+    snprintf(shared_folder, sizeof shared_folder, "%.*s", (int)strcspn(scratch_path(), "/"), scratch_path());
+    snprintf(draft, sizeof draft, "%s.part", scratch_path());
+    require(own_rank != last || (mkdtemp(folder) && chdir(folder) == 0));
+    domain_trial *trial = start_trial(MPI_COMM_WORLD, 0, NULL);
+    require_shared_error(save_trial(trial, scratch_path()), &error, VCN_ERROR_FILE, last, 0, "Cannot open");
+    vcn_mpi_domain *domain;
+    vcn_mpi_share share;
+    vcn_status status = vcn_mpi_domain_load(MPI_COMM_WORLD, scratch_path(), NULL, &domain, &share, &error);
+    require_shared_error(status, &error, VCN_ERROR_FILE, last, 0, "Cannot open");
+    if (own_rank == last) {
+        FILE *stale = mkdir(shared_folder, 0700) == 0 ? fopen(draft, "wb") : NULL;
+        require(stale && fputs("12345678", stale) >= 0 && fclose(stale) == 0);
+    }
+    require_shared_error(save_trial(trial, scratch_path()), &error, VCN_ERROR_FILE, last, 0, "another file");
+    if (own_rank == last)
+        require(remove(draft) == 0 && rmdir(shared_folder) == 0 && chdir("..") == 0 && rmdir(folder) == 0);
+    end_trial(trial);
+}
+
+TEST(a_long_path_works) {
+    char path[1000];
+    for (size_t i = 0; i < 900; i++)
+        path[i] = i % 2 ? '/' : '.';
+    snprintf(path + 900, sizeof path - 900, "%s", scratch_path());
+    domain_trial *trial = start_trial(MPI_COMM_WORLD, 0, NULL);
+    nudge_scene(&trial->scene);
+    require_ok(save_trial(trial, path));
+    end_trial(trial);
+    read_and_go_on(MPI_COMM_WORLD, 0);
 }
 
 // One message, and one rank's part of a file, of over 2^31 bytes. That takes 8 GB, so it must be asked for.
@@ -180,8 +231,9 @@ TEST(more_than_two_gigabytes_migrate_and_load) {
                                       NULL));
     free(payload);
     require(rank_count == 1 || most_of_ranks(vcn_mpi_domain_get_stats(domain).sent_bytes) > INT32_MAX);
-    require_ok(vcn_mpi_domain_update(domain, &share.bodies, NULL));
-    require_ok(vcn_mpi_domain_save(domain, scratch_path(), share.payload, SIZE, NULL));
+    require_ok(vcn_mpi_domain_save(domain, scratch_path(), &share.bodies,
+                                   &(vcn_mpi_checkpoint){.payload = share.payload, .payload_size = SIZE},
+                                   NULL));
     vcn_mpi_domain_destroy(domain);
     require_ok(vcn_mpi_domain_load(MPI_COMM_WORLD, scratch_path(), NULL, &domain, &share, NULL));
     require(sum_of_ranks(share.bodies.count) == COUNT);
@@ -198,6 +250,8 @@ int main(void) {
         cmocka_unit_test(saving_gives_the_bytes_of_the_first_format),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
         cmocka_unit_test(a_failed_save_leaves_the_last_checkpoint),
+        cmocka_unit_test(a_path_that_the_ranks_do_not_share_is_refused),
+        cmocka_unit_test(a_long_path_works),
         cmocka_unit_test(more_than_two_gigabytes_migrate_and_load),
     };
     return run_on_ranks(__FILE__, tests, COUNT_OF(tests) - !getenv("VICINAL_TEST_HUGE"));

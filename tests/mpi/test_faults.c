@@ -36,6 +36,7 @@ static void require_refusal(domain_trial *trial, const vcn_mpi_bodies *bad, vcn_
     vcn_mpi_bodies good = is_culprit() ? (vcn_mpi_bodies){0} : own_bodies(trial);
     vcn_status status = vcn_mpi_domain_update(trial->domain, is_culprit() ? bad : &good, &error);
     require_shared_error(status, &error, expected, last_rank(), index, words);
+    require(vcn_mpi_domain_get_stats(trial->domain).failed_rank == last_rank());
     check_results(trial);
 }
 
@@ -175,7 +176,9 @@ TEST(bad_migrations_queries_and_fields_are_refused_everywhere) {
     require_shared_error(status, &error, VCN_ERROR_LIMIT, last_rank(), 0, "bytes");
     for (int i = 0; i < VCN_MPI_MAX_FIELDS; i++)
         require_ok(vcn_mpi_field_create(domain, 4, &field, NULL));
-    require_error(vcn_mpi_field_sum_from_ghosts(field, &error), &error, VCN_ERROR_ARGUMENT, 0);
+    require_error(vcn_mpi_field_sum_doubles(field, &error), &error, VCN_ERROR_ARGUMENT, 0);
+    vcn_mpi_field_destroy(field);
+    require_ok(vcn_mpi_field_create(domain, 8, &field, NULL));
     require_shared_error(vcn_mpi_field_create(domain, 4, &field, &error), &error, VCN_ERROR_LIMIT, 0, 0,
                          "fields");
     check_results(trial);
@@ -233,7 +236,8 @@ static vcn_status try_query(domain_trial *trial) {
 }
 
 static vcn_status try_save(domain_trial *trial) {
-    return vcn_mpi_domain_save(trial->domain, scratch_path(), NULL, 0, &error);
+    vcn_mpi_bodies bodies = own_bodies(trial);
+    return vcn_mpi_domain_save(trial->domain, scratch_path(), &bodies, NULL, &error);
 }
 
 static vcn_status try_load(domain_trial *trial) {

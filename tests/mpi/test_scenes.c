@@ -16,6 +16,8 @@ static void change_something(domain_trial *trial) {
         drift_scene(&trial->scene);
     else if (!random_one_in(random, 4))
         nudge_scene(&trial->scene);
+    if (trial->scene.has_cell && random_one_in(random, 3))
+        deform_scene(&trial->scene);
     if (random_one_in(random, 10))
         deal_bodies(trial);
     if (random_one_in(random, 6))
@@ -64,7 +66,8 @@ static void check_fields(const domain_trial *trial, vcn_mpi_field *slots, vcn_mp
     for (size_t i = 0; i < locals.owned_count + locals.ghost_count; i++) {
         require(!vcn_mpi_domain_get_stats(trial->domain).was_rebuilt || (slot[i] == 0 && sum[i][0] == 0));
         slot[i] = i < locals.owned_count ? (uint16_t)slot_of(&trial->scene, locals.ids[i]) : UINT16_MAX;
-        sum[i][0] = sum[i][1] = 0;
+        if (i < locals.owned_count)
+            sum[i][0] = sum[i][1] = 0;
     }
     require_ok(vcn_mpi_field_send_to_ghosts(slots, NULL));
     for (size_t a = 0; a < rows.row_count; a++) {
@@ -75,7 +78,7 @@ static void check_fields(const domain_trial *trial, vcn_mpi_field *slots, vcn_mp
             sum[rows.neighbors[i]][1]++;
         }
     }
-    require_ok(vcn_mpi_field_sum_from_ghosts(sums, NULL));
+    require_ok(vcn_mpi_field_sum_doubles(sums, NULL));
 
     double expected[MOST_SLOTS][2] = {{0}};
     for (size_t i = 0; i < trial->pairs.count; i++) {
@@ -94,7 +97,9 @@ static void play_fields(uint64_t seed) {
     domain_trial *trial = start_trial(MPI_COMM_WORLD, seed, NULL);
     vcn_mpi_field *slots;
     vcn_mpi_field *sums;
+    require_ok(vcn_mpi_field_create(trial->domain, 1, &sums, NULL));
     require_ok(vcn_mpi_field_create(trial->domain, sizeof(uint16_t), &slots, NULL));
+    vcn_mpi_field_destroy(sums);
     require_ok(vcn_mpi_field_send_to_ghosts(slots, NULL));
     update_trial(trial);
     require_ok(vcn_mpi_field_create(trial->domain, sizeof(double[2]), &sums, NULL));
@@ -131,7 +136,8 @@ static void check_hits(const domain_trial *trial, const vcn_rect *box, double ma
             square += gap > 0 ? gap * gap : 0;
         }
         if (body->exists && sqrt(square) <= max_distance)
-            hits[count++] = (vcn_mpi_hit){body->id, sqrt(square), trial->updated_owners[slot]};
+            hits[count++] =
+                (vcn_mpi_hit){.id = body->id, .distance = sqrt(square), .rank = trial->updated_owners[slot]};
     }
     qsort(hits, count, sizeof *hits, order_hits);
     count = count < max_hits ? count : max_hits;

@@ -86,10 +86,14 @@ TEST(a_steady_step_talks_to_neighbors_and_reduces_once) {
     seen.peers = seen.bytes = seen.messages = 0;
     seen.reductions = seen.reduced_count = seen.other_collectives = 0;
     for (size_t i = 0; i < COUNT; i += 2)
-        cube->positions[i][0] += 0.14;
+        cube->positions[i][0] += 0.13;
+    // The cell stretches, and its far end moves by more than the skin.
+    cell.vectors[0][0] *= 1.02;
+    for (size_t i = 0; i < COUNT; i++)
+        cube->positions[i][0] *= 1.02;
     require_ok(vcn_mpi_domain_update(domain, &bodies, NULL));
     require_ok(vcn_mpi_field_send_to_ghosts(forces, NULL));
-    require_ok(vcn_mpi_field_sum_from_ghosts(forces, NULL));
+    require_ok(vcn_mpi_field_sum_doubles(forces, NULL));
 
     vcn_mpi_stats after = vcn_mpi_domain_get_stats(domain);
     require(!after.was_rebuilt && vcn_mpi_domain_began(domain).count > 0 &&
@@ -101,6 +105,7 @@ TEST(a_steady_step_talks_to_neighbors_and_reduces_once) {
     require(after.neighbor_count == (size_t)(rank_count < 3 ? rank_count - 1 : 2));
     require(seen.messages == 3 * after.neighbor_count &&
             seen.messages == after.sent_messages - before.sent_messages);
+    require(after.most_bodies == COUNT && after.failed_rank == -1);
     require(seen.bytes == after.sent_bytes - before.sent_bytes);
     vcn_mpi_domain_destroy(domain);
     counting_allocator_destroy(allocator);
@@ -156,7 +161,7 @@ static double weight_at(const double position[3]) {
 static double weight_of(const vcn_mpi_bodies *bodies) {
     double sum = 0;
     for (size_t i = 0; i < bodies->count; i++)
-        sum += weight_at((const double *)((const char *)bodies->positions + i * bodies->position_stride));
+        sum += weight_at(bodies->positions + 3 * i);
     return sum;
 }
 

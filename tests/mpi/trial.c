@@ -75,13 +75,13 @@ static void check_shared_body(const random_scene *scene, const vcn_mpi_share *sh
     require(share->payload_size == sizeof expected);
     require(same_bytes((const label *)share->payload + index, &expected, sizeof expected));
     if (scene->options.kind == VCN_MPI_PARTICLES) {
-        require(same_bytes((const char *)given->positions + index * given->position_stride, body->position,
-                           scene->options.dimensions * sizeof(double)));
-        require(same_bytes((const char *)given->radii + index * given->radius_stride, &body->radius,
-                           sizeof(double)));
+        size_t dimensions = scene->options.dimensions;
+        require(
+            same_bytes(given->positions + index * dimensions, body->position, dimensions * sizeof(double)));
+        require(scene->has_radii ? given->radii[index] == body->radius : !given->radii);
         return;
     }
-    require(same_bytes((const char *)given->boxes + index * given->box_stride, &body->box, sizeof body->box));
+    require(same_bytes(&given->boxes[index], &body->box, sizeof body->box));
     vcn_body_options options = given->options ? given->options[index] : (vcn_body_options){0};
     require(options.is_static == body->options.is_static && options.group == body->options.group);
     require(options.layers == body->options.layers && options.ignored_layers == body->options.ignored_layers);
@@ -91,8 +91,7 @@ void adopt_share(domain_trial *trial, const vcn_mpi_share *share) {
     const random_scene *scene = &trial->scene;
     int claims[2][MOST_SLOTS] = {{0}};
     for (size_t i = 0; i < share->bodies.count; i++) {
-        size_t slot = slot_of(
-            scene, *(const uint64_t *)((const char *)share->bodies.ids + i * share->bodies.id_stride));
+        size_t slot = slot_of(scene, share->bodies.ids[i]);
         check_shared_body(scene, share, i, &scene->bodies[slot]);
         claims[0][slot]++;
         claims[1][slot] = trial->rank;
@@ -167,6 +166,7 @@ static void check_locals(const domain_trial *trial, const vcn_mpi_locals *locals
         const scene_body *body = &trial->updated[slot];
         require(body->exists && locals->ranks[i] == trial->updated_owners[slot]);
         require(i >= owned_count || locals->ranks[i] == trial->rank);
+        require(!trial->scene.has_options || locals->options[i].group == body->options.group);
         require(locals->boxes ? same_bytes(&locals->boxes[i], &body->box, sizeof body->box)
                               : locals->radii[i] == body->radius);
     }

@@ -9,10 +9,10 @@
 // - Otherwise it is the one with the lower id if the sum of the ids is odd, and else the one with the higher.
 // - A particle keeps the pairs with its own images whose shift has a positive first non-zero number.
 //
-// Every call that takes a domain or a field that is not `const` is collective: all ranks make it, in the same
-// order, with one thread at a time. If it fails on one rank, it fails on all with the same `vcn_error`, which
-// names the rank, and nothing changes. Only a NULL domain or field and an unusable communicator are refused
-// without a word to the other ranks. A failure of MPI itself ends the program.
+// Creating, loading, and every call that takes a domain or a field that is not `const`, are collective: all
+// ranks make the call, in the same order, with one thread at a time. If it fails on one rank, it fails on all
+// with the same `vcn_error`, which names the rank, and nothing changes. Only a NULL domain or field and an
+// unusable communicator are refused without a word to the other ranks. A failure of MPI ends the program.
 #ifndef VICINAL_MPI_H
 #define VICINAL_MPI_H
 
@@ -28,10 +28,10 @@
 /// The most images of the cell that a particle's diameter, the cutoff and the skin together may reach into.
 #define VCN_MPI_MAX_IMAGES 10000
 
-/// The most bytes for one body in a payload or a field.
+/// The most bytes for one body in a payload or a field, and in a checkpoint's state.
 #define VCN_MPI_MAX_ITEM_SIZE 1000000
 
-/// The most fields of one domain.
+/// The most fields that one domain has at a time.
 #define VCN_MPI_MAX_FIELDS 16
 
 #ifdef __cplusplus
@@ -43,15 +43,16 @@ typedef struct vcn_mpi_domain vcn_mpi_domain;
 
 typedef enum vcn_mpi_kind { VCN_MPI_BOXES = 0, VCN_MPI_PARTICLES } vcn_mpi_kind;
 
-/// The fields up to `has_events` must be the same on all ranks.
+/// The kind, the dimensions, the cutoff, the skin and `has_events` must be the same on all ranks.
 typedef struct vcn_mpi_domain_options {
     vcn_mpi_kind kind;
     unsigned dimensions; ///< Of particles: 2 or 3, the coordinates in a position. 0 means 3.
     double cutoff;       ///< Of particles, as in a neighbour list.
 
-    /// Changes the speed and not the pairs. An update is steady, and much cheaper than a rebuild, while every
-    /// rank passes the same ids in the same order, with the same cell and body options, and no body has
-    /// moved or grown by more than half of this since the last rebuild.
+    /// Changes the speed and not the pairs. An update is steady, and much cheaper than a rebuild, at least
+    /// while every rank passes the same ids in the same order, with the same body options, and no body has
+    /// moved or grown by over half of this since the last rebuild. Moving with a cell that deforms costs
+    /// little.
     double skin;
 
     bool has_events; ///< Finds the pairs that began and ended, and sorts each row by id.
@@ -66,7 +67,7 @@ typedef struct vcn_mpi_domain_options {
     uint64_t reserved[8];
 } vcn_mpi_domain_options;
 
-/// The bodies that one rank owns, in the caller's arrays. Give the fields of the domain's kind.
+/// The bodies that one rank owns, in the caller's arrays. Give the arrays of the domain's kind.
 typedef struct vcn_mpi_bodies {
     size_t count;
     const uint64_t *ids; ///< Any values; no two the same, on this rank or across ranks.
@@ -105,8 +106,9 @@ VCN_API vcn_status vcn_mpi_domain_update(vcn_mpi_domain *domain, const vcn_mpi_b
 typedef struct vcn_mpi_locals {
     size_t owned_count, ghost_count;
     const uint64_t *ids;
-    const int *ranks;     ///< The owners.
-    const vcn_box *boxes; ///< NULL for particles, as the rest is for boxes.
+    const int *ranks;                ///< The owners.
+    const vcn_box *boxes;            ///< NULL for particles, as the last three arrays are for boxes.
+    const vcn_body_options *options; ///< NULL if all are the defaults.
 
     /// Three numbers each, in 2D too. A position is the given one, moved by its shift in cell vectors; an
     /// owned particle may have a shift too. So the pair (a, b) has the shift `shifts[b] - shifts[a]`, and up
@@ -114,12 +116,13 @@ typedef struct vcn_mpi_locals {
     const double *positions;
     const int32_t *shifts;
     const double *radii;
+    uint64_t reserved[4];
 } vcn_mpi_locals;
 
 VCN_API vcn_mpi_locals vcn_mpi_domain_locals(const vcn_mpi_domain *domain);
 
 /// This rank's pairs: a row for each owned body, with the local index of the other body of each pair that it
-/// keeps. There are none from the skin. Without `has_events`, a row is in no stated order.
+/// keeps. There are none from the skin. A row is sorted by id with `has_events`, and else not at all.
 VCN_API vcn_neighbor_rows vcn_mpi_domain_rows(const vcn_mpi_domain *domain);
 
 /// Two ids, with a <= b.
@@ -140,6 +143,8 @@ VCN_API vcn_mpi_pairs vcn_mpi_domain_ended(const vcn_mpi_domain *domain);
 
 typedef struct vcn_mpi_stats {
     uint64_t body_count;    ///< On all ranks together.
+    uint64_t most_bodies;   ///< On the fullest rank.
+    int failed_rank;        ///< The one that the last error names, to which its `index` refers; at first -1.
     bool was_rebuilt;       ///< The same on all ranks.
     size_t neighbor_count;  ///< The other ranks that this one exchanges ghosts with.
     uint64_t sent_bytes;    ///< From this rank to single others since the creation, apart from Zoltan's.
@@ -152,12 +157,15 @@ VCN_API vcn_mpi_stats vcn_mpi_domain_get_stats(const vcn_mpi_domain *domain);
 /// An array with an item of the caller's for each local index, such as a velocity or a force.
 typedef struct vcn_mpi_field vcn_mpi_field;
 
-/// `item_size` is in bytes, and the same on all ranks. The field lasts as long as the domain.
+/// `item_size` is in bytes, and the same on all ranks.
 VCN_API vcn_status vcn_mpi_field_create(vcn_mpi_domain *domain, size_t item_size, vcn_mpi_field **field,
                                         vcn_error *error);
 
+/// Accepts NULL.
+VCN_API void vcn_mpi_field_destroy(vcn_mpi_field *field);
+
 /// The items, packed, to read and write. Each rebuild replaces the array with one of zeros, so ask for it
-/// after each update.
+/// after each update. A steady update leaves the items as they are.
 VCN_API void *vcn_mpi_field_items(const vcn_mpi_field *field);
 
 // These two talk only to neighbouring ranks, and allocate nothing.
@@ -165,8 +173,9 @@ VCN_API void *vcn_mpi_field_items(const vcn_mpi_field *field);
 /// Copies each owned body's item to its ghosts.
 VCN_API vcn_status vcn_mpi_field_send_to_ghosts(vcn_mpi_field *field, vcn_error *error);
 
-/// Adds each ghost's item to its owner's, in a fixed order. The items must consist of `double`.
-VCN_API vcn_status vcn_mpi_field_sum_from_ghosts(vcn_mpi_field *field, vcn_error *error);
+/// For items that consist of `double`: adds each ghost's to its owner's, in a fixed order, and then zeroes
+/// it.
+VCN_API vcn_status vcn_mpi_field_sum_doubles(vcn_mpi_field *field, vcn_error *error);
 
 /// `payload_size` and `rebalances` must be the same on all ranks.
 typedef struct vcn_mpi_migration {
@@ -181,12 +190,17 @@ typedef struct vcn_mpi_migration {
     uint64_t reserved[6];
 } vcn_mpi_migration;
 
-/// What a rank owns after a migration or a load, in the domain's arrays. They may be passed to any call, and
-/// stay valid until the next migration that succeeds.
+/// What a rank owns after a migration or a load, in the domain's arrays, which are all packed. They may be
+/// passed to any call, and stay valid until the next migration that succeeds.
 typedef struct vcn_mpi_share {
-    vcn_mpi_bodies bodies; ///< Ordered by the rank that they came from, then as they were there.
+    /// Ordered by the rank that they came from, then as they were there. It has radii or options if any rank
+    /// gave them.
+    vcn_mpi_bodies bodies;
+
     const void *payload;
     size_t payload_size;
+    const void *state; ///< After a load, on every rank.
+    size_t state_size;
     uint64_t reserved[4];
 } vcn_mpi_share;
 
@@ -200,6 +214,7 @@ typedef struct vcn_mpi_hit {
     uint64_t id;
     double distance; ///< 0 for an overlap.
     int rank;        ///< The owner.
+    uint32_t reserved[3];
 } vcn_mpi_hit;
 
 /// Query i found `items[offsets[i]]` up to, but not including, `items[offsets[i + 1]]`. The arrays stay valid
@@ -223,15 +238,24 @@ VCN_API vcn_status vcn_mpi_domain_nearest(vcn_mpi_domain *domain, const double *
                                           size_t count, double max_distance, size_t max_hits,
                                           vcn_mpi_hit_lists *hits, vcn_error *error);
 
-/// Writes a checkpoint: the bodies and the cell of the last update, and `payload_size` bytes of `payload` for
-/// each owned body. All ranks pass the same size and path, on a file system that they share. The file is
-/// written as `path` plus ".part", and replaces an older one only when it is whole.
-VCN_API vcn_status vcn_mpi_domain_save(vcn_mpi_domain *domain, const char *path, const void *payload,
-                                       size_t payload_size, vcn_error *error);
+/// What a checkpoint holds beside the bodies. The sizes must be the same on all ranks.
+typedef struct vcn_mpi_checkpoint {
+    const void *payload; ///< As in a migration.
+    size_t payload_size;
+    const void *state; ///< Of the whole run, such as its time. That of rank 0 is saved.
+    size_t state_size;
+    uint64_t reserved[6];
+} vcn_mpi_checkpoint;
+
+/// Writes the bodies of all ranks and their cell into one file. All ranks pass the same path, on a file
+/// system that they share. The file is written as `path` plus ".part", and replaces an older one only when it
+/// is whole.
+VCN_API vcn_status vcn_mpi_domain_save(vcn_mpi_domain *domain, const char *path, const vcn_mpi_bodies *bodies,
+                                       const vcn_mpi_checkpoint *checkpoint, vcn_error *error);
 
 /// Creates a domain from a checkpoint of any number of ranks, balances it and updates it. It then has no
-/// events, and the next are those that the saved domain would have given. The options must have the file's
-/// kind and dimensions. A damaged file is VCN_ERROR_FORMAT.
+/// events, and the next are the changes from the saved bodies' pairs. The options must have the file's kind
+/// and dimensions. A damaged file is VCN_ERROR_FORMAT.
 VCN_API vcn_status vcn_mpi_domain_load(MPI_Comm communicator, const char *path,
                                        const vcn_mpi_domain_options *options, vcn_mpi_domain **domain,
                                        vcn_mpi_share *share, vcn_error *error);
