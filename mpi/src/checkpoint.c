@@ -150,7 +150,7 @@ static void write_header(run *work, const vcn_cell *cell, const void *state) {
     uint64_t *words = work->header;
     size_t size = whole_words(words[STATE_SIZE]);
     unsigned char *bytes = memset(work->chunk, 0, HEADER_SIZE + size);
-    if (size > 0)
+    if (size > 0 && state)
         memcpy(bytes + HEADER_SIZE, state, (size_t)words[STATE_SIZE]);
     words[STATE_HASH] = hash_words(0, bytes + HEADER_SIZE, size);
     for (int axis = 0; axis < 3; axis++)
