@@ -193,6 +193,12 @@ static void play_batch(uint64_t seed) {
         pose given = draw_pose(&store, (setting)(i % SETTING_COUNT), margin, &random);
         shapes[0][i] = given.shapes[0];
         shapes[1][i] = given.shapes[1];
+        // Runs of balls go another way.
+        for (int side = 0; side < 2 && seed % 3 == 0 && i % 40 < 39; side++) {
+            vcn_shape *ball = &shapes[side][i];
+            *ball = vcn_shape_ball(NULL, (float)random_between(&random, 0, 1));
+            ball->transform = draw_transform((transform_kind)(seed / 3 % 2), 1, &random);
+        }
     }
     vcn_batch *batch;
     require_ok(vcn_batch_create(NULL, &batch, NULL));

@@ -3,6 +3,7 @@
 #include "base/float_guard.h"
 #include "batch/batch.h"
 #include "collision/manifold/carry.h"
+#include "collision/manifold/kernels.h"
 #include "collision/shape/kernels.h"
 #include "collision/shape/shape.h"
 
@@ -167,12 +168,31 @@ typedef struct manifold_batch {
     const vcni_shape_kernels *kernels;
 } manifold_batch;
 
+// Packing balls would take longer than testing them. Returns how many pairs it did.
+static size_t answer_balls(const manifold_batch *pairs, size_t first, size_t count, vcn_manifold *results,
+                           uint32_t *counts) {
+    size_t target_step = pairs->target_count > 1;
+    const vcn_shape *shapes = pairs->shapes + first, *targets = pairs->targets + first * target_step;
+    size_t run = 0;
+    while (run < count && shapes[run].kind == VCN_SHAPE_BALL &&
+           targets[run * target_step].kind == VCN_SHAPE_BALL)
+        run++;
+    if (run < 8 || !pairs->kernels->check_and_pack(shapes, run, NULL) ||
+        !pairs->kernels->check_and_pack(targets, target_step ? run : 1, NULL))
+        return 0;
+    return pairs->collider.kernels->collide_ball_arrays(shapes, targets, target_step, run,
+                                                        pairs->collider.margin, results, counts);
+}
+
 // The shapes are checked here, while they are in the cache. A fault fails the batch, and is then looked for.
 static size_t answer_pairs(const void *context, size_t first, size_t count, void *results, size_t capacity,
                            uint32_t *counts) {
     const manifold_batch *pairs = context;
     count = vcni_min_size(vcni_min_size(count, capacity / 8 * 8), PAIRS_AT_ONCE);
     size_t target_step = pairs->target_count > 1;
+    size_t ball_count = answer_balls(pairs, first, count, results, counts);
+    if (ball_count)
+        return ball_count;
     vcni_packed_shape shapes[PAIRS_AT_ONCE], targets[PAIRS_AT_ONCE];
     if (!pairs->kernels->check_and_pack(pairs->shapes + first, count, shapes) ||
         !pairs->kernels->check_and_pack(pairs->targets + first * target_step, target_step ? count : 1,

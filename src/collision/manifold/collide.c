@@ -51,7 +51,8 @@ void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape 
     pair_list list = {collider, {firsts, seconds}, results};
     for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++) {
         size_t left = counts[kinds];
-        if (left && kinds == VCN_SHAPE_BOX * CONVEX_KINDS + VCN_SHAPE_BOX)
+        if (left &&
+            (kinds == VCN_SHAPE_BOX * (CONVEX_KINDS + 1) || kinds == VCN_SHAPE_BALL * (CONVEX_KINDS + 1)))
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);
         if (left)
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_GJK);

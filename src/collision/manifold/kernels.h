@@ -18,12 +18,17 @@ typedef struct vcni_lane_pairs {
     unsigned reversed; // The lanes whose results are to have the shapes in the other order.
 } vcni_lane_pairs;
 
-// Two boxes begin with the separating axis test, and all else with the second of these.
+// Two boxes and two balls begin with the first of these, and all else with the second.
 typedef enum vcni_attempt { VCNI_ATTEMPT_QUICK, VCNI_ATTEMPT_GJK, VCNI_ATTEMPT_EXACT } vcni_attempt;
 
 // Returns the lanes that need the next attempt. The last leaves none.
 typedef unsigned vcni_collide_fn(const vcni_collider *collider, const vcni_lane_pairs *pairs,
                                  vcni_attempt attempt);
+
+// The first attempt for checked balls, straight from the caller's arrays, for as long as it settles them.
+// Returns how many it did. `second_step` is 0 or 1, and `manifolds` has room for `count`.
+typedef size_t vcni_ball_arrays_fn(const vcn_shape *firsts, const vcn_shape *seconds, size_t second_step,
+                                   size_t count, float margin, vcn_manifold *manifolds, uint32_t *counts);
 
 // Finds the lowest of the triangles from `first` on whose boxes overlap `box`, and sorts them. Returns their
 // number, and sets `*next` to where a next call goes on, or to VCNI_NONE. `ids` has room for eight more.
@@ -120,6 +125,7 @@ typedef bool vcni_shortcut_fn(const vcni_shortcut_query *query, vcni_shortcut *r
 
 typedef struct vcni_manifold_kernels {
     vcni_collide_fn *collide_lanes;
+    vcni_ball_arrays_fn *collide_ball_arrays;
     vcni_gather_fn *gather_triangles;
     vcni_measure_fn *measure_pieces;
     vcni_clip_fn *clip_pieces;

@@ -220,6 +220,9 @@ void VCNI_KERNEL(check_accuracy)(const pair8 *pair, unsigned lanes, gap8 *gap);
 void VCNI_KERNEL(find_gap_exactly)(const pair8 *pair, unsigned lane, const vcni_convex *first,
                                    const vcni_convex *second, gap8 *gap);
 
+// balls.c: the first attempt for two balls. Returns the lanes that need the next.
+unsigned VCNI_KERNEL(collide_balls)(const vcni_collider *collider, const vcni_lane_pairs *pairs);
+
 // clip.c
 
 // Clips the faces that the cores turn to each other along `normal`. `points` lie on those of hulls.
@@ -245,6 +248,7 @@ VCNI_ALWAYS_INLINE void frame_around(v8 normal, v8 frame[3]) {
 
 // The entries of the table.
 vcni_collide_fn VCNI_KERNEL(collide_lanes);
+vcni_ball_arrays_fn VCNI_KERNEL(collide_ball_arrays);
 vcni_gather_fn VCNI_KERNEL(gather_triangles);
 vcni_measure_fn VCNI_KERNEL(measure_pieces);
 vcni_clip_fn VCNI_KERNEL(clip_pieces);

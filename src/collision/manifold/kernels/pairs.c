@@ -123,6 +123,8 @@ static bool find_gaps(const pair8 *pair, unsigned lanes, vcni_attempt attempt, b
 
 unsigned VCNI_KERNEL(collide_lanes)(const vcni_collider *collider, const vcni_lane_pairs *pairs,
                                     vcni_attempt attempt) {
+    if (attempt == VCNI_ATTEMPT_QUICK && pairs->seconds[0]->kind == VCN_SHAPE_BALL)
+        return VCNI_KERNEL(collide_balls)(collider, pairs);
     pair8 pair;
     gap8 gap;
     VCNI_KERNEL(load_convex)(pairs->firsts, &pair.first);

@@ -303,5 +303,6 @@ size_t VCNI_KERNEL(reduce_points)(const vcni_clip_point *points, size_t count, c
 }
 
 const vcni_manifold_kernels VCNI_KERNEL(manifold_kernels) = {
-    VCNI_KERNEL(collide_lanes), VCNI_KERNEL(gather_triangles), VCNI_KERNEL(measure_pieces),
-    VCNI_KERNEL(clip_pieces),   VCNI_KERNEL(reduce_points),    VCNI_KERNEL(take_shortcut)};
+    VCNI_KERNEL(collide_lanes),  VCNI_KERNEL(collide_ball_arrays), VCNI_KERNEL(gather_triangles),
+    VCNI_KERNEL(measure_pieces), VCNI_KERNEL(clip_pieces),         VCNI_KERNEL(reduce_points),
+    VCNI_KERNEL(take_shortcut)};
