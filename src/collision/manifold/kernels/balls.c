@@ -96,11 +96,24 @@ VCNI_ALWAYS_INLINE ball8 load_public_balls(const vcn_shape *shapes, size_t step)
     return load_balls(transforms, radii);
 }
 
+// In vectors, since a compiler would clear the struct with a slow string instruction.
+VCNI_ALWAYS_INLINE void write_touch(vcn_manifold *manifold, f8 start) {
+    _Static_assert(offsetof(vcn_manifold, children) == offsetof(vcn_manifold, normal) + 4 * sizeof(f8) + 16,
+                   "The fifth vector ends past the points.");
+    float *numbers = (float *)((char *)manifold + offsetof(vcn_manifold, normal));
+    for (size_t i = 0; i < 5; i++)
+        f8_store(numbers + 8 * i, i ? f8_set(0) : start);
+    manifold->a = 0;
+    manifold->b = 1;
+    for (int side = 0; side < 2; side++) {
+        manifold->children[side] = manifold->triangles[side] = VCN_NO_ID;
+        manifold->reserved[side] = 0;
+    }
+}
+
 size_t VCNI_KERNEL(collide_ball_arrays)(const vcn_shape *firsts, const vcn_shape *seconds, size_t second_step,
                                         size_t count, float margin, vcn_manifold *manifolds,
                                         uint32_t *counts) {
-    static const vcn_manifold BLANK = {
-        .b = 1, .children = {VCN_NO_ID, VCN_NO_ID}, .triangles = {VCN_NO_ID, VCN_NO_ID}};
     size_t done = 0;
     for (; done + 8 <= count; done += 8) {
 
@@ -110,8 +123,7 @@ size_t VCNI_KERNEL(collide_ball_arrays)(const vcn_shape *firsts, const vcn_shape
         if (touch.sure != ALL_LANES)
             break;
         for (size_t lane = 0; lane < 8; lane++) {
-            *manifolds = BLANK;
-            memcpy((char *)manifolds + offsetof(vcn_manifold, normal), &touch.rows[lane], sizeof(f8));
+            write_touch(manifolds, touch.rows[lane]);
             counts[done + lane] = touch.within >> lane & 1;
             manifolds += counts[done + lane];
         }
