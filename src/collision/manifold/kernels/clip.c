@@ -336,10 +336,10 @@ static void include_deepest(const candidate8 *deepest, m8 is_missing, f8 same_pl
 void VCNI_KERNEL(reduce_patch)(const candidate8 *candidates, size_t count, f8 size, candidate8 chosen[4]) {
     const candidate8 none = {f8_set(0), f8_set(0), f8_set(0), f8_set(INFINITY), i8_set(0)};
     const candidate8 *end = candidates + count;
-    candidate8 deepest = none;
+    f8 least_gap = f8_set(INFINITY);
     candidate8 anchor = none;
     for (const candidate8 *item = candidates; item < end; item++) {
-        take_if(f8_less(item->gap, deepest.gap), item, &deepest);
+        least_gap = f8_min(item->gap, least_gap);
         m8 is_first = m8_and(is_there(item), f8_at_most(f8_set(INFINITY), anchor.gap));
         take_if(is_first, item, &anchor);
     }
@@ -373,12 +373,16 @@ void VCNI_KERNEL(reduce_patch)(const candidate8 *candidates, size_t count, f8 si
     chosen[2] = third;
     chosen[3] = fourth;
     f8 least = f8_min(f8_min(first.gap, second.gap), f8_min(third.gap, fourth.gap));
-    m8 is_missing = f8_less(f8_add(deepest.gap, f8_scale(size, SLOP)), least);
-    if (m8_bits(is_missing))
+    m8 is_missing = f8_less(f8_add(least_gap, f8_scale(size, SLOP)), least);
+    if (m8_bits(is_missing)) {
+        candidate8 deepest = none;
+        for (const candidate8 *item = candidates; item < end; item++)
+            take_if(f8_less(item->gap, deepest.gap), item, &deepest);
         include_deepest(&deepest, is_missing, same_place, chosen);
+    }
     // One that is as deep but for the slop stands in for it.
-    least = f8_select(is_missing, deepest.gap, least);
+    least = f8_select(is_missing, least_gap, least);
     for (int i = 0; i < 4; i++)
-        chosen[i].gap = f8_select(m8_and(is_there(&chosen[i]), f8_at_most(chosen[i].gap, least)), deepest.gap,
+        chosen[i].gap = f8_select(m8_and(is_there(&chosen[i]), f8_at_most(chosen[i].gap, least)), least_gap,
                                   chosen[i].gap);
 }
