@@ -14,7 +14,7 @@ const std::vector<std::string> traffic_columns = {"ghosts",          "steady_ms"
                                                   "rebuild_messages"};
 
 struct Settings {
-    size_t percent = 100, step_count = 20, repeat_count = 2;
+    size_t percent = 100, step_count = 20, repeat_count = 1;
 };
 
 struct Job {
@@ -89,7 +89,7 @@ int main(int argc, char **argv) {
         {"percent", "N", "Use N% of the particles.",
          [&](auto &text) { settings.percent = parse_count(text); }},
         {"steps", "N", "Time N steps (20).", [&](auto &text) { settings.step_count = parse_count(text); }},
-        {"repeats", "N", "Take the best of N runs (2).",
+        {"repeats", "N", "Take the best of N runs (1).",
          [&](auto &text) { settings.repeat_count = parse_count(text); }}};
     suite.cases = {{"two-ranks", 1.6,
                     [&] {

@@ -20,6 +20,9 @@ namespace {
 // Those of a Lennard-Jones liquid, whose lists last for about ten steps.
 constexpr double density = 0.8442, cutoff = 2.5, skin = 0.3, speed = 0.016;
 
+// Timing starts after a rebuild at this step, by when a list has the memory that it goes on using.
+constexpr size_t warm_step = 10;
+
 constexpr uint64_t cluster_count = 20;
 
 // A particle costs about as much as this many of its pairs.
@@ -121,6 +124,8 @@ uint64_t play_plainly(const Scene &scene, size_t first, size_t last, Figures &fi
     given.count = particles.size();
     given.positions = particles[0].position.data();
     given.stride = sizeof(Particle);
+    if (first < last)
+        require_ok(vcn_neighbor_list_update(list, &given, &scene.cell, nullptr));
     for (size_t step = first; step <= last; step++) {
         move_to(particles, step);
         const double start = thread_ms();
@@ -164,8 +169,10 @@ public:
     Figures play(size_t step_count) {
         Figures sums;
         double own_ms = 0;
+        move_to(particles_, warm_step);
+        update();
         for (size_t step = 1; step <= step_count; step++)
-            own_ms += time_step(step, sums);
+            own_ms += time_step(warm_step + step, sums);
         const auto steps = static_cast<double>(step_count);
         Figures figures = {
             {"clock_ms", sums["clock_ms"] / steps},
@@ -258,9 +265,10 @@ void run(const std::string &name, uint64_t count, size_t step_count) {
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
     const Scene scene = make_scene(name == "clustered", count);
     Figures figures;
+    const size_t last_step = warm_step + step_count;
     uint64_t hash = 0;
     if (name == "plain") {
-        hash = play_plainly(scene, 0, step_count, figures);
+        hash = play_plainly(scene, warm_step, last_step, figures);
     } else {
         Run ranks(scene, rank, rank_count);
         figures = ranks.play(step_count);
@@ -268,7 +276,7 @@ void run(const std::string &name, uint64_t count, size_t step_count) {
     }
     if (rank != 0)
         return;
-    require(hash == play_plainly(scene, step_count, step_count, figures),
+    require(hash == play_plainly(scene, last_step, last_step, figures),
             "the last step's pairs differ from those of one neighbour list");
     for (const auto &[figure, value] : figures)
         std::cout << figure << ' ' << value << '\n';
