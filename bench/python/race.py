@@ -21,6 +21,7 @@ import vicinal
 Job = Callable[[], Any]
 
 ROUNDS = 3
+SECONDS_PER_TURN = 0.5
 
 
 @dataclass
@@ -133,6 +134,16 @@ def mesh_cases(random: np.random.Generator) -> Iterator[Case]:
     )
 
 
+def timed(job: Job) -> tuple[Any, float]:
+    """A short job is repeated, since memory that has lain idle can be slow to come back on a virtual machine."""
+    times: list[float] = []
+    while sum(times) < SECONDS_PER_TURN:
+        began = time.process_time()
+        answer = job()
+        times.append(time.process_time() - began)
+    return answer, min(times)
+
+
 def race(case: Case) -> tuple[str, float, float]:
     """The fastest peer, its best time and vicinal's. They take turns, and a peer that is far behind drops out."""
     jobs = {"vicinal": case.ours, **case.peers}
@@ -141,9 +152,8 @@ def race(case: Case) -> tuple[str, float, float]:
         for name, job in jobs.items():
             if turn and name in case.peers and best[name] > 1.5 * min(best[peer] for peer in case.peers):
                 continue
-            began = time.process_time()
-            answer = job()
-            best[name] = min(best[name], time.process_time() - began)
+            answer, seconds = timed(job)
+            best[name] = min(best[name], seconds)
             if name == "vicinal":
                 ours = answer
             elif turn == 0 and not case.agree(ours, answer):

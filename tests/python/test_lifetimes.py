@@ -126,17 +126,24 @@ def run_script(script: str) -> str:
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "is_at_work"),
     [
-        "vicinal.KDTree(points).query(points)",  # In 16 dimensions this takes many minutes.
-        "[vicinal.KDTree(points) for _ in range(100_000)]",
+        # In 16 dimensions this would take many minutes.
+        ("vicinal.KDTree(points[:100_000]).query(points, 50)", "time.monotonic() > began + 0.5"),
+        ("vicinal.KDTree(points)", "any(thread.name == 'vicinal' for thread in threading.enumerate())"),
     ],
+    ids=["queries", "a build"],
 )
-def test_ctrl_c_from_another_thread_ends_a_long_call(call: str) -> None:
+def test_ctrl_c_from_another_thread_ends_a_long_call(call: str, is_at_work: str) -> None:
     script = f"""
-        points = random.random((1_000_000, 16))
-        threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
+        points, began = random.random((1_000_000, 16)), time.monotonic()
+        def interrupt():
+            while not ({is_at_work}):
+                time.sleep(0.001)
+            os.kill(os.getpid(), signal.SIGINT)
         try:
+            threading.Thread(target=interrupt, daemon=True).start()
             {call}
         except KeyboardInterrupt:
             print(vicinal.KDTree([[0], [5]]).query([4])[1])
