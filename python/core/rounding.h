@@ -44,7 +44,7 @@ struct vector3 {
 
 /// A float at or just below `value`, or above it for a `direction` of 1. Finite values stay finite.
 inline float rounded_towards(double value, float direction) {
-    double beyond = value + (std::abs(value) * FLT_EPSILON + (value != 0 ? FLT_MIN : 0)) * direction;
+    double beyond = value + (std::abs(value) * FLT_EPSILON + (value != 0 ? FLT_MIN : 0.0F)) * direction;
     if (std::abs(beyond) <= FLT_MAX)
         return static_cast<float>(beyond);
     return std::isfinite(value) ? (value > 0 ? FLT_MAX : -FLT_MAX) : static_cast<float>(value);

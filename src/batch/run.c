@@ -127,7 +127,9 @@ static void gather_job(void *argument, size_t job) {
     const batch_run *run = argument;
     const vcn_batch *batch = run->batch;
     const uint32_t *from = batch->jobs[job].words.items;
-    if (!run->order && from) {
+    if (!from)
+        return;
+    if (!run->order) {
         memcpy(batch->words.items + batch->offsets.items[job_start(run, job)] * run->item_words, from,
                batch->jobs[job].words.count * sizeof *from);
         return;

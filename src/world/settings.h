@@ -39,8 +39,8 @@ typedef struct vcni_settings {
     vcni_memory memory;
 } vcni_settings;
 
-static inline bool vcni_has_narrow_phase(const vcni_settings *settings) {
-    return settings->narrow_phase || settings->scene;
+static inline bool vcni_has_narrow_phase(const vcni_settings *given) {
+    return given->narrow_phase || given->scene;
 }
 
 #endif

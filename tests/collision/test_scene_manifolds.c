@@ -40,7 +40,7 @@ typedef struct model {
 } model;
 
 #define FOR_SCENES(scene, all)                                                                               \
-    for (vcn_scene **scene = (all)->scenes; (scene) < (all)->scenes + SCENE_COUNT; (scene)++)
+    for (vcn_scene * *(scene) = (all)->scenes; (scene) < (all)->scenes + SCENE_COUNT; (scene)++)
 
 static uint32_t id_of(const model *all, const body *one) {
     return (uint32_t)(one - all->bodies) * all->id_step;

@@ -41,7 +41,7 @@ static double radius_of(const vcn_shape *placed) {
     const float(*rows)[4] = placed->transform.rows;
     double scales[3];
     for (int i = 0; i < 3; i++)
-        scales[i] = hypot(hypot(rows[0][i], rows[1][i]), rows[2][i]);
+        scales[i] = hypot(hypot((double)rows[0][i], rows[1][i]), rows[2][i]);
     qsort(scales, 3, sizeof *scales, compare_doubles);
     return placed->radius * scales[1];
 }
