@@ -83,6 +83,10 @@ else()
     # The scalar vectors are structs of floats and of integers. gcc 12 for Arm lets the two share a place on the stack,
     # and then reorders their loads and stores as if they could not.
     vicinal_add_kernels(scalar any $<$<C_COMPILER_ID:GNU>:-fno-strict-aliasing>)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+        # When clang 14 turns these back into vectors, manifold/kernels/pieces.c gives other points.
+        target_compile_options(vicinal_scalar PRIVATE -fno-slp-vectorize)
+    endif()
 endif()
 # The loops of these are long, so unrolling them would only cost room.
 set(long_kernels ${kernel_sources})
