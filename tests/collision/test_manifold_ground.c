@@ -153,7 +153,7 @@ static void require_plausible(const char *source, depth_range range, const vcn_c
 
 static void require_plausible_manifolds(const vcn_shape *solid, const vcn_shape *ground, depth_range range) {
     manifold_list found = manifolds_of(ground, solid, MARGIN);
-    vcn_contact deepest[VCN_MAX_MANIFOLDS];
+    vcn_contact deepest[VCN_MAX_MANIFOLDS] = {{0}};
     for (size_t i = 0; i < found.count; i++) {
         deepest[i].depth = (float)deepest_of(&found.items[i]);
         vcni_vec_store(deepest[i].normal, vcni_vec_of(found.items[i].normal));
