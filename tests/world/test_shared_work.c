@@ -110,7 +110,10 @@ static void play_shared_edits(uint64_t seed) {
         for (size_t i = 0; i < run->world_count; i++)
             shared_counts[i] += shared_edit_count_of(run->subjects[i]->world);
     }
-    require(shared_counts[0] == 0 && shared_counts[1] > 1000 && shared_counts[2] > 1000);
+    // Under WASI a pool has only one thread.
+    bool has_pool_threads = vcn_pool_tasks(run->subjects[1]->pool)->thread_count > 1;
+    require(shared_counts[0] == 0 && (shared_counts[1] > 1000) == has_pool_threads &&
+            shared_counts[2] > 1000);
     trial_destroy(run);
 }
 
