@@ -1,6 +1,7 @@
-// Shapes in their places: balls, capsules, boxes, convex hulls and triangle meshes.
+// Shapes in their places: balls, capsules, boxes, cylinders, cones, convex hulls, planes and triangle meshes.
+// Heightfields, compounds and chains have headers of their own.
 //
-// A shape is a plain value. The convex kinds are solid, and a mesh is only its surface.
+// A shape is a plain value. The convex kinds and planes are solid, and a mesh is only its surface.
 #ifndef VICINAL_COLLISION_SHAPE_H
 #define VICINAL_COLLISION_SHAPE_H
 
@@ -18,7 +19,8 @@ typedef struct vcn_hull vcn_hull;
 
 typedef struct vcn_hull_options {
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
-    uint64_t reserved[5];
+    uint64_t reserved[4];
+    uint64_t max_corners; ///< 0: no limit.
 } vcn_hull_options;
 
 /// Takes one or more points, as `vcn_mesh_data` takes positions. They may repeat, or lie in a plane or a
@@ -38,22 +40,42 @@ typedef enum vcn_shape_kind {
     VCN_SHAPE_CAPSULE,
     VCN_SHAPE_BOX,
     VCN_SHAPE_HULL,
-    VCN_SHAPE_MESH
+    VCN_SHAPE_MESH,
+    VCN_SHAPE_CYLINDER,
+    VCN_SHAPE_CONE,
+    VCN_SHAPE_PLANE,
+    VCN_SHAPE_HEIGHTFIELD,
+    VCN_SHAPE_COMPOUND,
+    VCN_SHAPE_CHAIN
 } vcn_shape_kind;
 
-/// Fill it with one of the functions below. A hull or mesh is not copied, and must outlive the shape's use.
+typedef struct vcn_heightfield vcn_heightfield;
+typedef struct vcn_compound vcn_compound;
+typedef struct vcn_chain vcn_chain;
+
+/// Fill it with one of the functions below. What it points to is not copied, and must outlive the shape's
+/// use.
 ///
 /// The transform may mirror, and may scale or shear a shape that has no radius. One with a radius must be
 /// scaled evenly, to within a thousandth. A mirrored mesh keeps its front. A transform that flattens space, a
 /// negative size, NaN, and a shape that reaches beyond VCN_MAX_COORDINATE are VCN_ERROR_GEOMETRY in any call.
 typedef struct vcn_shape {
     vcn_shape_kind kind;
-    float radius; ///< Of a ball or capsule. A box or hull grows by it, with rounded edges. 0 for a mesh.
-    float half_size[3]; ///< From the centre to a corner of a box, or to one end of a capsule's axis.
+    float radius; ///< Of a ball or capsule. Any other convex kind grows by it, with rounded edges. Else 0.
+
+    /// From the centre to a corner of a box, or of the box around a cylinder or cone; or to one end of a
+    /// capsule's axis.
+    float half_size[3];
     vcn_transform transform;
     const vcn_hull *hull;
     const vcn_mesh *mesh;
-    uint64_t reserved[2];
+    union {
+        uint64_t unused; ///< 0 for the kinds that use none of these.
+        const vcn_heightfield *heightfield;
+        const vcn_compound *compound;
+        const vcn_chain *chain;
+    };
+    uint64_t reserved[1];
 } vcn_shape;
 
 // These check nothing; the call that gets the shape does. A NULL `transform` is the identity.
@@ -70,6 +92,16 @@ VCN_API vcn_shape vcn_shape_box(const float half_size[3], const vcn_transform *t
 /// A box along the axes, whose centre becomes its transform's position. That and the half size are rounded to
 /// `float`, so a face may move by a rounding.
 VCN_API vcn_shape vcn_shape_from_box(const vcn_box *box);
+
+/// A round cylinder along y, from `-half_height` to `half_height`, before the transform. The disc's radius
+/// goes into `half_size[0]` and `half_size[2]`; the field `radius` rounds the rims.
+VCN_API vcn_shape vcn_shape_cylinder(float half_height, float disc_radius, const vcn_transform *transform);
+
+/// Likewise a cone, with its base at `-half_height` and its tip at `half_height`.
+VCN_API vcn_shape vcn_shape_cone(float half_height, float disc_radius, const vcn_transform *transform);
+
+/// The solid half-space y <= 0, before the transform. It has no end.
+VCN_API vcn_shape vcn_shape_plane(const vcn_transform *transform);
 
 VCN_API vcn_shape vcn_shape_hull(const vcn_hull *hull, const vcn_transform *transform);
 VCN_API vcn_shape vcn_shape_mesh(const vcn_mesh *mesh, const vcn_transform *transform);

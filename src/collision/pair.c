@@ -22,6 +22,8 @@ static int compare_floats(const float *a, const float *b, size_t count) {
 
 // Rounding depends on which shape comes first, so they are put in an order that their values decide.
 static bool is_out_of_order(const vcn_shape *a, const vcn_shape *b) {
+    if (vcni_form_of(a->kind) != vcni_form_of(b->kind))
+        return vcni_form_of(a->kind) > vcni_form_of(b->kind);
     if (a->kind != b->kind)
         return a->kind > b->kind;
     int order = compare_floats(&a->radius, &b->radius, 1);

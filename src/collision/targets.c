@@ -14,9 +14,10 @@ vcni_targets vcni_single_target(const vcn_shape *target, const vcn_filter *filte
 }
 
 vcn_status vcni_convex_check(const vcn_shape *shape, const char **fault) {
-    if (!shape || shape->kind != VCN_SHAPE_MESH)
+    if (!shape || !vcni_is_known_kind(shape->kind) || vcni_is_convex(shape->kind))
         return vcni_shape_check(shape, fault);
-    *fault = "is a mesh, where a convex shape is needed";
+    *fault = shape->kind == VCN_SHAPE_MESH ? "is a mesh, where a convex shape is needed"
+                                           : "is not convex, where a convex shape is needed";
     return VCN_ERROR_ARGUMENT;
 }
 

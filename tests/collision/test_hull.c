@@ -273,7 +273,7 @@ TEST(bad_arguments_and_points_are_refused) {
     require_error(vcn_hull_create(points, 8, 2, NULL, &hull, &error), &error, VCN_ERROR_ARGUMENT, 0);
     require_error(vcn_hull_create(points, 0, VCN_HULL_MAX_POINTS + 1, NULL, &hull, &error), &error,
                   VCN_ERROR_LIMIT, 0);
-    const vcn_hull_options options[] = {{.reserved = {[4] = 1}}, {.allocator = &(vcn_allocator){0}}};
+    const vcn_hull_options options[] = {{.reserved = {[3] = 1}}, {.allocator = &(vcn_allocator){0}}};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         require_error(vcn_hull_create(points, 0, 2, &options[i], &hull, &error), &error, VCN_ERROR_ARGUMENT,
                       0);

@@ -178,9 +178,9 @@ static void strain_shape(vcn_shape *placed, rng *random) {
     else if (way == 1)
         placed->half_size[choice % 3] = draw_odd_number(random);
     else if (way == 2)
-        placed->kind = (vcn_shape_kind)(const uint32_t[]){2, 3, 4, 5, 0x80000000U, UINT32_MAX}[choice];
+        placed->kind = (vcn_shape_kind)(const uint32_t[]){2, 3, 4, 99, 0x80000000U, UINT32_MAX}[choice];
     else if (way == 3)
-        placed->reserved[choice % 2] = (uint64_t)1 << 12 * choice;
+        *(choice % 2 ? &placed->unused : placed->reserved) = (uint64_t)1 << 12 * choice;
     else
         strain_transform(&placed->transform, random);
 }

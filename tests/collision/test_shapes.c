@@ -160,7 +160,7 @@ static void play_faults(uint64_t seed) {
     const vcn_shape valid = draw_any_placed(&store, TRANSFORM_RIGID, 2, &random);
     require_bad_numbers(&valid);
     vcn_shape placed = valid;
-    placed.reserved[seed % 2] = 1;
+    *(seed % 2 ? &placed.unused : placed.reserved) = 1;
     require_fault(placed, VCN_ERROR_ARGUMENT, "reserved");
     placed = valid;
     placed.transform.rows[seed % 3][3] = seed % 2 ? -1.001e18F : FLT_MAX;
@@ -174,7 +174,7 @@ static void play_faults(uint64_t seed) {
 TEST(every_fault_is_refused_and_named) {
     run_rounds(30, play_faults);
     require_fault((vcn_shape){0}, VCN_ERROR_GEOMETRY, "flattens");
-    require_fault((vcn_shape){.kind = (vcn_shape_kind)5}, VCN_ERROR_ARGUMENT, "kind");
+    require_fault((vcn_shape){.kind = (vcn_shape_kind)99}, VCN_ERROR_ARGUMENT, "kind");
     require_fault(vcn_shape_hull(NULL, NULL), VCN_ERROR_ARGUMENT, "NULL hull");
     require_fault(vcn_shape_mesh(NULL, NULL), VCN_ERROR_ARGUMENT, "NULL mesh");
     require_fault(vcn_shape_box((float[]){1, 1, -1}, NULL), VCN_ERROR_GEOMETRY, "negative size");

@@ -2,14 +2,12 @@
 #ifndef VICINAL_COLLISION_SHAPE_PACKED_H
 #define VICINAL_COLLISION_SHAPE_PACKED_H
 
-#include <vicinal/collision_shape.h>
-
-#include <string.h>
+#include "collision/shape/kind.h"
 
 // The first sixteen floats are two vectors.
 typedef struct vcni_packed_shape {
     _Alignas(8) vcn_transform transform; // So its size suits a payload with 32-bit pointers too.
-    float half_size[3];                  // For a hull or mesh, the bytes of its address and then zeros.
+    float half_size[3];                  // Or the bytes of its address, and then zeros.
     float radius;
     vcn_shape_kind kind;
     uint32_t flags; // Its owner's.
@@ -39,20 +37,19 @@ static inline bool vcni_are_same_shape(const vcni_packed_shape *a, const vcni_pa
 
 static inline vcni_packed_shape vcni_pack_shape(const vcn_shape *shape) {
     vcni_packed_shape packed = {.transform = shape->transform, .radius = shape->radius, .kind = shape->kind};
-    const void *address = shape->kind == VCN_SHAPE_MESH ? (const void *)shape->mesh : shape->hull;
-    if (shape->kind == VCN_SHAPE_MESH || shape->kind == VCN_SHAPE_HULL)
+    if (vcni_has_address(shape->kind)) {
+        const void *address = vcni_shape_address(shape);
         memcpy(packed.half_size, &address, sizeof address);
-    else
+    } else {
         memcpy(packed.half_size, shape->half_size, sizeof packed.half_size);
+    }
     return packed;
 }
 
 static inline vcn_shape vcni_unpack_shape(const vcni_packed_shape *packed) {
     vcn_shape shape = {.kind = packed->kind, .radius = packed->radius, .transform = packed->transform};
-    if (shape.kind == VCN_SHAPE_MESH)
-        shape.mesh = vcni_packed_mesh(packed);
-    else if (shape.kind == VCN_SHAPE_HULL)
-        shape.hull = vcni_packed_hull(packed);
+    if (vcni_has_address(shape.kind))
+        vcni_set_shape_address(&shape, vcni_packed_address(packed));
     else
         memcpy(shape.half_size, packed->half_size, sizeof shape.half_size);
     return shape;

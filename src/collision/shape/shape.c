@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/float_guard.h"
-#include "collision/shape/hull.h"
+#include "collision/shape/kind.h"
 
 // How far a rounded shape's axes may be from equal and square, as a share of their squared length.
 static const double UNEVENNESS = 2e-3;
@@ -49,6 +49,21 @@ vcn_shape vcn_shape_from_box(const vcn_box *box) {
     return shape;
 }
 
+vcn_shape vcn_shape_cylinder(float half_height, float disc_radius, const vcn_transform *transform) {
+    vcn_shape shape = {.kind = VCN_SHAPE_CYLINDER, .half_size = {disc_radius, half_height, disc_radius}};
+    return placed_by(shape, transform);
+}
+
+vcn_shape vcn_shape_cone(float half_height, float disc_radius, const vcn_transform *transform) {
+    vcn_shape cone = vcn_shape_cylinder(half_height, disc_radius, transform);
+    cone.kind = VCN_SHAPE_CONE;
+    return cone;
+}
+
+vcn_shape vcn_shape_plane(const vcn_transform *transform) {
+    return placed_by((vcn_shape){.kind = VCN_SHAPE_PLANE}, transform);
+}
+
 vcn_shape vcn_shape_hull(const vcn_hull *hull, const vcn_transform *transform) {
     return placed_by((vcn_shape){.kind = VCN_SHAPE_HULL, .hull = hull}, transform);
 }
@@ -73,13 +88,7 @@ double vcni_shape_radius(const vcn_shape *shape) {
 }
 
 vcn_box vcni_shape_local_bounds(const vcn_shape *shape) {
-    const float *half = shape->half_size;
-    if (shape->kind == VCN_SHAPE_BOX)
-        return (vcn_box){{-half[0], -half[1], -half[2]}, {half[0], half[1], half[2]}};
-    if (shape->kind == VCN_SHAPE_HULL)
-        return shape->hull->bounds;
-    return shape->kind == VCN_SHAPE_MESH && shape->mesh->triangle_count ? shape->mesh->tree.bounds
-                                                                        : (vcn_box){0};
+    return vcni_kinds[shape->kind].functions->local_bounds(shape);
 }
 
 // At least one step outwards, which also covers the roundings in `double`.
@@ -88,13 +97,17 @@ static float round_outwards(double value, double magnitude, float side) {
 }
 
 vcn_box vcni_shape_bounds(const vcn_shape *shape) {
-    vcn_box local = vcni_shape_local_bounds(shape);
+    const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
+    if (functions->bounds)
+        return functions->bounds(shape);
+    bool is_capsule = shape->kind == VCN_SHAPE_CAPSULE; // Its axis bounds it more tightly.
+    vcn_box local = is_capsule ? (vcn_box){0} : functions->local_bounds(shape);
     double radius = vcni_shape_radius(shape);
     vcn_box bounds;
     for (int axis = 0; axis < 3; axis++) {
         const float *row = shape->transform.rows[axis];
         double reach = radius;
-        if (shape->kind == VCN_SHAPE_CAPSULE)
+        if (is_capsule)
             reach += fabs(vcni_dot(vcni_vec_of(row), vcni_vec_of(shape->half_size)));
         double low = row[3] - reach;
         double high = row[3] + reach;
@@ -135,14 +148,16 @@ static const char *fault_of_transform(const vcn_transform *transform, bool must_
 static const char *fault_of_arguments(const vcn_shape *shape) {
     if (!shape)
         return "is NULL";
-    if ((unsigned)shape->kind > VCN_SHAPE_MESH)
+    if (!vcni_is_known_kind(shape->kind))
         return "is of no known kind";
-    if (shape->reserved[0] | shape->reserved[1])
+    const vcni_kind *kind = &vcni_kinds[shape->kind];
+    if (shape->reserved[0] || (shape->unused && kind->address_offset != offsetof(vcn_shape, unused)))
         return "has reserved words that are not zero";
-    if (shape->kind == VCN_SHAPE_HULL && !shape->hull)
-        return "has a NULL hull";
-    if (shape->kind == VCN_SHAPE_MESH && (!shape->mesh || shape->radius != 0))
-        return shape->mesh ? "is a mesh with a radius" : "has a NULL mesh";
+    if (kind->address_offset && !vcni_shape_address(shape))
+        return kind->lacks_address;
+    if (kind->form != VCNI_FORM_CONVEX && shape->radius != 0)
+        return shape->kind == VCN_SHAPE_MESH ? "is a mesh with a radius"
+                                             : "has a radius, which only a convex kind may";
     return NULL;
 }
 
@@ -152,9 +167,10 @@ static const char *fault_of_geometry(const vcn_shape *shape) {
         return "has a radius that is negative, NaN or infinite";
     if (!vcni_is_within(half, FLT_MAX))
         return "has a size that is NaN or infinite";
-    if (shape->kind == VCN_SHAPE_BOX && (half[0] < 0 || half[1] < 0 || half[2] < 0))
-        return "is a box with a negative size";
+    const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
     const char *fault = fault_of_transform(&shape->transform, shape->radius > 0);
+    if (!fault && functions->fault)
+        fault = functions->fault(shape);
     if (fault)
         return fault;
     // The bounds are a few steps wider than the shape.

@@ -5,6 +5,7 @@
 #include <vicinal/collision_shape.h>
 
 #include "bvh/inputs.h"
+#include "collision/shape/kind.h"
 #include "geometry/transform.h"
 #include "mesh/mesh.h"
 
@@ -20,7 +21,7 @@ vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *t
 // Also holds a mesh's vertices as placed and rounded.
 vcn_box vcni_shape_bounds(const vcn_shape *shape);
 
-// Of a box, hull or mesh before its transform, without its radius. Else the origin.
+// Before its transform, and without its radius.
 vcn_box vcni_shape_local_bounds(const vcn_shape *shape);
 
 // Times the transform's scale.

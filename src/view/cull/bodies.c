@@ -14,15 +14,6 @@ static double extent_of(const vcn_box *box) {
     return vcni_size(vcni_vec_of(box->min)) + vcni_size(vcni_vec_of(box->max));
 }
 
-// In the shape's own space, and without its radius.
-static vcn_box core_bounds(const vcn_shape *shape) {
-    const float *half = shape->half_size;
-    if (shape->kind != VCN_SHAPE_CAPSULE)
-        return vcni_shape_local_bounds(shape);
-    return (vcn_box){{-fabsf(half[0]), -fabsf(half[1]), -fabsf(half[2])},
-                     {fabsf(half[0]), fabsf(half[1]), fabsf(half[2])}};
-}
-
 // A box or point of the core that reaches as far along the plane's normal as the core does.
 static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const vcn_plane *plane) {
     vcni_vec normal = vcni_normal_of(plane);
@@ -38,7 +29,7 @@ static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const 
 
 static bool keeps_shape(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_packed_shape *packed) {
     vcn_shape shape = vcni_unpack_shape(packed);
-    vcn_box core = core_bounds(&shape);
+    vcn_box core = vcni_shape_local_bounds(&shape);
     double radius = vcni_shape_radius(&shape);
     for (; planes; planes &= planes - 1) {
         vcn_plane plane =

@@ -96,12 +96,18 @@ VCNI_ALWAYS_INLINE f8 stretch_of(const v8 axes[3]) {
     return f8_mul(f8_sqrt(f8_add(v8_highest((v8){v8_dot(x, x), v8_dot(y, y), v8_dot(z, z)}), shear)), unit);
 }
 
+VCNI_ALWAYS_INLINE m8 are_curved(i8 kinds) {
+    return m8_or(i8_equal(kinds, i8_set(VCN_SHAPE_CYLINDER)), i8_equal(kinds, i8_set(VCN_SHAPE_CONE)));
+}
+
 // The radius of a ball around each shape, and its centre before the transform. `sizes` are the fields that
 // follow the transform.
 VCNI_ALWAYS_INLINE f8 bound_shapes(const void *const shapes[8], const v8 axes[3], const f8 sizes[6],
                                    v8 *center) {
     i8 kinds = i8_bits(sizes[4]);
-    m8 has_size = m8_or(i8_equal(kinds, i8_set(VCN_SHAPE_BOX)), i8_equal(kinds, i8_set(VCN_SHAPE_CAPSULE)));
+    m8 has_size =
+        m8_or(m8_or(i8_equal(kinds, i8_set(VCN_SHAPE_BOX)), i8_equal(kinds, i8_set(VCN_SHAPE_CAPSULE))),
+              are_curved(kinds));
     m8 is_hull = i8_equal(kinds, i8_set(VCN_SHAPE_HULL));
     v8 half = v8_select(has_size, (v8){sizes[0], sizes[1], sizes[2]}, v8_zero());
     f8 stretch = stretch_of(axes), most = f8_set(INFINITY);
@@ -179,7 +185,7 @@ static void find_eight_motions(const void *const befores[8], const void *const a
     f8 roughness = find_spin(old, changes, s);
     f8 strain = strain_of(s), trace = v8_sum((v8){s[0].x, s[1].y, s[2].z});
     m8 is_rigid = m8_and(f8_at_most(strain, f8_set(MAX_STRAIN)), f8_less(f8_set(MIN_TRACE), trace));
-    m8 is_convex = i8_less(i8_bits(sizes[4]), i8_set(VCN_SHAPE_MESH));
+    m8 is_convex = m8_or(i8_less(i8_bits(sizes[4]), i8_set(VCN_SHAPE_MESH)), are_curved(i8_bits(sizes[4])));
     m8 is_known = m8_and(is_rigid, is_convex);
     for (int i = 0; i < 6; i++)
         is_known = m8_and(is_known, i8_equal(i8_bits(old_sizes[i]), i8_bits(sizes[i])));

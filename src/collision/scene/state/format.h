@@ -28,10 +28,6 @@ static inline vcn_status vcni_check_names(const vcn_geometry_names *names, vcn_e
                  : VCN_OK;
 }
 
-static inline const char *vcni_geometry_word(vcn_shape_kind kind) {
-    return kind == VCN_SHAPE_HULL ? "hull" : "mesh";
-}
-
 // Whether the last update had a shape with this id, and it was not removed since.
 static inline bool vcni_shape_lasts(const vcni_bodies *bodies, uint32_t id) {
     uint32_t slot = vcni_find_slot_with(bodies, id, VCNI_SETTLED);

@@ -55,11 +55,8 @@ static vcn_status find_geometry(const loader *load, uint32_t id, uint64_t name, 
     if (!found)
         return vcni_fail(load->error, VCN_ERROR_ID, 0,
                          "Shape %lu has the %s named %llu, which `names` does not find.", (unsigned long)id,
-                         vcni_geometry_word(shape->kind), (unsigned long long)name);
-    if (shape->kind == VCN_SHAPE_HULL)
-        shape->hull = found;
-    else
-        shape->mesh = found;
+                         vcni_kinds[shape->kind].name, (unsigned long long)name);
+    vcni_set_shape_address(shape, found);
     return VCN_OK;
 }
 
@@ -70,13 +67,13 @@ static vcn_status get_shape(const loader *load, uint32_t id, const uint8_t *byte
     uint32_t kind = vcni_get_u32(&bytes);
     uint32_t flags = vcni_get_u32(&bytes);
     shape.radius = vcni_get_float(&bytes);
-    if (kind < VCN_SHAPE_HULL)
+    bool has_address = vcni_is_known_kind(kind) && vcni_has_address((vcn_shape_kind)kind);
+    if (!has_address)
         get_words(&bytes, shape.half_size, 3);
-    if (kind > VCN_SHAPE_MESH || flags > VCNI_SHAPE_IS_SENSOR ||
-        (kind >= VCN_SHAPE_HULL && vcni_get_u32(&bytes)))
+    if (!vcni_is_known_kind(kind) || flags > VCNI_SHAPE_IS_SENSOR || (has_address && vcni_get_u32(&bytes)))
         return fail_damaged(load, 0, "a shape has an invalid kind or flags");
     shape.kind = (vcn_shape_kind)kind;
-    if (kind >= VCN_SHAPE_HULL && find_geometry(load, id, vcni_get_u64(&bytes), &shape) != VCN_OK)
+    if (has_address && find_geometry(load, id, vcni_get_u64(&bytes), &shape) != VCN_OK)
         return VCN_ERROR_ID;
     const char *fault;
     if (vcni_shape_check(&shape, &fault) != VCN_OK)
@@ -154,7 +151,7 @@ static vcn_status restore_flushed(const loader *load) {
             return status;
         if ((i > 0 && id <= last) || id == VCN_NO_ID || !vcni_shape_lasts(narrow->bodies, id) ||
             (flags && (flags != VCNI_SAVED_FORGOTTEN || !get_forgotten(cursor, &shape))) ||
-            shape.kind == VCN_SHAPE_MESH || vcni_are_same_shape(&shape, vcni_shape_of(narrow, id)))
+            !vcni_is_convex(shape.kind) || vcni_are_same_shape(&shape, vcni_shape_of(narrow, id)))
             return fail_damaged(load, i, "a shape from before a flush is invalid");
         if (!vcni_movers_note(&narrow->movers, &narrow->hook.memory, id, &shape))
             return vcni_fail_memory(load->error);

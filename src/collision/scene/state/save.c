@@ -17,8 +17,7 @@ typedef struct shape_writer {
 static uint64_t fingerprint_of(const vcni_packed_shape *packed) {
     vcn_shape shape = vcni_unpack_shape(packed);
     vcn_box bounds = vcni_shape_local_bounds(&shape);
-    uint64_t hash = packed->kind == VCN_SHAPE_HULL ? vcni_packed_hull(packed)->triangle_count
-                                                   : vcni_packed_mesh(packed)->triangle_count;
+    uint64_t hash = vcni_kinds[shape.kind].functions->part_count(vcni_packed_address(packed));
     for (int axis = 0; axis < 3; axis++)
         hash = vcni_hash_word(hash, (uint64_t)vcni_float_bits(bounds.min[axis]) << 32 |
                                         vcni_float_bits(bounds.max[axis]));
@@ -43,7 +42,7 @@ static void put_shape(void *context, uint32_t id, const void *payload, uint8_t *
     vcni_put_u32(&bytes, shape->kind);
     vcni_put_u32(&bytes, shape->flags);
     vcni_put_u32(&bytes, vcni_float_bits(shape->radius));
-    if (shape->kind < VCN_SHAPE_HULL) {
+    if (!vcni_has_address(shape->kind)) {
         vcni_put_words(&bytes, shape->half_size, 3);
     } else {
         vcni_put_u32(&bytes, 0);
@@ -153,7 +152,7 @@ static void put_flushed(uint8_t **cursor, const vcni_narrow_phase *narrow, shape
         vcni_packed_shape shape =
             movers->flushed.items[vcni_map_get(&movers->flushed_by_id, scratch[i])].shape;
         // The mesh may be gone, and an update reads only where it was.
-        bool is_forgotten = shape.radius < 0 || shape.kind == VCN_SHAPE_MESH;
+        bool is_forgotten = shape.radius < 0 || !vcni_is_convex(shape.kind);
         if (is_forgotten)
             shape = (vcni_packed_shape){.transform = shape.transform};
         vcni_put_u32(cursor, scratch[i]);
@@ -206,7 +205,7 @@ vcn_status vcn_scene_save(const vcn_scene *scene, const vcn_geometry_names *name
     visit_entries(scene, put_entry, &cursor);
     if (writer.unnamed_id != VCN_NO_ID)
         return vcni_fail(error, VCN_ERROR_ID, 0, "The %s of shape %lu has no name; `names` must give it one.",
-                         vcni_geometry_word(writer.unnamed_kind), (unsigned long)writer.unnamed_id);
+                         vcni_kinds[writer.unnamed_kind].name, (unsigned long)writer.unnamed_id);
     vcni_frame_seal(&vcni_scene_format, bytes, *size);
     return VCN_OK;
 }

@@ -1,7 +1,6 @@
 // Checks shapes and finds their AABBs, eight at a time.
-//
-// `float` serves shapes of ordinary sizes that are clearly valid. Any other goes to the code in `double`,
-// which alone refuses a shape.
+// `float` serves the common kinds, in ordinary sizes and clearly valid. Any other goes to the code in
+// `double`, which alone refuses a shape.
 #include "collision/shape/kernels.h"
 
 #include "base/simd/simd.h"
@@ -55,8 +54,18 @@ VCNI_ALWAYS_INLINE m8 are_of_kind(const shape_lanes *shapes, vcn_shape_kind kind
     return i8_equal(shapes->kind, i8_set(kind));
 }
 
+VCNI_ALWAYS_INLINE m8 are_among(const shape_lanes *shapes, vcn_shape_kind first, vcn_shape_kind last) {
+    return m8_and(i8_less(i8_set((uint32_t)first - 1), shapes->kind),
+                  i8_less(shapes->kind, i8_set(last + 1)));
+}
+
+// Boxes, and the kinds that fill most of one.
+VCNI_ALWAYS_INLINE m8 fill_boxes(const shape_lanes *shapes) {
+    return m8_or(are_of_kind(shapes, VCN_SHAPE_BOX), are_among(shapes, VCN_SHAPE_CYLINDER, VCN_SHAPE_CONE));
+}
+
 VCNI_ALWAYS_INLINE m8 have_addresses(const shape_lanes *shapes) {
-    return i8_less(i8_set(VCN_SHAPE_BOX), shapes->kind);
+    return are_among(shapes, VCN_SHAPE_HULL, VCN_SHAPE_MESH);
 }
 
 VCNI_ALWAYS_INLINE void load_floats(const void *const items[8], size_t offset, f8 columns[6]) {
@@ -137,7 +146,7 @@ VCNI_ALWAYS_INLINE m8 are_ordinary(const shape_lanes *shapes) {
                        f8_at_most(sum_of(squares[0], squares[1], squares[2]), f8_set(MAX_SQUARED_SCALE)));
     f8 position = size_of(shapes->rows[0][3], shapes->rows[1][3], shapes->rows[2][3]);
     f8 size = f8_add(size_of(half[0], half[1], half[2]), shapes->radius);
-    return m8_and(scaled,
+    return m8_and(m8_and(scaled, are_among(shapes, VCN_SHAPE_BALL, VCN_SHAPE_CONE)),
                   m8_and(f8_at_most(position, f8_set(MAX_POSITION)), f8_at_most(size, f8_set(MAX_SIZE))));
 }
 
@@ -196,13 +205,12 @@ VCNI_ALWAYS_INLINE bool check_and_pack_eight(const vcn_shape *shapes, size_t cou
     for (int axis = 0; axis < 3; axis++)
         lanes.half_size[axis] = front[2 + axis];
     f8 least_half = f8_min(f8_min(front[2], front[3]), front[4]);
-    f8 least_size = f8_min(f8_select(are_of_kind(&lanes, VCN_SHAPE_BOX), least_half, f8_set(0)), front[1]);
-    m8 signs = m8_and(f8_at_most(f8_set(0), least_size), i8_less(i8_set(UINT32_MAX), lanes.kind));
+    f8 least_size = f8_min(f8_select(fill_boxes(&lanes), least_half, f8_set(0)), front[1]);
+    m8 signs = f8_at_most(f8_set(0), least_size);
     unsigned sure = m8_bits(m8_and(m8_and(are_ordinary(&lanes), signs), have_sure_transforms(&lanes)));
 
-    uint64_t reserved = 0;
     for (size_t i = 0; i < count; i++)
-        reserved |= shapes[i].reserved[0] | shapes[i].reserved[1];
+        sure &= ~((unsigned)((shapes[i].unused | shapes[i].reserved[0]) != 0) << i);
     for (size_t i = 0; packed && i < count; i++) {
         packed[i].transform = shapes[i].transform;
         memcpy(packed[i].half_size, shapes[i].half_size, sizeof packed->half_size);
@@ -218,7 +226,7 @@ VCNI_ALWAYS_INLINE bool check_and_pack_eight(const vcn_shape *shapes, size_t cou
         if (packed)
             packed[lane] = vcni_pack_shape(&shapes[lane]);
     }
-    return reserved == 0;
+    return true;
 }
 
 // The loops treat whole vectors apart, for which the compiler drops all tests of the count.
@@ -297,7 +305,7 @@ VCNI_ALWAYS_INLINE axis_reach reach_of_primitives(const shape_lanes *shapes, con
         terms[i] = f8_mul(row[i], shapes->half_size[i]);
     f8 magnitude = size_of(terms[0], terms[1], terms[2]);
     f8 reach = f8_select(are_of_kind(shapes, VCN_SHAPE_CAPSULE), f8_abs(sum_of(terms[0], terms[1], terms[2])),
-                         f8_select(are_of_kind(shapes, VCN_SHAPE_BOX), magnitude, f8_set(0)));
+                         f8_select(fill_boxes(shapes), magnitude, f8_set(0)));
     return (axis_reach){reach, reach, magnitude};
 }
 

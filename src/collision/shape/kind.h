@@ -1,0 +1,81 @@
+// The table of the kinds of shapes. All that differs between kinds is asked here.
+#ifndef VICINAL_COLLISION_SHAPE_KIND_H
+#define VICINAL_COLLISION_SHAPE_KIND_H
+
+#include <vicinal/collision_shape.h>
+
+#include <string.h>
+
+enum { VCNI_KIND_COUNT = VCN_SHAPE_CHAIN + 1 };
+
+// Which algorithms serve a kind. A pair is put in this order.
+typedef enum vcni_form {
+    VCNI_FORM_CONVEX,
+    VCNI_FORM_SURFACE, // Of triangles.
+    VCNI_FORM_CHAIN,
+    VCNI_FORM_HALF_SPACE,
+    VCNI_FORM_COMPOUND
+} vcni_form;
+
+typedef struct vcni_kind_functions {
+    // Optional. Its address is not NULL, and its sizes and transform are finite and not flat. Returns the end
+    // of a sentence about the shape, for VCN_ERROR_GEOMETRY, or NULL.
+    const char *(*fault)(const vcn_shape *shape);
+
+    // Before the transform, and without the radius.
+    vcn_box (*local_bounds)(const vcn_shape *shape);
+
+    // Optional: in place of the box around the turned local bounds.
+    vcn_box (*bounds)(const vcn_shape *shape);
+
+    // For a kind with an address: the number of its triangles, children or the like.
+    size_t (*part_count)(const void *geometry);
+} vcni_kind_functions;
+
+typedef struct vcni_kind {
+    const char *name;
+    vcni_form form;
+    uint32_t address_offset; // Of its pointer in `vcn_shape`, or 0 if its sizes say all.
+    const vcni_kind_functions *functions;
+    const char *lacks_address; // Ends a sentence about a shape whose pointer is NULL.
+} vcni_kind;
+
+extern const vcni_kind vcni_kinds[VCNI_KIND_COUNT];
+
+extern const vcni_kind_functions vcni_ball_functions, vcni_capsule_functions, vcni_box_functions;
+extern const vcni_kind_functions vcni_hull_functions, vcni_mesh_functions;
+
+static inline bool vcni_is_known_kind(uint32_t kind) {
+    return kind < VCNI_KIND_COUNT && vcni_kinds[kind].functions;
+}
+
+// The rest take known kinds.
+
+static inline vcni_form vcni_form_of(vcn_shape_kind kind) {
+    return vcni_kinds[kind].form;
+}
+
+static inline bool vcni_is_convex(vcn_shape_kind kind) {
+    return vcni_form_of(kind) == VCNI_FORM_CONVEX;
+}
+
+static inline bool vcni_is_surface(vcn_shape_kind kind) {
+    return vcni_form_of(kind) == VCNI_FORM_SURFACE;
+}
+
+// Whether it points to geometry that shapes share, such as a hull.
+static inline bool vcni_has_address(vcn_shape_kind kind) {
+    return vcni_kinds[kind].address_offset != 0;
+}
+
+static inline const void *vcni_shape_address(const vcn_shape *shape) {
+    const void *address;
+    memcpy(&address, (const char *)shape + vcni_kinds[shape->kind].address_offset, sizeof address);
+    return address;
+}
+
+static inline void vcni_set_shape_address(vcn_shape *shape, const void *address) {
+    memcpy((char *)shape + vcni_kinds[shape->kind].address_offset, &address, sizeof address);
+}
+
+#endif
