@@ -151,5 +151,20 @@ test-web: web
 	cd web && node_modules/.bin/biome ci --error-on-warnings
 	VICINAL_BUILD=$(BUILD) node --test-reporter=spec $(WEB_SCRIPTS)/test/all.js
 
+.PHONY: docs serve-docs
+DOCS_BIN = $(abspath $(BUILD))/docs-env/bin
+
+# The manual, the references and the playground as one site, in $(BUILD)/docs. A broken link fails it.
+docs: export VICINAL_BUILD = $(abspath $(BUILD))
+docs: export PYTHONDONTWRITEBYTECODE = 1
+docs: web
+	@scripts/need-conda.sh $(BUILD)/docs-env doxygen=1.18 mkdocs=1.6 mkdocs-material=9.7 mkdocstrings-python=2 ruff=0.16
+	rm -rf $(BUILD)/doxygen
+	"$(DOCS_BIN)/doxygen" docs/site/Doxyfile
+	NO_MKDOCS_2_WARNING=1 "$(DOCS_BIN)/mkdocs" build --config-file docs/site/mkdocs.yml --site-dir "$(VICINAL_BUILD)/docs"
+
+serve-docs: docs
+	"$(DOCS_BIN)/python" -m http.server --bind 127.0.0.1 --directory $(BUILD)/docs $(PORT)
+
 clean:
 	rm -rf $(BUILD) $(BUILD)-fuzz demo.png $(WEB_SCRIPTS) web/node_modules

@@ -1,12 +1,12 @@
 """What is near what, and what touches what, for whole arrays at once.
 
-KDTree                        nearest points, as scipy's
-neighbor_list                 pairs of particles in a periodic cell, as ASE's
-NeighborList                  the same from frame to frame, with a skin and events
-Mesh                          rays, closest points, signed distance and clashes
-RTree, IntervalTree           boxes in memory or in a file, as shapely's STRtree; intervals
-World, Scene                  moving boxes and shapes: their pairs, events and contacts
-Frustum                       what a camera sees
+- `KDTree`: nearest points, as scipy's
+- `neighbor_list`: pairs of particles in a periodic cell, as ASE's
+- `NeighborList`: the same from frame to frame, with a skin and events
+- `Mesh`: rays, closest points, signed distance and clashes
+- `RTree`, `IntervalTree`: boxes in memory or in a file, as shapely's STRtree; intervals
+- `World`, `Scene`: moving boxes and shapes: their pairs, events and contacts
+- `Frustum`: what a camera sees
 """
 
 from . import _core
