@@ -10,6 +10,9 @@
 /// The most points that a hull is made from.
 #define VCN_HULL_MAX_POINTS 10000000
 
+/// The most that `max_corners` may be.
+#define VCN_HULL_MAX_CORNER_LIMIT 1024
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,7 +23,10 @@ typedef struct vcn_hull vcn_hull;
 typedef struct vcn_hull_options {
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
     uint64_t reserved[4];
-    uint64_t max_corners; ///< 0: no limit.
+
+    /// 0 keeps all corners. Else from 4 to VCN_HULL_MAX_CORNER_LIMIT: a hull with more keeps that many, each
+    /// the farthest from the hull of those before it. It then lies within the full hull.
+    uint64_t max_corners;
 } vcn_hull_options;
 
 /// Takes one or more points, as `vcn_mesh_data` takes positions. They may repeat, or lie in a plane or a
@@ -34,6 +40,10 @@ VCN_API void vcn_hull_destroy(vcn_hull *hull);
 /// The hull's corners, and triangles that cover its surface, for drawing. A hull that is a point or a line
 /// has no triangles. Valid until the hull is destroyed.
 VCN_API vcn_mesh_data vcn_hull_get_data(const vcn_hull *hull);
+
+/// How far the farthest of its points lies outside the hull, rounded up: 0 unless `max_corners` left some
+/// out. A shape with this for its `radius` holds them all.
+VCN_API float vcn_hull_deviation(const vcn_hull *hull);
 
 typedef enum vcn_shape_kind {
     VCN_SHAPE_BALL = 0,
@@ -100,8 +110,13 @@ VCN_API vcn_shape vcn_shape_cylinder(float half_height, float disc_radius, const
 /// Likewise a cone, with its base at `-half_height` and its tip at `half_height`.
 VCN_API vcn_shape vcn_shape_cone(float half_height, float disc_radius, const vcn_transform *transform);
 
-/// The solid half-space y <= 0, before the transform. It has no end.
+/// The solid half-space y <= 0, before the transform. It has no end, so its bounds are VCN_MAX_COORDINATE on
+/// all sides, but for one that its normal points straight at.
 VCN_API vcn_shape vcn_shape_plane(const vcn_transform *transform);
+
+/// The plane through `point` whose solid lies behind `normal`, which may have any length but 0. With a
+/// normal in z = 0 it is a half-plane for 2D shapes.
+VCN_API vcn_shape vcn_shape_plane_through(const float point[3], const float normal[3]);
 
 VCN_API vcn_shape vcn_shape_hull(const vcn_hull *hull, const vcn_transform *transform);
 VCN_API vcn_shape vcn_shape_mesh(const vcn_mesh *mesh, const vcn_transform *transform);

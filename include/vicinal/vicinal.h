@@ -7,6 +7,7 @@
 #include <vicinal/bvh_region.h>
 #include <vicinal/collision_clash.h>
 #include <vicinal/collision_manifold.h>
+#include <vicinal/collision_mass.h>
 #include <vicinal/collision_query.h>
 #include <vicinal/collision_scene.h>
 #include <vicinal/collision_scene_query.h>

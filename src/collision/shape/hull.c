@@ -250,6 +250,32 @@ static bool build(vcn_hull *hull, const float *positions, size_t stride, size_t 
     return is_built && find_normals(hull) && vcni_hull_prepare_climbing(hull);
 }
 
+// These two return NULL if memory runs out.
+
+static vcn_hull *make_hull(vcni_memory memory, const float *positions, size_t stride, size_t count) {
+    vcn_hull *made = vcni_allocate(&memory, sizeof *made);
+    if (!made)
+        return NULL;
+    *made = (vcn_hull){.memory = memory, .bounds = VCNI_EMPTY_BOX};
+    if (build(made, positions, stride, count))
+        return made;
+    vcn_hull_destroy(made);
+    return NULL;
+}
+
+static vcn_hull *make_simpler_hull(vcni_memory memory, const vcn_hull *full, size_t count) {
+    vcni_memory scratch = memory;
+    float(*corners)[3] = NULL;
+    float deviation;
+    vcn_hull *made = NULL;
+    if (VCNI_ALLOCATE(&scratch, &corners, count) &&
+        vcni_hull_choose_corners(full, &scratch, corners, count, &deviation) &&
+        (made = make_hull(memory, (const float *)corners, sizeof *corners, count)) != NULL)
+        made->deviation = deviation;
+    VCNI_RELEASE(&scratch, corners, count);
+    return made;
+}
+
 vcn_status vcn_hull_create(const float *positions, size_t stride, size_t count,
                            const vcn_hull_options *options, vcn_hull **hull, vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_hull_create(positions, stride, count, options, hull, error));
@@ -266,20 +292,23 @@ vcn_status vcn_hull_create(const float *positions, size_t stride, size_t count,
     if (count > VCN_HULL_MAX_POINTS)
         return vcni_fail(error, VCN_ERROR_LIMIT, 0, "A hull is made from at most %d points, not %zu.",
                          VCN_HULL_MAX_POINTS, count);
+    if (given.max_corners && (given.max_corners < 4 || given.max_corners > VCN_HULL_MAX_CORNER_LIMIT)) {
+        vcn_status fault = given.max_corners < 4 ? VCN_ERROR_ARGUMENT : VCN_ERROR_LIMIT;
+        return vcni_fail(error, fault, 0,
+                         "`max_corners` is %llu; it must be from 4 to %d, or 0 for no limit.",
+                         (unsigned long long)given.max_corners, VCN_HULL_MAX_CORNER_LIMIT);
+    }
     vcn_status status = vcni_check_positions(positions, &stride, count, error);
     if (status != VCN_OK)
         return status;
 
-    vcn_hull *made = vcni_allocate(&memory, sizeof *made);
-    if (!made)
-        return vcni_fail_memory(error);
-    *made = (vcn_hull){.memory = memory, .bounds = VCNI_EMPTY_BOX};
-    if (!build(made, positions, stride, count)) {
-        vcn_hull_destroy(made);
-        return vcni_fail_memory(error);
+    *hull = make_hull(memory, positions, stride, count);
+    if (*hull && given.max_corners && (*hull)->corner_count > given.max_corners) {
+        vcn_hull *full = *hull;
+        *hull = make_simpler_hull(memory, full, (size_t)given.max_corners);
+        vcn_hull_destroy(full);
     }
-    *hull = made;
-    return VCN_OK;
+    return *hull ? VCN_OK : vcni_fail_memory(error);
 }
 
 void vcn_hull_destroy(vcn_hull *hull) {
@@ -300,4 +329,8 @@ vcn_mesh_data vcn_hull_get_data(const vcn_hull *hull) {
                            .vertex_count = hull->corner_count,
                            .indices = hull->triangles,
                            .triangle_count = hull->triangle_count};
+}
+
+float vcn_hull_deviation(const vcn_hull *hull) {
+    return hull ? hull->deviation : 0;
 }

@@ -14,6 +14,7 @@ struct vcn_hull {
     float (*corners)[3];
     uint32_t (*triangles)[3]; // Counter-clockwise from outside. A flat hull has both of its sides.
     size_t corner_count, triangle_count;
+    float deviation;
 
     // Of each triangle, with any length. NULL for a hull with none, or too many for a ray to try them all.
     vcni_vec *normals;
@@ -39,6 +40,11 @@ static inline const vcn_hull *vcni_hull_of(const vcni_polytope *polytope) {
 // These two allocate and free the arrays of a large hull, whose corners and triangles are set.
 bool vcni_hull_prepare_climbing(vcn_hull *hull);
 void vcni_hull_release_climbing(vcn_hull *hull);
+
+// Writes the `count` corners that matter most, from 4 to fewer than all, and how far the others are at most
+// from their hull. Returns false if memory runs out.
+bool vcni_hull_choose_corners(const vcn_hull *full, vcni_memory *memory, float (*corners)[3], size_t count,
+                              float *deviation);
 
 // The index of a corner that lies farthest along `direction`, to within the rounding of a dot product.
 uint32_t vcni_hull_farthest(const vcn_hull *hull, vcni_vec direction);
