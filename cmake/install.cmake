@@ -50,7 +50,7 @@ endif()
 if(VICINAL_TOOL)
     install(TARGETS vicinal_tool)
     install(FILES CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/vicinal)
-    install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/vicinal)
+    install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/vicinal PATTERN site EXCLUDE)
 endif()
 
 # Writing the manual page runs the tool, which a build should not depend on and a cross build cannot do.

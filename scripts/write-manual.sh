@@ -28,5 +28,5 @@ cat <<'END'
 did not confirm it.
 .SH SEE ALSO
 .I share/doc/vicinal/cli.md
-under the same prefix has the rules for tables and models, the precision and the limits.
+under the same prefix leads to the rules for tables and models, the precision and the limits.
 END

@@ -19,6 +19,8 @@ nav:
   - Overview: index.md
   - Start:
       - install.md
+      - basics.md
+      - filters.md
       - python.md
       - Playground: playground/index.html
   - Collision:
@@ -27,6 +29,7 @@ nav:
       - contacts.md
   - Geometry:
       - meshes.md
+      - mesh-tools.md
       - bvh.md
       - visibility.md
   - Particles:
@@ -40,7 +43,10 @@ nav:
       - cli.md
       - cli-models.md
       - cli-solids.md
+      - cli-indexes.md
       - cli-particles.md
+      - cli-tables.md
+      - cli-formats.md
   - Reference:
       - c-reference.md
       - python-reference.md

@@ -34,3 +34,9 @@ vicinal_add_tests()
 
 add_test(NAME the_page_check_refuses_wrong_blocks
     COMMAND ${with_tool} ${CMAKE_CURRENT_SOURCE_DIR}/test_check_page.sh)
+
+add_executable(filter_fields filter_fields.c)
+target_link_libraries(filter_fields PRIVATE vicinal)
+vicinal_compile_options(filter_fields)
+add_test(NAME the_filter_table_is_what_the_calls_do
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/test_filter_table.sh $<TARGET_FILE:filter_fields>)

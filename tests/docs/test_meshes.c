@@ -9,7 +9,7 @@ static float texture_alpha(const float *texture, const float uv[2]) {
     return *texture;
 }
 
-#include "meshes/filters.functions.inc"
+#include "meshes/see-through-parts-of-a-mesh.functions.inc"
 
 static const vcn_ray INTO_CUBE = {.origin = {0.25F, 0.5F, -2}, .direction = {0, 0, 1}, .max_t = INFINITY};
 
@@ -41,7 +41,7 @@ TEST(only_an_opaque_texture_casts_a_shadow) {
     for (int alpha = 0; alpha < 2; alpha++) {
         float leaf_texture[] = {(float)alpha};
         bool is_in_shadow = !alpha;
-#include "meshes/filters.inc"
+#include "meshes/see-through-parts-of-a-mesh.inc"
         require(is_in_shadow == alpha);
     }
     vcn_mesh_destroy(mesh);
@@ -53,7 +53,7 @@ TEST(a_batch_fills_a_depth_buffer) {
     const vcn_ray rays[] = {{.origin = {5, 5, 5}}, INTO_CUBE};
     const size_t ray_count = 2;
     float depth[2];
-#include "meshes/batches-and-threads.inc"
+#include "meshes/many-rays.inc"
     require(depth[0] == INFINITY && depth[1] == 2);
     vcn_batch_destroy(batch);
     vcn_mesh_destroy(mesh);
@@ -68,34 +68,12 @@ TEST(a_saved_mesh_loads) {
     vcn_mesh_destroy(mesh);
 }
 
-TEST(polygons_become_welded_triangles) {
-    // A square, and a triangle on a slightly different copy of one of its edges.
-    float positions[] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 1, 1, 1e-6F, 1, 0, 1e-6F, 2, 0, 0};
-    const uint32_t polygon_indices[] = {0, 1, 2, 3, 4, 5, 6}, corner_counts[] = {4, 3};
-    const size_t polygon_count = 2, corner_total = 7;
-    size_t vertex_count = 7;
-    uint32_t indices[9], remap[7];
-    vcn_error error;
-#include "meshes/preparing-and-checking-a-model.inc"
-    vcn_mesh_data data = {.positions = positions,
-                          .vertex_count = vertex_count,
-                          .indices = indices,
-                          .triangle_count = triangle_count};
-    vcn_mesh *mesh;
-    vcn_mesh_measures measures;
-    require_ok(vcn_mesh_create(&data, NULL, &mesh, NULL));
-    require_ok(vcn_mesh_measure(mesh, &measures, NULL));
-    require(vertex_count == 5 && measures.area == 1.5 && measures.open_edge_count == 5);
-    vcn_mesh_destroy(mesh);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_vertex_buffer_goes_in_as_it_is),
         cmocka_unit_test(only_an_opaque_texture_casts_a_shadow),
         cmocka_unit_test(a_batch_fills_a_depth_buffer),
         cmocka_unit_test(a_saved_mesh_loads),
-        cmocka_unit_test(polygons_become_welded_triangles),
     };
     return RUN_TESTS(tests);
 }

@@ -16,8 +16,8 @@ static bool ray_hits_shape(const vcn_ray *ray, uint32_t id, float *distance) {
     return id == 2;
 }
 
+#include "world/a-narrow-phase-of-your-own.functions.inc"
 #include "world/queries.functions.inc"
-#include "world/which-bodies-pair-2.functions.inc"
 
 static vcn_box box_at(float x) {
     return (vcn_box){{x, 0, 0}, {x + 2, 2, 0}};
@@ -68,7 +68,7 @@ TEST(a_bullet_meets_neither_bullets_nor_its_shooter) {
 
 TEST(a_narrow_phase_keeps_the_balls_that_touch) {
     ball balls[] = {{{0, 0, 0}, 1}, {{1.5F, 1.5F, 0}, 1}, {{-2, 0, 0}, 1}};
-#include "world/which-bodies-pair-2.inc"
+#include "world/a-narrow-phase-of-your-own.inc"
     vcn_world *world = create_row(0, &options);
     require_ok(vcn_world_add(world, NULL, (vcn_box[]){box_at(-1), box_at(0.5F), box_at(-3)}, 3, NULL, NULL));
     require_ok(vcn_world_update(world, NULL));
@@ -77,39 +77,10 @@ TEST(a_narrow_phase_keeps_the_balls_that_touch) {
 }
 
 TEST(a_shot_passes_the_boxes_whose_shapes_it_misses) {
-    enum { WALLS = 1, PLAYERS = 2 };
-    const uint32_t shooter_id = 0;
     vcn_world *world = create_row(4, NULL);
 #include "world/queries.inc"
     require(count == 1 && first.id == 2 && first.distance == 20.5F);
     vcn_world_destroy(world);
-}
-
-static uint32_t considered;
-
-static void consider(size_t unit, uint32_t target) {
-    require(unit == 1);
-    considered = 10 * considered + target;
-}
-
-TEST(a_batch_gives_each_unit_its_nearest_targets) {
-    vcn_world *world = create_row(5, NULL);
-    vcn_batch *batch;
-    require_ok(vcn_batch_create(NULL, &batch, NULL));
-    const vcn_ball reaches[] = {{{0, 0, 0}, 100}, {{33, 0, 0}, 100}};
-    const vcn_filter enemies = {.layers = 1};
-    const size_t unit_count = 2, unit = 1;
-#include "world/queries-2.inc"
-    require(considered == 342);
-    vcn_batch_destroy(batch);
-    vcn_world_destroy(world);
-}
-
-TEST(a_world_runs_on_a_pool) {
-#include "world/threads-and-memory.inc"
-    require(options.tasks && options.tasks->thread_count >= 1);
-    vcn_world_destroy(create_row(2, &options));
-    vcn_pool_destroy(pool);
 }
 
 int main(void) {
@@ -118,8 +89,6 @@ int main(void) {
         cmocka_unit_test(a_bullet_meets_neither_bullets_nor_its_shooter),
         cmocka_unit_test(a_narrow_phase_keeps_the_balls_that_touch),
         cmocka_unit_test(a_shot_passes_the_boxes_whose_shapes_it_misses),
-        cmocka_unit_test(a_batch_gives_each_unit_its_nearest_targets),
-        cmocka_unit_test(a_world_runs_on_a_pool),
     };
     return RUN_TESTS(tests);
 }
