@@ -49,4 +49,7 @@ typedef struct vcni_mesh_kernels {
 
 VCNI_DECLARE_KERNELS(vcni_mesh_kernels, mesh_kernels);
 
+// For a grid. It has only `walk_ray` and `search_near`.
+VCNI_DECLARE_KERNELS(vcni_mesh_kernels, grid_kernels);
+
 #endif

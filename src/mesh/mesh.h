@@ -17,6 +17,7 @@ typedef struct vcni_triangle_leaf {
 struct vcn_mesh {
     vcni_hierarchy tree;
     const struct vcni_mesh_kernels *kernels;
+    struct vcni_grid *grid; // Only for a heightfield, which has none of the arrays. Its ids skip its holes.
     vcni_triangle_leaf *leaves;
     vcni_moments *moments; // One for each node.
     float extent;          // The largest magnitude of a coordinate in the triangles.
@@ -41,7 +42,27 @@ static inline vcni_triangle vcni_leaf_triangle(const vcni_triangle_leaf *leaf, u
     return triangle;
 }
 
+// grid.c
+vcni_triangle vcni_grid_triangle(const struct vcni_grid *grid, uint32_t triangle);
+const vcni_node *vcni_grid_node(const struct vcni_grid *grid, uint32_t ref, vcni_node *node);
+const vcni_triangle_leaf *vcni_grid_leaf(const struct vcni_grid *grid, uint32_t ref,
+                                         vcni_triangle_leaf *leaf);
+
+// A walk that reads a mesh only through the next three serves heightfields too, whose nodes and leaves are
+// made in `scratch`. The root of a mesh with triangles is 0.
+
+static inline const vcni_node *vcni_mesh_node(const vcn_mesh *mesh, uint32_t ref, vcni_node *scratch) {
+    return mesh->grid ? vcni_grid_node(mesh->grid, ref, scratch) : &mesh->tree.nodes[ref];
+}
+
+static inline const vcni_triangle_leaf *vcni_mesh_leaf(const vcn_mesh *mesh, uint32_t ref,
+                                                       vcni_triangle_leaf *scratch) {
+    return mesh->grid ? vcni_grid_leaf(mesh->grid, ref, scratch) : &mesh->leaves[ref & ~VCNI_LEAF];
+}
+
 static inline vcni_triangle vcni_mesh_triangle(const vcn_mesh *mesh, size_t index) {
+    if (mesh->grid)
+        return vcni_grid_triangle(mesh->grid, (uint32_t)index);
     vcni_triangle triangle;
     for (int corner = 0; corner < 3; corner++)
         memcpy(triangle.corners[corner], mesh->positions[mesh->indices[index][corner]], 3 * sizeof(float));

@@ -39,7 +39,7 @@ static walker start_walk(const vcni_convex *convex, const vcn_shape *mesh, vcni_
         state.width += (state.high[axis] - state.low[axis]) * state.scales[axis];
         normals[axis] = vcni_times(row, state.scales[axis]);
         size += vcni_size(lowest) + vcni_size(highest) +
-                vcni_size(vcni_transform_column(&mesh->transform, axis)) * mesh->mesh->extent;
+                vcni_size(vcni_transform_column(&mesh->transform, axis)) * vcni_shape_surface(mesh)->extent;
     }
     // The squared gaps add up to at most 1 + skew times the squared distance, by Gershgorin's theorem.
     double skew = fabs(vcni_dot(normals[0], normals[1])) + fabs(vcni_dot(normals[1], normals[2])) +
@@ -91,7 +91,9 @@ static double bound_of(const walker *state, const vcn_box *box, double reach) {
     return vcni_greater(bound, vcni_convex_separation(&core, &placed, reach));
 }
 
-static void visit_leaf(const walker *state, const vcni_triangle_leaf *leaf) {
+static void visit_leaf(const walker *state, uint32_t ref) {
+    vcni_triangle_leaf scratch;
+    const vcni_triangle_leaf *leaf = vcni_mesh_leaf(vcni_shape_surface(state->mesh), ref, &scratch);
     for (unsigned lane = 0; lane < VCNI_LANES && leaf->triangles[lane] != VCNI_NONE; lane++) {
         vcni_triangle triangle = vcni_leaf_triangle(leaf, lane);
         vcn_box box = vcni_triangle_box(&triangle);
@@ -102,7 +104,9 @@ static void visit_leaf(const walker *state, const vcni_triangle_leaf *leaf) {
     }
 }
 
-static void visit_node(const walker *state, const vcni_node *node) {
+static void visit_node(const walker *state, uint32_t ref) {
+    vcni_node scratch;
+    const vcni_node *node = vcni_mesh_node(vcni_shape_surface(state->mesh), ref, &scratch);
     double bounds[VCNI_LANES];
     uint32_t refs[VCNI_LANES];
     int count = 0;
@@ -120,18 +124,17 @@ static void visit_node(const walker *state, const vcni_node *node) {
         bounds[at] = bound;
         refs[at] = node->refs[lane];
     }
-    const vcn_mesh *mesh = state->mesh->mesh;
     for (int i = 0; i < count && bounds[i] <= core_reach(state); i++) {
         if (refs[i] & VCNI_LEAF)
-            visit_leaf(state, &mesh->leaves[refs[i] & ~VCNI_LEAF]);
+            visit_leaf(state, refs[i]);
         else
-            visit_node(state, &mesh->tree.nodes[refs[i]]);
+            visit_node(state, refs[i]);
     }
 }
 
 void vcni_walk_near_convex(const vcni_convex *convex, const vcn_shape *mesh, vcni_convex_walk *walk) {
-    if (mesh->mesh->triangle_count == 0)
+    if (vcni_shape_surface(mesh)->triangle_count == 0)
         return;
     walker state = start_walk(convex, mesh, walk);
-    visit_node(&state, mesh->mesh->tree.nodes);
+    visit_node(&state, 0);
 }

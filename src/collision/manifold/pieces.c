@@ -182,11 +182,11 @@ bool vcni_take_shortcut(vcni_ground *ground, vcni_shortcut *found) {
 
 static void place_triangle(const vcni_ground *ground, const vcni_packed_shape *target,
                            vcni_ground_piece *piece) {
-    const vcn_mesh *mesh = vcni_packed_mesh(target);
+    vcni_triangle triangle = vcni_mesh_triangle(vcni_packed_mesh(target), piece->triangle);
     vcni_vec offset = vcni_sub(vcni_transform_column(&target->transform, 3), ground->position);
     bool is_plain = only_moves(&target->transform);
     for (int i = 0; i < 3; i++) {
-        vcni_vec corner = vcni_vec_of(mesh->positions[mesh->indices[piece->triangle][i]]);
+        vcni_vec corner = vcni_vec_of(triangle.corners[i]);
         vcni_vec_store(
             piece->corners[i],
             vcni_add(is_plain ? corner : vcni_transform_direction(&target->transform, corner), offset));

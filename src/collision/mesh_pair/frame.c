@@ -6,7 +6,7 @@ static const float LEAST_EXTENT = 0x1p-90F;
 
 // At least any coordinate, and any term of one, that placing the mesh gives.
 static double magnitude_of(const vcn_shape *shape) {
-    const vcn_box *bounds = &shape->mesh->tree.bounds;
+    const vcn_box *bounds = &vcni_shape_surface(shape)->tree.bounds;
     double magnitude = vcni_size(vcni_transform_column(&shape->transform, 3));
     for (int axis = 0; axis < 3; axis++)
         magnitude += vcni_size(vcni_transform_column(&shape->transform, axis)) *
@@ -30,6 +30,7 @@ static void set_axes(vcni_pair_frame *frame, int own, const vcn_transform *trans
 static void set_side(vcni_pair_frame *frame, int own, const vcn_shape *shape, vcni_vec center) {
     vcni_pair_side *side = &frame->sides[own];
     side->shape = shape;
+    side->mesh = vcni_shape_surface(shape);
     for (int i = 0; i < 3; i++) {
         vcni_vec column = vcni_times(vcni_transform_column(&shape->transform, i), 0.5 * frame->scale);
         vcni_vec_store(side->columns[i], column);
@@ -49,7 +50,8 @@ static void set_side(vcni_pair_frame *frame, int own, const vcn_shape *shape, vc
 // Returns NULL if there is nothing to walk.
 static const vcni_mesh_pair_kernels *set_frame(vcni_pair_frame *frame, const vcn_shape *a,
                                                const vcn_shape *b) {
-    if (!a->mesh->triangle_count || !b->mesh->triangle_count)
+    const vcn_mesh *first = vcni_shape_surface(a), *second = vcni_shape_surface(b);
+    if (!first->triangle_count || !second->triangle_count)
         return NULL;
     frame->scale = vcni_working_scale((float)(magnitude_of(a) + magnitude_of(b)));
     set_axes(frame, 0, &a->transform);
@@ -58,7 +60,7 @@ static const vcni_mesh_pair_kernels *set_frame(vcni_pair_frame *frame, const vcn
     vcni_vec_store(frame->center, vcni_times(center, frame->scale));
     set_side(frame, 0, a, center);
     set_side(frame, 1, b, center);
-    vcn_simd simd = a->mesh->tree.simd < b->mesh->tree.simd ? a->mesh->tree.simd : b->mesh->tree.simd;
+    vcn_simd simd = first->tree.simd < second->tree.simd ? first->tree.simd : second->tree.simd;
     return VCNI_KERNELS(mesh_pair_kernels, simd);
 }
 

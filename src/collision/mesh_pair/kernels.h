@@ -18,6 +18,7 @@ enum { VCNI_PAIR_AXES = 6 };
 // as the sum and the difference of its corners, since halving a tiny number would round it.
 typedef struct vcni_pair_side {
     const vcn_shape *shape;
+    const vcn_mesh *mesh;
     float columns[3][3]; // Half of where each of the mesh's axes goes.
     float origin[3];
     float lengths[3];                 // Of the columns.

@@ -32,11 +32,12 @@ static size_t end_cast(vcni_cast *cast) {
         return cast->nearest.count;
     if (first->slot == VCNI_NONE)
         return vcni_nearest_hits_sort(&cast->nearest);
+    const vcn_mesh *mesh = vcni_packed_mesh(vcni_visible_shape(&cast->view, first->slot));
     vcni_ray_target target;
-    target.id = first->leaf->triangles[first->lane];
-    target.triangle = vcni_leaf_triangle(first->leaf, first->lane);
-    vcni_describe_crossing(vcni_packed_mesh(vcni_visible_shape(&cast->view, first->slot)), &target, NULL,
-                           &first->crossing, cast->nearest.hits);
+    target.id = first->triangle;
+    target.triangle =
+        first->leaf ? vcni_leaf_triangle(first->leaf, first->lane) : vcni_mesh_triangle(mesh, target.id);
+    vcni_describe_crossing(mesh, &target, NULL, &first->crossing, cast->nearest.hits);
     place_hit(&cast->view, first->slot, cast->nearest.hits);
     return 1;
 }

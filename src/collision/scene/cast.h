@@ -12,9 +12,10 @@
 // A crossing that may turn out to be the first, and is described only if it does.
 typedef struct vcni_first_crossing {
     uint32_t slot; // VCNI_NONE if there is none, or the hit is written already.
+    uint32_t triangle;
     unsigned lane;
-    const vcni_triangle_leaf *leaf;
-    vcni_crossing crossing; // With t in the scene.
+    const vcni_triangle_leaf *leaf; // NULL for a heightfield, whose leaves do not last.
+    vcni_crossing crossing;         // With t in the scene.
 } vcni_first_crossing;
 
 typedef struct vcni_cast {
@@ -78,8 +79,7 @@ VCNI_ALWAYS_INLINE bool vcni_cast_takes(vcni_cast *cast, float t, uint32_t trian
     uint64_t rank = vcni_hit_rank(t, cast->id);
     const vcni_first_crossing *first = &cast->first;
     if (rank > cast->nearest.limit ||
-        (rank == cast->nearest.limit &&
-         (first->slot == VCNI_NONE || triangle >= first->leaf->triangles[first->lane])))
+        (rank == cast->nearest.limit && (first->slot == VCNI_NONE || triangle >= first->triangle)))
         return false;
     cast->nearest.limit = rank;
     cast->nearest.count = 1;

@@ -58,13 +58,14 @@ static int orientation_from(vcni_vec point, const vcni_triangle *triangle) {
 
 static vcn_surface_hit describe(const mesh_search *search, const placed_closest *found, uint64_t rank) {
     const vcn_shape *shape = search->shape;
-    vcn_surface_hit hit = {
-        .id = search->box.id,
-        .triangle = (uint32_t)rank,
-        .distance = vcni_rank_distance(rank),
-        .side = vcni_mesh_side(shape->mesh, orientation_from(search->local_point, &found->triangle))};
-    vcni_facet facet = vcni_facet_of(shape->mesh, &found->triangle);
-    vcni_describe_hit(shape->mesh, &facet, found->closest.u, found->closest.v, &hit);
+    const vcn_mesh *mesh = vcni_shape_surface(shape);
+    vcn_surface_hit hit = {.id = search->box.id,
+                           .triangle = (uint32_t)rank,
+                           .distance = vcni_rank_distance(rank),
+                           .side =
+                               vcni_mesh_side(mesh, orientation_from(search->local_point, &found->triangle))};
+    vcni_facet facet = vcni_facet_of(mesh, &found->triangle);
+    vcni_describe_hit(mesh, &facet, found->closest.u, found->closest.v, &hit);
     vcni_vec point = vcni_triangle_point(&found->triangle, found->closest.u, found->closest.v);
     vcni_vec_store(hit.point, vcni_transform_point(&shape->transform, point));
     vcni_place_normal(&shape->transform, hit.normal);
@@ -119,15 +120,17 @@ static double least_distance(const mesh_search *search, vcn_box box) {
 
 // For any transform: places the tree's boxes, and opens the nearest first.
 static void search_placed(mesh_search *search, uint32_t ref) {
-    const vcn_mesh *mesh = search->shape->mesh;
+    const vcn_mesh *mesh = vcni_shape_surface(search->shape);
     if (ref & VCNI_LEAF) {
-        const vcni_triangle_leaf *leaf = &mesh->leaves[ref & ~VCNI_LEAF];
+        vcni_triangle_leaf scratch;
+        const vcni_triangle_leaf *leaf = vcni_mesh_leaf(mesh, ref, &scratch);
         for (unsigned lane = 0; lane < VCNI_LANES; lane++)
             if (leaf->triangles[lane] != VCNI_NONE)
                 meet_triangle(&search->near, leaf, lane);
         return;
     }
-    const vcni_node *node = &mesh->tree.nodes[ref];
+    vcni_node scratch;
+    const vcni_node *node = vcni_mesh_node(mesh, ref, &scratch);
     double distances[VCNI_LANES] = {0};
     for (unsigned lane = 0; lane < node->count; lane++)
         distances[lane] = least_distance(search, vcni_lane_box(node, lane));
@@ -166,7 +169,7 @@ static bool is_identity(const vcn_transform *transform) {
 
 static bool find_on_mesh(const scene_search *scene, vcn_hit box, const vcn_shape *shape,
                          vcn_surface_hit *hit) {
-    const vcn_mesh *mesh = shape->mesh;
+    const vcn_mesh *mesh = vcni_shape_surface(shape);
     if (mesh->triangle_count == 0)
         return false;
     mesh_search search = {

@@ -18,6 +18,11 @@ vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *t
 
 // The rest take shapes that passed the check.
 
+// The triangles of a mesh or heightfield.
+static inline const vcn_mesh *vcni_shape_surface(const vcn_shape *shape) {
+    return shape->mesh;
+}
+
 // Also holds a mesh's vertices as placed and rounded.
 vcn_box vcni_shape_bounds(const vcn_shape *shape);
 

@@ -146,7 +146,7 @@ static double set_body(vcni_path_search *search, const envelope *box, vcni_vec h
 }
 
 static void walk_mesh(const target_walk *owner, uint32_t id, const vcn_shape *target) {
-    const vcn_mesh *mesh = target->mesh;
+    const vcn_mesh *mesh = vcni_shape_surface(target);
     const vcn_transform *transform = &target->transform;
     vcni_inverse inverse = vcni_transform_invert(transform);
     const envelope *placed = &owner->envelope;
@@ -186,7 +186,7 @@ static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *
         vcni_piece piece = {.convex = vcni_convex_of_shape(target), .id = id, .triangle = VCN_NO_ID};
         piece.magnitudes = vcni_convex_magnitudes(&piece.convex);
         walk->pieces->meet(walk->pieces, &piece);
-    } else if (target->mesh->triangle_count) {
+    } else if (vcni_shape_surface(target)->triangle_count) {
         walk_mesh(walk, id, target);
     }
     visit->path.max_t = max_t_of(walk->pieces);

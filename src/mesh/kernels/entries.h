@@ -16,6 +16,8 @@ void VCNI_KERNEL(walk_rays)(const vcn_mesh *mesh, vcni_ray_search *searches, siz
                             vcni_ray_test_fn *test);
 void VCNI_KERNEL(gather_moments)(vcn_mesh *mesh);
 void VCNI_KERNEL(search_near)(const vcn_mesh *mesh, const float point[3], vcni_near_search *search);
+void VCNI_KERNEL(search_near_grid)(const vcn_mesh *mesh, const float point[3], vcni_near_search *search);
+void VCNI_KERNEL(walk_grid_ray)(const vcn_mesh *mesh, vcni_ray_search *search, vcni_ray_test_fn *test);
 vcni_angle_sum VCNI_KERNEL(sum_angles)(const vcn_mesh *mesh, const float point[3], float tolerance);
 
 #endif

@@ -1,6 +1,7 @@
 // Finds the triangles that may lie within reach of a point, the nearest box first.
 //
 // All distances here are `float` lower bounds, in units of the working scale. They only prune.
+#include "mesh/grid.h"
 #include "mesh/kernels/entries.h"
 #include "mesh/kernels/leaf.h"
 #include "mesh/kernels/points.h"
@@ -102,7 +103,15 @@ VCNI_ALWAYS_INLINE float meet_triangles(const near_walk *walk, const vcni_triang
     }
 }
 
-void VCNI_KERNEL(search_near)(const vcn_mesh *mesh, const float point[3], vcni_near_search *search) {
+// Room for the nodes on the way down a grid, and for a leaf.
+typedef struct grid_parts {
+    vcni_node nodes[VCNI_GRID_LEVELS];
+    vcni_triangle_leaf leaf;
+} grid_parts;
+
+// `made` is NULL unless the mesh is a grid.
+VCNI_ALWAYS_INLINE void walk_near(const vcn_mesh *mesh, grid_parts *made, const float point[3],
+                                  vcni_near_search *search) {
     float scale = working_scale(mesh->extent, point);
     near_walk walk = {f8_set(scale), v8_times(v8_set(point), f8_set(-scale))};
     float reach = scaled_reach(search, scale);
@@ -111,7 +120,7 @@ void VCNI_KERNEL(search_near)(const vcn_mesh *mesh, const float point[3], vcni_n
     const vcni_node *path[VCNI_MAX_HEIGHT + 1];
     f8 waiting[VCNI_MAX_HEIGHT + 1];
     size_t depth = 0;
-    const vcni_node *node = mesh->tree.nodes;
+    const vcni_node *node = made ? vcni_grid_node(mesh->grid, 0, made->nodes) : mesh->tree.nodes;
     f8 keys = box_keys(&walk, node);
     for (;;) {
         float key = f8_lowest(keys);
@@ -125,15 +134,27 @@ void VCNI_KERNEL(search_near)(const vcn_mesh *mesh, const float point[3], vcni_n
         keys = f8_select(f8_at_most(keys, f8_set(key)), f8_set(FLT_MAX), keys);
         uint32_t ref = node->refs[vcni_float_bits(key) % VCNI_LANES];
         if (ref & VCNI_LEAF) {
-            reach = meet_triangles(&walk, &mesh->leaves[ref & ~VCNI_LEAF], scale, reach, search);
+            const vcni_triangle_leaf *leaf =
+                made ? vcni_grid_leaf(mesh->grid, ref, &made->leaf) : &mesh->leaves[ref & ~VCNI_LEAF];
+            reach = meet_triangles(&walk, leaf, scale, reach, search);
             continue;
         }
         path[depth] = node;
         waiting[depth++] = keys;
-        node = &mesh->tree.nodes[ref];
+        node = made ? vcni_grid_node(mesh->grid, ref, &made->nodes[depth]) : &mesh->tree.nodes[ref];
         keys = box_keys(&walk, node);
         // Most lanes within reach get their turn. On a large mesh, waiting for each would take half the time.
-        for (unsigned lanes = m8_bits(f8_at_most(keys, f8_set(reach * reach))); lanes; lanes &= lanes - 1)
+        for (unsigned lanes = m8_bits(f8_at_most(keys, f8_set(reach * reach))); lanes && !made;
+             lanes &= lanes - 1)
             prefetch_child(mesh, node->refs[vcni_lowest_bit(lanes)]);
     }
+}
+
+void VCNI_KERNEL(search_near)(const vcn_mesh *mesh, const float point[3], vcni_near_search *search) {
+    walk_near(mesh, NULL, point, search);
+}
+
+void VCNI_KERNEL(search_near_grid)(const vcn_mesh *mesh, const float point[3], vcni_near_search *search) {
+    grid_parts made;
+    walk_near(mesh, &made, point, search);
 }

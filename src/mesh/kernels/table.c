@@ -13,3 +13,8 @@ const vcni_mesh_kernels VCNI_KERNEL(mesh_kernels) = {
     .search_near = VCNI_KERNEL(search_near),
     .sum_angles = VCNI_KERNEL(sum_angles),
 };
+
+const vcni_mesh_kernels VCNI_KERNEL(grid_kernels) = {
+    .walk_ray = VCNI_KERNEL(walk_grid_ray),
+    .search_near = VCNI_KERNEL(search_near_grid),
+};

@@ -8,6 +8,7 @@ typedef struct leaf_walk {
     v8 low, high;
     size_t count;
     uint32_t stack[VCNI_LANES * (VCNI_MAX_HEIGHT + 1)];
+    vcni_triangle_leaf scratch;
 } leaf_walk;
 
 VCNI_ALWAYS_INLINE void begin_walk(leaf_walk *walk, const vcn_mesh *mesh, const vcn_box *box) {
@@ -23,7 +24,7 @@ VCNI_ALWAYS_INLINE const vcni_triangle_leaf *next_leaf(leaf_walk *walk, unsigned
     while (walk->count) {
         uint32_t ref = walk->stack[--walk->count];
         if (ref & VCNI_LEAF) {
-            const vcni_triangle_leaf *leaf = &walk->mesh->leaves[ref & ~VCNI_LEAF];
+            const vcni_triangle_leaf *leaf = vcni_mesh_leaf(walk->mesh, ref, &walk->scratch);
             const v8 corners[3] = {v8_load(leaf->corners[0]), v8_load(leaf->corners[1]),
                                    v8_load(leaf->corners[2])};
             m8 overlaps =
@@ -33,7 +34,8 @@ VCNI_ALWAYS_INLINE const vcni_triangle_leaf *next_leaf(leaf_walk *walk, unsigned
             *lanes = m8_bits(m8_and(overlaps, i8_less(i8_set(VCNI_NONE), i8_load(leaf->triangles))));
             return leaf;
         }
-        const vcni_node *node = &walk->mesh->tree.nodes[ref];
+        vcni_node scratch;
+        const vcni_node *node = vcni_mesh_node(walk->mesh, ref, &scratch);
         unsigned children =
             m8_bits(v8_overlap(v8_load(node->min), v8_load(node->max), walk->low, walk->high)) &
             first_lanes(node->count);

@@ -35,7 +35,8 @@ static inline void place_corners(const vcn_transform *transform, const float fro
 }
 
 static inline void place_leaf(placed_leaf *placed, const vcn_shape *shape, uint32_t ref, float scale) {
-    const vcni_triangle_leaf *leaf = &shape->mesh->leaves[ref & ~VCNI_LEAF];
+    vcni_triangle_leaf scratch;
+    const vcni_triangle_leaf *leaf = vcni_mesh_leaf(vcni_shape_surface(shape), ref, &scratch);
     const vcni_triangle_leaf *world = &placed->world;
     v8 *c = placed->corners;
     for (int corner = 0; corner < 3; corner++) {

@@ -57,7 +57,7 @@ static bool leaf_reaches(walker *w, int own, const part *leaf, const part *box) 
 
 // Those of `lanes` that are leaves of the first mesh with all their triangles after the last one wanted.
 VCNI_ALWAYS_INLINE unsigned late_leaves(const walker *w, const vcni_node *node, unsigned lanes) {
-    const vcni_leaf_items *leaves = w->frame->sides[0].shape->mesh->tree.leaves;
+    const vcni_leaf_items *leaves = w->frame->sides[0].mesh->tree.leaves;
     i8 top_bit = i8_set(1U << 31); // Flipping it makes the comparison unsigned.
     i8 last = i8_xor(i8_set(*w->last_id), top_bit);
     unsigned late = 0;
@@ -107,10 +107,10 @@ VCNI_ALWAYS_INLINE void meet_children(walker *w, int own, const vcni_node *node,
     part_lanes boxes = place_boxes(side, v8_load(node->min), v8_load(node->max));
     f8 bounds = box_bounds(w->frame, own, &boxes, other, w->has_reach);
     lanes &= lanes_in_reach(w, bounds);
-    if (own == 0 && w->last_id)
+    if (own == 0 && w->last_id && !side->mesh->grid)
         lanes &= ~late_leaves(w, node, lanes);
-    for (unsigned rest = lanes; rest; rest &= rest - 1)
-        prefetch_child(side->shape->mesh, node->refs[vcni_lowest_bit(rest)]);
+    for (unsigned rest = side->mesh->grid ? 0 : lanes; rest; rest &= rest - 1)
+        prefetch_child(side->mesh, node->refs[vcni_lowest_bit(rest)]);
     for (; lanes; lanes &= lanes_in_reach(w, bounds)) {
         unsigned lane = w->queue ? vcni_lowest_bit(lanes) : likeliest_lane(&bounds, lanes);
         lanes &= ~(1U << lane);
@@ -133,20 +133,23 @@ static void meet_parts(walker *w, const part *a, const part *b) {
     const part *other = own ? a : b;
     if (other->girth > LARGE_LEAF * opened->girth && !leaf_reaches(w, !own, other, opened))
         return;
-    const vcni_node *node = &w->frame->sides[own].shape->mesh->tree.nodes[opened->ref];
+    vcni_node scratch;
+    const vcni_node *node = vcni_mesh_node(w->frame->sides[own].mesh, opened->ref, &scratch);
     meet_children(w, own, node, first_lanes(node->count), other);
 }
 
 // Two triangles part ways at one node, so each pair comes up once.
-static void meet_within(walker *w, const vcni_node *node) {
+static void meet_within(walker *w, uint32_t ref) {
     const vcni_pair_side *side = &w->frame->sides[0];
+    vcni_node scratch;
+    const vcni_node *node = vcni_mesh_node(side->mesh, ref, &scratch);
     part_lanes boxes = place_boxes(side, v8_load(node->min), v8_load(node->max));
     for (unsigned lane = 0; lane < node->count && w->reach >= 0; lane++) {
         part child = part_of_lane(side, &boxes, lane, node->refs[lane]);
         if (child.ref & VCNI_LEAF)
             meet_leaves(w, &child, &child);
         else
-            meet_within(w, &side->shape->mesh->tree.nodes[child.ref]);
+            meet_within(w, child.ref);
         meet_children(w, 1, node, first_lanes(lane), &child);
     }
 }
@@ -161,7 +164,7 @@ static void start(walker *w, const vcni_pair_frame *frame, vcni_pair_walk *walk)
 }
 
 static part root_of(const vcni_pair_side *side) {
-    const vcn_box *bounds = &side->shape->mesh->tree.bounds;
+    const vcn_box *bounds = &side->mesh->tree.bounds;
     part_lanes boxes = place_boxes(side, v8_set(bounds->min), v8_set(bounds->max));
     return part_of_lane(side, &boxes, 0, 0);
 }
@@ -192,7 +195,7 @@ static void walk_nearest_first(const vcni_pair_frame *frame, vcni_pair_walk *wal
 static void walk_self(const vcni_pair_frame *frame, vcni_pair_walk *walk) {
     walker w;
     start(&w, frame, walk);
-    meet_within(&w, frame->sides[0].shape->mesh->tree.nodes);
+    meet_within(&w, 0);
 }
 
 const vcni_mesh_pair_kernels VCNI_KERNEL(mesh_pair_kernels) = {walk_pair, walk_nearest_first, walk_self};

@@ -21,7 +21,8 @@ static void test_cast(vcni_ray_search *search, const vcni_triangle_leaf *leaf, u
         crossing.t = vcni_cast_scene_t(cast, crossing.t);
         if (!vcni_cast_takes(cast, crossing.t, target.id))
             continue;
-        cast->first = (vcni_first_crossing){cast->slot, lane, leaf, crossing};
+        cast->first =
+            (vcni_first_crossing){cast->slot, target.id, lane, cast->mesh->grid ? NULL : leaf, crossing};
         search->max_t = vcni_cast_local_max_t(cast);
     }
 }

@@ -226,10 +226,12 @@ static void search_path(const vcn_mesh *mesh, vcni_path_search *search) {
         if (from > search->length)
             continue;
         if (refs[depth] & VCNI_LEAF) {
-            meet_triangles(&path, &mesh->leaves[refs[depth] & ~VCNI_LEAF], from, search);
+            vcni_triangle_leaf scratch;
+            meet_triangles(&path, vcni_mesh_leaf(mesh, refs[depth], &scratch), from, search);
             continue;
         }
-        const vcni_node *node = &mesh->tree.nodes[refs[depth]];
+        vcni_node scratch;
+        const vcni_node *node = vcni_mesh_node(mesh, refs[depth], &scratch);
         f8 enter;
         m8 reached = reach_boxes(&path, node, search->length, &enter);
         unsigned lanes = m8_bits(reached);
@@ -237,7 +239,7 @@ static void search_path(const vcn_mesh *mesh, vcni_path_search *search) {
             continue;
         store_descending(enters + depth, refs + depth, f8_add(enter, f8_set(TINY)), node->refs, reached);
         depth += lane_count(lanes);
-        for (; lanes; lanes &= lanes - 1)
+        for (; lanes && !mesh->grid; lanes &= lanes - 1)
             prefetch_child(mesh, node->refs[vcni_lowest_bit(lanes)]);
     }
 }
