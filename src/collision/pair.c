@@ -76,7 +76,7 @@ static vcn_separation find_separation(const vcn_shape *a, const vcn_shape *b, fl
                              false,
                              TOO_FAR};
     search.best.distance = max_distance;
-    if (second->kind == VCN_SHAPE_MESH) {
+    if (vcni_is_surface(second->kind)) {
         vcni_walk_near_convex(&search.convex, second, &search.walk);
     } else {
         vcni_convex piece = vcni_convex_of_shape(second);
@@ -93,13 +93,13 @@ static vcn_separation find_separation(const vcn_shape *a, const vcn_shape *b, fl
 }
 
 bool vcni_shapes_within(const vcn_shape *a, const vcn_shape *b, float margin) {
-    if (a->kind == VCN_SHAPE_MESH && b->kind == VCN_SHAPE_MESH)
+    if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
         return vcni_meshes_within(a, b, margin);
     return find_separation(a, b, margin, true).distance < INFINITY;
 }
 
 vcn_separation vcni_shapes_distance(const vcn_shape *a, const vcn_shape *b, float max_distance) {
-    if (a->kind == VCN_SHAPE_MESH && b->kind == VCN_SHAPE_MESH)
+    if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
         return vcni_meshes_distance(a, b, max_distance);
     return find_separation(a, b, max_distance, false);
 }

@@ -60,6 +60,30 @@ static inline uint32_t vcni_grid_holes(const vcni_grid *grid, uint32_t column, u
     return vcni_get_u32(&bytes) >> cell % 8;
 }
 
+// The cells from `*first` up to `*end` reach into the interval. There are none for NaN.
+static inline void vcni_grid_lines_in(const vcni_grid *grid, int side, float low, float high, uint32_t *first,
+                                      uint32_t *end) {
+    uint32_t count = side ? grid->rows : grid->columns;
+    *first = *end = 0;
+    if (!(high >= 0 && low <= vcni_grid_place(grid, side, count)))
+        return;
+    // A quotient is off by less than one, so only the lines next to it need a look.
+    *first = (uint32_t)(int32_t)vcni_min(vcni_max(low / grid->cell_size[side], 0), (float)(count - 1));
+    *first -= *first > 0 && vcni_grid_place(grid, side, *first) >= low;
+    *first += vcni_grid_place(grid, side, *first + 1) < low;
+    *end = (uint32_t)(int32_t)vcni_min(high / grid->cell_size[side], (float)(count - 1)) + 1;
+    *end += *end < count && vcni_grid_place(grid, side, *end) <= high;
+    *end -= vcni_grid_place(grid, side, *end - 1) > high;
+}
+
+// The cells that overlap a box as seen from above, holes included.
+static inline vcni_cell_span vcni_grid_cells_in(const vcni_grid *grid, const vcn_box *box) {
+    vcni_cell_span span;
+    vcni_grid_lines_in(grid, 0, box->min[0], box->max[0], &span.first[0], &span.end[0]);
+    vcni_grid_lines_in(grid, 1, box->min[2], box->max[2], &span.first[1], &span.end[1]);
+    return span;
+}
+
 // Makes an empty `mesh`, whose memory is set, a grid of that many cells, with no holes. Its heights are to be
 // set, and then fitted. Returns false if memory ran out; it must be released either way.
 bool vcni_grid_allocate(vcn_mesh *mesh, vcni_grid *grid, uint32_t columns, uint32_t rows,

@@ -19,6 +19,7 @@ add_library(test_support STATIC
     collision/scene_questions.c
     collision/scene_sample.c
     collision/scene_script.c
+    collision/terrain.c
     counting_allocator.c
     index/interval_model.c
     index/kd_model.c

@@ -21,7 +21,7 @@ static vcn_status check_margin(float margin, vcn_error *error) {
 }
 
 static bool has_mesh(const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    return (a->kind == VCN_SHAPE_MESH) | (b->kind == VCN_SHAPE_MESH);
+    return vcni_is_surface(a->kind) || vcni_is_surface(b->kind);
 }
 
 static void write_convex(const vcni_collision *collision, vcn_manifold *manifold) {
@@ -32,7 +32,7 @@ static void write_convex(const vcni_collision *collision, vcn_manifold *manifold
 // One of the shapes is a mesh. `manifolds` has room for VCN_MAX_MANIFOLDS, and their number is returned.
 static size_t collide_with_mesh(const vcni_collider *collider, const vcni_packed_shape *a,
                                 const vcni_packed_shape *b, vcn_manifold *manifolds, float *slack) {
-    bool is_first = a->kind == VCN_SHAPE_MESH;
+    bool is_first = vcni_is_surface(a->kind);
     vcni_ground_collision found;
     vcni_collide_mesh(collider, is_first ? b : a, is_first ? a : b, &found);
     for (size_t i = 0; i < found.count; i++) {
@@ -119,7 +119,7 @@ static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *
         if (status != VCN_OK)
             return vcni_fail(error, status, side, "Shape %s %s.", side ? "b" : "a", fault);
     }
-    if (a->kind == VCN_SHAPE_MESH && b->kind == VCN_SHAPE_MESH)
+    if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are meshes, which have no manifolds.");
     return VCN_OK;
 }
@@ -220,7 +220,7 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
             // Writing one that does not count costs less than a branch that cannot be predicted.
             write_convex(collision, next);
             counts[i] = collision++->is_within;
-        } else if (shapes[i].kind != target->kind) {
+        } else if (vcni_is_surface(shapes[i].kind) != vcni_is_surface(target->kind)) {
             counts[i] = (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
         } else {
             return VCNI_QUERY_FAILED;
@@ -239,7 +239,7 @@ static vcn_status find_fault(const manifold_batch *pairs, vcn_status status, vcn
             if (found != VCN_OK)
                 return vcni_fail(error, found, i, "%s %zu %s.", side ? "Target" : "Query", i, fault);
         }
-        if (both[0]->kind == VCN_SHAPE_MESH && both[1]->kind == VCN_SHAPE_MESH)
+        if (vcni_is_surface(both[0]->kind) && vcni_is_surface(both[1]->kind))
             return vcni_fail(error, VCN_ERROR_ARGUMENT, i,
                              "Query %zu and its target are both meshes, which have no manifolds.", i);
     }

@@ -196,7 +196,7 @@ static void run_requests(collector *all) {
     const vcni_packed_shape *target = ground->targets[all->target];
     vcni_clip_point points[VCNI_MAX_CLIP_POINTS];
     size_t count = ground->collider->kernels->clip_pieces(
-        ground->shape, target->kind == VCN_SHAPE_MESH ? NULL : target, ground->collider->margin, ground->size,
+        ground->shape, vcni_is_surface(target->kind) ? NULL : target, ground->collider->margin, ground->size,
         all->requests, all->request_count, points);
     for (size_t i = 0; i < count; i++) {
         const vcni_clip_request *request = &all->requests[points[i].request];

@@ -39,7 +39,7 @@ void vcni_ground_begin(vcni_ground *ground) {
         for (int axis = 0; axis < 4; axis++)
             columns[axis] = vcni_transform_column(&target->transform, axis);
         coordinates = vcni_greater(coordinates, vcni_size(vcni_sub(ground->position, columns[3])));
-        if (ground->target_count == 1 && target->kind == VCN_SHAPE_MESH &&
+        if (ground->target_count == 1 && vcni_is_surface(target->kind) &&
             vcni_packed_mesh(target)->triangle_count)
             size = vcni_lesser(size, half_width(columns, &vcni_packed_mesh(target)->tree.bounds));
     }
@@ -152,7 +152,7 @@ VCNI_ALWAYS_INLINE vcn_box box_in_mesh(const vcni_ground *ground, const vcni_vec
 bool vcni_take_shortcut(vcni_ground *ground, vcni_shortcut *found) {
     const vcni_packed_shape *target = ground->targets[0];
     const vcni_targets *targets = ground->filter;
-    if (ground->target_count > 1 || target->kind != VCN_SHAPE_MESH || !ground->is_size_own ||
+    if (ground->target_count > 1 || !vcni_is_surface(target->kind) || !ground->is_size_own ||
         (ground->convex.core > VCNI_CORE_SEGMENT && ground->convex.radius > 0) ||
         (targets && (targets->filter->skip_side != VCN_SIDE_NONE ||
                      (targets->accepts_triangles && targets->filter->accept))))
@@ -198,7 +198,7 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
         const vcni_packed_shape *target = ground->targets[cursor->target];
         piece->target = cursor->target;
         piece->state = VCNI_PIECE_UNJUDGED;
-        if (target->kind != VCN_SHAPE_MESH) {
+        if (!vcni_is_surface(target->kind)) {
             piece->triangle = VCN_NO_ID;
             cursor->target++;
             return true;

@@ -79,7 +79,7 @@ void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_ma
     kernels->carry(&(vcni_moved_manifold){item->motions, &old, NULL}, 1);
     double radius = INFINITY;
     for (int side = 0; side < 2; side++)
-        if (shapes[side]->kind != VCN_SHAPE_MESH)
+        if (!vcni_is_surface(shapes[side]->kind))
             radius = vcni_lesser(radius, vcni_ball_around(shapes[side]).radius);
     contact_plane plane = plane_of(item->manifold);
     float deepest = greatest_depth(item->manifold);

@@ -53,7 +53,8 @@ static vcn_status finish(const pair_list *list, size_t *count) {
 }
 
 static vcn_status check(const vcn_shape *shape, const pair_list *list, const size_t *count) {
-    if (!count || (!list->pairs && list->capacity) || !shape || shape->kind != VCN_SHAPE_MESH)
+    if (!count || (!list->pairs && list->capacity) || !shape || !vcni_is_known_kind(shape->kind) ||
+        !vcni_is_surface(shape->kind))
         return VCN_ERROR_ARGUMENT;
     return vcn_shape_check(shape, NULL);
 }

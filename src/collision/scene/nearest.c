@@ -210,7 +210,7 @@ static float meet_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *s
     scene_search *search = (scene_search *)visit;
     vcn_surface_hit hit;
     bool is_found;
-    if (shape->kind == VCN_SHAPE_MESH) {
+    if (vcni_is_surface(shape->kind)) {
         is_found = find_on_mesh(search, box, shape, &hit);
     } else {
         vcni_convex convex = vcni_convex_of_shape(shape);

@@ -74,7 +74,7 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
 
 static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *collider, size_t position,
                            const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    bool is_mesh_first = a->kind == VCN_SHAPE_MESH;
+    bool is_mesh_first = vcni_is_surface(a->kind);
     const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
     vcni_ground_collision result;
     vcni_collide_mesh(collider, shape, mesh, &result);
@@ -107,7 +107,7 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
-    int mesh_count = (a->kind == VCN_SHAPE_MESH) + (b->kind == VCN_SHAPE_MESH);
+    int mesh_count = vcni_is_surface(a->kind) + vcni_is_surface(b->kind);
     bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
     bool lacks_points = narrow->collider.wants_points &&
                         (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR));

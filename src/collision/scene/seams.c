@@ -236,10 +236,9 @@ static bool smooth_group(vcni_narrow_phase *narrow, const ground_group *group) {
     if (group->cover_count)
         FOR_GROUNDS (link, narrow, group)
             if (list_with_covers(narrow, group, link - 1, positions))
-                size +=
-                    (VCNI_STAGED_FULL + 1) *
-                    (size_t)(ground_at(narrow, group, link - 1)->kind == VCN_SHAPE_MESH ? VCN_MAX_MANIFOLDS
-                                                                                        : 1);
+                size += (VCNI_STAGED_FULL + 1) *
+                        (size_t)(vcni_is_surface(ground_at(narrow, group, link - 1)->kind) ? VCN_MAX_MANIFOLDS
+                                                                                           : 1);
     uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
     if (at == VCNI_NONE)
         return false;

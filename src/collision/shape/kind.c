@@ -18,8 +18,8 @@ const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
 
     [VCN_SHAPE_PLANE] = {"plane", VCNI_FORM_HALF_SPACE, 0, NULL, NULL},
 
-    [VCN_SHAPE_HEIGHTFIELD] = {"heightfield", VCNI_FORM_SURFACE, offsetof(vcn_shape, heightfield), NULL,
-                               "has a NULL heightfield"},
+    [VCN_SHAPE_HEIGHTFIELD] = {"heightfield", VCNI_FORM_SURFACE, offsetof(vcn_shape, heightfield),
+                               &vcni_heightfield_functions, "has a NULL heightfield"},
 
     [VCN_SHAPE_COMPOUND] = {"compound", VCNI_FORM_COMPOUND, offsetof(vcn_shape, compound), NULL,
                             "has a NULL compound"},

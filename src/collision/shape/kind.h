@@ -43,7 +43,7 @@ typedef struct vcni_kind {
 extern const vcni_kind vcni_kinds[VCNI_KIND_COUNT];
 
 extern const vcni_kind_functions vcni_ball_functions, vcni_capsule_functions, vcni_box_functions;
-extern const vcni_kind_functions vcni_hull_functions, vcni_mesh_functions;
+extern const vcni_kind_functions vcni_hull_functions, vcni_mesh_functions, vcni_heightfield_functions;
 
 static inline bool vcni_is_known_kind(uint32_t kind) {
     return kind < VCNI_KIND_COUNT && vcni_kinds[kind].functions;

@@ -182,7 +182,7 @@ static float max_t_of(const vcni_piece_walk *walk) {
 
 static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
     const target_walk *walk = (const target_walk *)visit;
-    if (target->kind != VCN_SHAPE_MESH) {
+    if (!vcni_is_surface(target->kind)) {
         vcni_piece piece = {.convex = vcni_convex_of_shape(target), .id = id, .triangle = VCN_NO_ID};
         piece.magnitudes = vcni_convex_magnitudes(&piece.convex);
         walk->pieces->meet(walk->pieces, &piece);

@@ -76,7 +76,7 @@ VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_sea
     if (cast->query.filter != &vcni_no_filter && !sees_shape(cast))
         return false;
     const vcni_packed_shape *shape = vcni_visible_shape(&cast->view, slot);
-    if (shape->kind != VCN_SHAPE_MESH) {
+    if (!vcni_is_surface(shape->kind)) {
         vcni_cast_at_convex(cast, shape);
         return false;
     }
