@@ -27,6 +27,7 @@ nav:
       - world.md
       - collision.md
       - contacts.md
+      - engine.md
   - Geometry:
       - meshes.md
       - mesh-tools.md
