@@ -116,7 +116,9 @@ if(VICINAL_IS_X86_64 OR is_universal)
         endif()
     endif()
     vicinal_add_kernels(avx2 x86_64 ${avx2_options})
-    # Only these measure faster with AVX-512. They pick their tables with VCNI_KERNELS_WITH_AVX512.
+    # Only these are faster with AVX-512: on a Zen 4, a mesh's nearest point by 10% and culling boxes by 7%. The world
+    # is level, even in 512-bit steps, and the indexes are up to 6% slower. These pick their tables with
+    # VCNI_KERNELS_WITH_AVX512.
     list(FILTER kernel_sources INCLUDE REGEX "/src/(mesh|view/cull)/kernels/[^/]+$")
     vicinal_add_kernels(avx512 x86_64 ${avx512_options})
 endif()
