@@ -1,0 +1,52 @@
+// The manifolds of compounds: one for each pair of children that touch, or for each normal of a child on a
+// mesh. They are gathered in a list, cleared of ghost normals, and merged if they are too many.
+#ifndef VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
+#define VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
+
+#include "collision/compound/compound.h"
+#include "collision/manifold/collide.h"
+
+// A shape against up to VCN_MAX_MANIFOLDS targets that form one surface. Any of them may be a compound. The
+// manifolds come sorted by target and then by children, and no target that has some loses all.
+void vcni_collide_compounds(const vcni_collider *collider, const vcni_packed_shape *shape,
+                            const vcni_packed_shape *const *targets, size_t target_count,
+                            vcni_ground_collision *result);
+
+// The steps.
+
+enum { VCNI_CHILD_MANIFOLDS = 176 };
+
+typedef struct vcni_child_manifolds {
+    const vcni_collider *collider;
+    const vcni_packed_shape *shape;
+    const vcni_packed_shape *const *targets;
+    size_t count;
+    vcni_ground_manifold items[VCNI_CHILD_MANIFOLDS];
+    bool are_merged[VCNI_CHILD_MANIFOLDS];
+} vcni_child_manifolds;
+
+// The shape itself for VCN_NO_ID.
+static inline vcni_packed_shape vcni_child_or_self(const vcni_packed_shape *shape, uint32_t child) {
+    return child == VCN_NO_ID ? *shape : vcni_place_child(vcni_packed_compound(shape), child, &shape->transform);
+}
+
+// Makes a manifold of two children one of their compounds. `triangles` are under its deepest point. The
+// features of one pair of children then differ from those of another.
+static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fresh_manifold *manifold,
+                                      uint32_t target, const uint32_t children[2], const uint32_t triangles[2]) {
+    *named = (vcni_ground_manifold){*manifold,
+                                    target,
+                                    {triangles[1], triangles[1], triangles[1], triangles[1]},
+                                    {true, {children[0], children[1]}, triangles[0]}};
+    uint32_t salt = (uint32_t)vcni_mix((uint64_t)children[0] << 32 | children[1]);
+    for (uint32_t k = 0; k < 4; k++)
+        named->manifold.features[k] += k < manifold->point_count ? salt : 0;
+}
+
+// seams.c: returns whether any child was tested again.
+bool vcni_smooth_child_seams(vcni_child_manifolds *list);
+
+// merge.c: leaves at most VCN_MAX_MANIFOLDS.
+void vcni_merge_child_manifolds(vcni_child_manifolds *list);
+
+#endif

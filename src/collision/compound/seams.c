@@ -1,0 +1,187 @@
+// Takes out the ghost normals at the seams between children.
+//
+// A convex child that touches several on the other side is tested again against those as one surface, if one
+// of its manifolds covers another. The shape's children take their turns first, and then the targets'.
+#include "collision/compound/manifolds.h"
+#include "collision/manifold/carry.h"
+#include "collision/manifold/cover.h"
+#include "collision/manifold/ground.h"
+
+// One child, and its manifolds with the children or shapes on the other side: its grounds.
+typedef struct child_group {
+    vcni_child_manifolds *list;
+    int side; // Of the child.
+    size_t count;
+    uint8_t members[VCNI_CHILD_MANIFOLDS];
+    bool are_covered[VCNI_CHILD_MANIFOLDS];
+} child_group;
+
+_Static_assert(VCNI_CHILD_MANIFOLDS <= 256, "A position is a byte.");
+
+static uint64_t key_of(const vcni_ground_manifold *manifold, int side) {
+    return (uint64_t)(side ? manifold->target : 0) << 32 | manifold->compound.children[side];
+}
+
+static vcni_packed_shape child_at(const vcni_child_manifolds *list, const vcni_ground_manifold *manifold,
+                                  int side) {
+    return vcni_child_or_self(side ? list->targets[manifold->target] : list->shape,
+                              manifold->compound.children[side]);
+}
+
+static vcni_ground_manifold *member(const child_group *group, size_t i) {
+    return &group->list->items[group->members[i]];
+}
+
+static bool are_all_alike(const child_group *group) {
+    for (size_t i = 1; i < group->count; i++)
+        if (!vcni_are_alike(&member(group, 0)->manifold, &member(group, i)->manifold))
+            return false;
+    return true;
+}
+
+static vcni_fresh_manifold from_ground(const child_group *group, size_t i) {
+    const vcni_fresh_manifold *manifold = &member(group, i)->manifold;
+    return group->side ? *manifold : vcni_reverse_manifold(*manifold);
+}
+
+// Returns whether there are any.
+static bool mark_covered(child_group *group, double size) {
+    bool has_any = false;
+    memset(group->are_covered, 0, group->count * sizeof(bool));
+    for (size_t cover = 0; cover < group->count; cover++) {
+        vcni_fresh_manifold plane = from_ground(group, cover);
+        for (size_t i = 0; i < group->count; i++) {
+            if (group->are_covered[i] || group->list->are_merged[group->members[i]] ||
+                key_of(member(group, i), !group->side) == key_of(member(group, cover), !group->side) ||
+                vcni_are_alike(&member(group, i)->manifold, &member(group, cover)->manifold))
+                continue;
+            vcni_fresh_manifold manifold = from_ground(group, i);
+            has_any |= group->are_covered[i] = vcni_is_covered(&manifold, &plane, size);
+        }
+    }
+    return has_any;
+}
+
+typedef struct second_test {
+    vcni_ground ground;
+    const child_group *group;
+    uint32_t last_ground;
+    uint64_t keys[VCNI_CHILD_MANIFOLDS];
+    uint8_t firsts[VCNI_CHILD_MANIFOLDS]; // The first member of each ground.
+    bool are_open[VCNI_CHILD_MANIFOLDS];  // Whether its manifolds are to be replaced.
+} second_test;
+
+// A manifold that is replaced by none loses its points, and is then taken out of the list.
+static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *found) {
+    second_test *test = (second_test *)ground;
+    const child_group *group = test->group;
+    vcni_child_manifolds *list = group->list;
+    if (!test->are_open[found->target])
+        return;
+    vcni_ground_manifold *place = NULL;
+    for (size_t i = group->count; i-- > test->firsts[found->target];) {
+        vcni_ground_manifold *old = member(group, i);
+        if (key_of(old, !group->side) != test->keys[found->target])
+            continue;
+        if (found->target != test->last_ground)
+            old->manifold.point_count = 0;
+        place = old->manifold.point_count ? place : old;
+    }
+    test->last_ground = found->target;
+    if (!place && list->count == VCNI_CHILD_MANIFOLDS)
+        return;
+    if (!place) {
+        list->are_merged[list->count] = false;
+        place = &list->items[list->count++];
+    }
+    const vcni_ground_manifold old = *member(group, test->firsts[found->target]);
+    vcni_fresh_manifold manifold = group->side ? vcni_reverse_manifold(found->manifold) : found->manifold;
+    uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
+    triangles[!group->side] = vcni_deepest_triangle(found);
+    vcni_name_children(place, &manifold, old.target, old.compound.children, triangles);
+}
+
+// A merged manifold stands for many children, so its ground only lends its plane. In the second round, so
+// does one that is not covered: the first may have mended it.
+static void test_again(const child_group *group, const vcni_packed_shape *child) {
+    second_test test;
+    vcni_packed_shape shapes[VCNI_CHILD_MANIFOLDS];
+    const vcni_packed_shape *grounds[VCNI_CHILD_MANIFOLDS];
+    bool has_merged[VCNI_CHILD_MANIFOLDS];
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        uint64_t key = key_of(member(group, i), !group->side);
+        size_t at = 0;
+        while (at < count && test.keys[at] != key)
+            at++;
+        if (at == count) {
+            shapes[count++] = child_at(group->list, member(group, i), !group->side);
+            grounds[at] = &shapes[at];
+            test.keys[at] = key;
+            test.firsts[at] = (uint8_t)i;
+            test.are_open[at] = has_merged[at] = false;
+        }
+        has_merged[at] |= group->list->are_merged[group->members[i]];
+        test.are_open[at] = !has_merged[at] && (test.are_open[at] || !group->side || group->are_covered[i]);
+    }
+    test.group = group;
+    test.last_ground = VCN_NO_ID;
+    test.ground.collider = group->list->collider;
+    test.ground.shape = child;
+    test.ground.targets = grounds;
+    test.ground.target_count = count;
+    test.ground.filter = NULL;
+    test.ground.take = replace_manifold;
+    vcni_collide_with_ground(&test.ground);
+}
+
+static bool smooth_group(child_group *group) {
+    if (are_all_alike(group))
+        return false;
+    vcni_packed_shape child = child_at(group->list, member(group, 0), group->side);
+    if (!vcni_is_convex(child.kind) || !mark_covered(group, vcni_ball_around(&child).radius))
+        return false;
+    test_again(group, &child);
+    return true;
+}
+
+static void drop_replaced(vcni_child_manifolds *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        list->items[kept] = list->items[i];
+        list->are_merged[kept] = list->are_merged[i];
+        kept += list->items[i].manifold.point_count > 0;
+    }
+    list->count = kept;
+}
+
+static bool smooth_side(vcni_child_manifolds *list, int side) {
+    size_t count = list->count;
+    uint64_t keys[VCNI_CHILD_MANIFOLDS];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = key_of(&list->items[i], side);
+    child_group group;
+    group.list = list;
+    group.side = side;
+    bool has_tested = false;
+    for (size_t first = 0; first < count; first++) {
+        uint64_t key = keys[first];
+        if (key == UINT64_MAX)
+            continue;
+        group.count = 0;
+        for (size_t i = first; i < count; i++) {
+            group.members[group.count] = (uint8_t)i;
+            group.count += keys[i] == key;
+            keys[i] = keys[i] == key ? UINT64_MAX : keys[i];
+        }
+        has_tested |= smooth_group(&group);
+    }
+    if (has_tested)
+        drop_replaced(list);
+    return has_tested;
+}
+
+bool vcni_smooth_child_seams(vcni_child_manifolds *list) {
+    bool has_tested = smooth_side(list, 0);
+    return (vcni_is_compound(list->shape->kind) && smooth_side(list, 1)) || has_tested;
+}
