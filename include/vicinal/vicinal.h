@@ -6,6 +6,7 @@
 #include <vicinal/bvh.h>
 #include <vicinal/bvh_region.h>
 #include <vicinal/collision_clash.h>
+#include <vicinal/collision_compound.h>
 #include <vicinal/collision_heightfield.h>
 #include <vicinal/collision_manifold.h>
 #include <vicinal/collision_mass.h>

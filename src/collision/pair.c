@@ -2,6 +2,8 @@
 // `float`, so they agree with what the caller sees.
 #include "collision/pair.h"
 
+#include "collision/compound/compound.h"
+#include "collision/compound/distance.h"
 #include "collision/convex/mesh_walk.h"
 #include "collision/mesh_pair/mesh_pair.h"
 #include "collision/shape/hull.h"
@@ -93,12 +95,16 @@ static vcn_separation find_separation(const vcn_shape *a, const vcn_shape *b, fl
 }
 
 bool vcni_shapes_within(const vcn_shape *a, const vcn_shape *b, float margin) {
+    if (vcni_is_compound(a->kind) || vcni_is_compound(b->kind))
+        return vcni_compound_within(a, b, margin);
     if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
         return vcni_meshes_within(a, b, margin);
     return find_separation(a, b, margin, true).distance < INFINITY;
 }
 
 vcn_separation vcni_shapes_distance(const vcn_shape *a, const vcn_shape *b, float max_distance) {
+    if (vcni_is_compound(a->kind) || vcni_is_compound(b->kind))
+        return vcni_compound_distance(a, b, max_distance);
     if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
         return vcni_meshes_distance(a, b, max_distance);
     return find_separation(a, b, max_distance, false);

@@ -4,8 +4,36 @@
 #include "bvh/inputs.h"
 #include "collision/shape/shape.h"
 
+typedef struct child_relay {
+    vcni_child_walk walk;
+    const vcni_targets *targets;
+    vcni_target_visit *receiver;
+    const vcn_compound *compound;
+    uint32_t id;
+} child_relay;
+
+static void relay_child(vcni_child_walk *walk, uint32_t child, const vcn_shape *placed) {
+    const child_relay *relay = (const child_relay *)walk;
+    vcni_target_visit *visit = relay->receiver;
+    visit->first_part = relay->compound->children[child].first_part;
+    if (!vcni_is_convex(placed->kind) || vcni_accepts_triangle(relay->targets, visit->first_part))
+        visit->meet(visit, relay->id, placed);
+    walk->path.max_t = visit->path.max_t;
+}
+
+void vcni_meet_target(const vcni_targets *targets, vcni_target_visit *visit, uint32_t id,
+                      const vcn_shape *target) {
+    if (vcni_is_compound(target->kind)) {
+        child_relay relay = {{visit->path, 0, relay_child}, targets, visit, target->compound, id};
+        vcni_walk_children(target, &relay.walk);
+    } else {
+        visit->first_part = VCN_NO_ID;
+        visit->meet(visit, id, target);
+    }
+}
+
 static void visit_single(const vcni_targets *targets, vcni_target_visit *visit) {
-    visit->meet(visit, 0, targets->owner);
+    vcni_meet_target(targets, visit, 0, targets->owner);
 }
 
 vcni_targets vcni_single_target(const vcn_shape *target, const vcn_filter *filter, size_t query) {
@@ -16,6 +44,12 @@ vcni_targets vcni_single_target(const vcn_shape *target, const vcn_filter *filte
 vcn_status vcni_convex_check(const vcn_shape *shape, const char **fault) {
     if (!shape || !vcni_is_known_kind(shape->kind) || vcni_is_convex(shape->kind))
         return vcni_shape_check(shape, fault);
+    if (vcni_is_compound(shape->kind)) {
+        if (!shape->compound || shape->compound->is_all_convex)
+            return vcni_shape_check(shape, fault);
+        *fault = "is a compound with a child that is not convex, where convex ones are needed";
+        return VCN_ERROR_ARGUMENT;
+    }
     *fault = shape->kind == VCN_SHAPE_MESH ? "is a mesh, where a convex shape is needed"
                                            : "is not convex, where a convex shape is needed";
     return VCN_ERROR_ARGUMENT;

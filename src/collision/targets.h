@@ -5,12 +5,17 @@
 
 #include <vicinal/collision_query.h>
 
+#include "collision/compound/compound.h"
+
 typedef struct vcni_target_visit {
     vcn_box_cast path; // Perhaps with no direction. `meet` may lower `max_t`.
 
     // Gets once, in no fixed order, each shape whose box the path reaches, and perhaps others.
-    // `target` lasts only for the call.
+    // `target` lasts only for the call. A compound comes as its children, which share its id.
     void (*meet)(struct vcni_target_visit *visit, uint32_t id, const vcn_shape *target);
+
+    // Set before each call of `meet`, for `vcni_part_of`: that of a child, and else VCN_NO_ID.
+    uint32_t first_part;
 } vcni_target_visit;
 
 typedef struct vcni_targets {
@@ -23,7 +28,11 @@ typedef struct vcni_targets {
     vcn_simd simd;            // The best instruction set allowed.
 } vcni_targets;
 
-// Whether the filter's `accept` lets a triangle through.
+// For a `visit`: hands a shape to `meet`, or else the children of a compound that the path reaches.
+void vcni_meet_target(const vcni_targets *targets, vcni_target_visit *visit, uint32_t id,
+                      const vcn_shape *target);
+
+// Whether the filter's `accept` lets a triangle through, or a part of a compound.
 static inline bool vcni_accepts_triangle(const vcni_targets *targets, uint32_t triangle) {
     const vcn_filter *filter = targets->filter;
     return !targets->accepts_triangles || !filter->accept ||
@@ -39,7 +48,8 @@ size_t vcni_find_contacts(const vcn_shape *shape, const vcni_targets *targets, f
                           vcn_contact *contacts, size_t max_contacts);
 bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact);
 
-// The checks. On a fault, `*fault` ends a sentence about the query.
+// The checks, which let a compound of convex children pass. On a fault, `*fault` ends a sentence about the
+// query.
 vcn_status vcni_convex_check(const vcn_shape *shape, const char **fault);
 vcn_status vcni_sweep_check(const vcn_sweep *sweep, const char **fault);
 

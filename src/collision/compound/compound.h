@@ -8,8 +8,8 @@
 #include <vicinal/collision_compound.h>
 
 #include "bvh/boxes/bvh.h"
+#include "collision/shape/hull.h"
 #include "collision/shape/packed.h"
-#include "collision/shape/polytope.h"
 #include "geometry/transform.h"
 
 typedef struct vcni_child {
@@ -36,12 +36,21 @@ struct vcn_compound {
     double least_scale, most_scale, least_volume;
 };
 
+extern const vcni_kind_functions vcni_compound_functions;
+
 static inline bool vcni_is_compound(vcn_shape_kind kind) {
     return vcni_form_of(kind) == VCNI_FORM_COMPOUND;
 }
 
 static inline const vcn_compound *vcni_packed_compound(const vcni_packed_shape *packed) {
     return vcni_packed_address(packed);
+}
+
+// The bounds of a hull or a compound, or else NULL.
+static inline const vcni_polytope *vcni_envelope_of(const vcni_packed_shape *shape) {
+    return shape->kind == VCN_SHAPE_HULL   ? &vcni_packed_hull(shape)->polytope
+           : vcni_is_compound(shape->kind) ? &vcni_packed_compound(shape)->envelope
+                                           : NULL;
 }
 
 // A child of a compound at `transform`. It has the bits that `vcn_transform_combine` gives.

@@ -156,7 +156,8 @@ static double size_of(const vcni_packed_shape *shape) {
     const float *half = vcni_packed_compound(shape)->envelope.half_size;
     double size = 0;
     for (int axis = 0; axis < 3; axis++)
-        size = vcni_greater(size, vcni_dot(vcni_abs(vcni_transform_row(&shape->transform, axis)), vcni_vec_of(half)));
+        size = vcni_greater(
+            size, vcni_dot(vcni_abs(vcni_transform_row(&shape->transform, axis)), vcni_vec_of(half)));
     return size;
 }
 

@@ -12,6 +12,17 @@ void vcni_collide_compounds(const vcni_collider *collider, const vcni_packed_sha
                             const vcni_packed_shape *const *targets, size_t target_count,
                             vcni_ground_collision *result);
 
+// Of a pair that is not of two convex shapes: whether `a` is the target. The shape is the convex one if there
+// is one, and else a compound.
+static inline bool vcni_is_ground_first(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    return vcni_is_convex(b->kind) || !(vcni_is_convex(a->kind) || vcni_is_compound(a->kind));
+}
+
+// Whether a pair is one for `vcni_collide_compounds`.
+static inline bool vcni_has_compound(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    return vcni_is_compound(a->kind) || vcni_is_compound(b->kind);
+}
+
 // The steps.
 
 enum { VCNI_CHILD_MANIFOLDS = 176 };
@@ -27,13 +38,15 @@ typedef struct vcni_child_manifolds {
 
 // The shape itself for VCN_NO_ID.
 static inline vcni_packed_shape vcni_child_or_self(const vcni_packed_shape *shape, uint32_t child) {
-    return child == VCN_NO_ID ? *shape : vcni_place_child(vcni_packed_compound(shape), child, &shape->transform);
+    return child == VCN_NO_ID ? *shape
+                              : vcni_place_child(vcni_packed_compound(shape), child, &shape->transform);
 }
 
 // Makes a manifold of two children one of their compounds. `triangles` are under its deepest point. The
 // features of one pair of children then differ from those of another.
 static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fresh_manifold *manifold,
-                                      uint32_t target, const uint32_t children[2], const uint32_t triangles[2]) {
+                                      uint32_t target, const uint32_t children[2],
+                                      const uint32_t triangles[2]) {
     *named = (vcni_ground_manifold){*manifold,
                                     target,
                                     {triangles[1], triangles[1], triangles[1], triangles[1]},

@@ -1,5 +1,5 @@
-// Makes few manifolds of many: those of one target along one normal become one, of four points that span them.
-// If a point between those is deeper than all four, a second manifold keeps it and its like.
+// Makes few manifolds of many: those of one target along one normal become one, of four points that span
+// them. If a point between those is deeper than all four, a second manifold keeps it and its like.
 #include "collision/compound/manifolds.h"
 #include "collision/manifold/cover.h"
 #include "collision/manifold/ground.h"
@@ -74,7 +74,8 @@ static void find_axes(vcni_vec normal, vcni_vec axes[2]) {
 static void add_points(merger *all, size_t position, const vcni_vec axes[2]) {
     const vcni_fresh_manifold *manifold = &all->list->items[position].manifold;
     for (uint32_t k = 0; k < manifold->point_count; k++) {
-        vcni_vec arm = vcni_sub(vcni_vec_of(manifold->points[k]), vcni_vec_of(all->leader->manifold.points[0]));
+        vcni_vec arm =
+            vcni_sub(vcni_vec_of(manifold->points[k]), vcni_vec_of(all->leader->manifold.points[0]));
         all->points[all->point_count++] = (flat_point){vcni_dot(arm, axes[0]), vcni_dot(arm, axes[1]),
                                                        manifold->points[k][3], (uint8_t)position, (uint8_t)k};
     }
@@ -159,8 +160,9 @@ static void merge_along(merger *all, size_t leader, float *depths) {
     uint8_t members[VCNI_CHILD_MANIFOLDS];
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
-        if (i == leader || (depths[i] > -INFINITY && list->items[i].target == all->leader->target &&
-                            vcni_dot(normal, vcni_vec_of(list->items[i].manifold.normal)) >= VCNI_SAME_NORMAL)) {
+        if (i == leader ||
+            (depths[i] > -INFINITY && list->items[i].target == all->leader->target &&
+             vcni_dot(normal, vcni_vec_of(list->items[i].manifold.normal)) >= VCNI_SAME_NORMAL)) {
             members[count++] = (uint8_t)i;
             depths[i] = -INFINITY;
         }

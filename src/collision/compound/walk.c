@@ -17,7 +17,12 @@ static walker start_walk(const vcn_shape *compound, vcni_child_walk *walk) {
     walker state = {.compound = compound, .walk = walk};
     vcni_inverse inverse = vcni_transform_invert(&compound->transform);
     vcni_vec origin = vcni_transform_column(&compound->transform, 3);
-    vcni_vec min = vcni_vec_of(walk->path.box.min), max = vcni_vec_of(walk->path.box.max);
+    vcn_box box = walk->path.box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.min[axis] = vcni_max(box.min[axis], -FLT_MAX);
+        box.max[axis] = vcni_min(box.max[axis], FLT_MAX);
+    }
+    vcni_vec min = vcni_vec_of(box.min), max = vcni_vec_of(box.max);
     vcni_vec center = vcni_sub(vcni_times(vcni_add(min, max), 0.5), origin);
     vcni_vec half = vcni_times(vcni_sub(max, min), 0.5), direction = vcni_vec_of(walk->path.direction);
     double slack = vcni_placing_error(compound->compound, &compound->transform) +

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "batch/batch.h"
+#include "collision/compound/manifolds.h"
 #include "collision/manifold/carry.h"
 #include "collision/manifold/kernels.h"
 #include "collision/shape/kernels.h"
@@ -21,7 +22,7 @@ static vcn_status check_margin(float margin, vcn_error *error) {
 }
 
 static bool has_mesh(const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    return vcni_is_surface(a->kind) || vcni_is_surface(b->kind);
+    return !vcni_is_convex(a->kind) || !vcni_is_convex(b->kind);
 }
 
 static void write_convex(const vcni_collision *collision, vcn_manifold *manifold) {
@@ -29,19 +30,17 @@ static void write_convex(const vcni_collision *collision, vcn_manifold *manifold
     vcni_fill_manifold(manifold, 0, 1, &collision->manifold, no_triangles);
 }
 
-// One of the shapes is a mesh. `manifolds` has room for VCN_MAX_MANIFOLDS, and their number is returned.
+// One of the shapes is not convex. `manifolds` has room for VCN_MAX_MANIFOLDS, and their number is returned.
 static size_t collide_with_mesh(const vcni_collider *collider, const vcni_packed_shape *a,
                                 const vcni_packed_shape *b, vcn_manifold *manifolds, float *slack) {
-    bool is_first = vcni_is_surface(a->kind);
+    bool is_first = vcni_is_ground_first(a, b);
     vcni_ground_collision found;
-    vcni_collide_mesh(collider, is_first ? b : a, is_first ? a : b, &found);
-    for (size_t i = 0; i < found.count; i++) {
-        const vcni_ground_manifold *ground = &found.manifolds[i];
-        vcni_fresh_manifold fresh = is_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
-        uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
-        triangles[!is_first] = vcni_deepest_triangle(ground);
-        vcni_fill_manifold(&manifolds[i], 0, 1, &fresh, triangles);
-    }
+    if (vcni_has_compound(a, b))
+        vcni_collide_compounds(collider, is_first ? b : a, is_first ? &a : &b, 1, &found);
+    else
+        vcni_collide_mesh(collider, is_first ? b : a, is_first ? a : b, &found);
+    for (size_t i = 0; i < found.count; i++)
+        vcni_fill_ground_manifold(&manifolds[i], &found.manifolds[i], is_first);
     *slack = found.slack;
     return found.count;
 }
@@ -220,7 +219,7 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
             // Writing one that does not count costs less than a branch that cannot be predicted.
             write_convex(collision, next);
             counts[i] = collision++->is_within;
-        } else if (vcni_is_surface(shapes[i].kind) != vcni_is_surface(target->kind)) {
+        } else if (!vcni_is_surface(shapes[i].kind) || !vcni_is_surface(target->kind)) {
             counts[i] = (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
         } else {
             return VCNI_QUERY_FAILED;

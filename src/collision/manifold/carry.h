@@ -54,11 +54,15 @@ size_t vcni_pair_up_manifolds(vcn_manifold *manifolds, size_t count, const vcn_m
 
 // For one that `match` has moved to the front: undoes the exchange if the old points are still as good.
 void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_manifold *item,
-                          const vcni_packed_shape *const shapes[2], float margin);
+                          const vcni_packed_shape *const pair[2], float margin);
 
 // A manifold with zeros for its carried values. `triangles` are those of a and of b.
 void vcni_fill_manifold(vcn_manifold *manifold, uint32_t a, uint32_t b, const vcni_fresh_manifold *fresh,
                         const uint32_t triangles[2]);
+
+// The same for a manifold with a ground, which is a if `is_ground_first`.
+void vcni_fill_ground_manifold(vcn_manifold *manifold, const vcni_ground_manifold *ground,
+                               bool is_ground_first);
 
 // The triangle under the deepest point.
 uint32_t vcni_deepest_triangle(const vcni_ground_manifold *ground);

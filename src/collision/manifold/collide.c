@@ -12,7 +12,7 @@ typedef struct pair_list {
 vcni_collider vcni_collider_of(vcn_simd simd, float margin, bool wants_points) {
     // No two shapes are farther apart.
     return (vcni_collider){VCNI_KERNELS(manifold_kernels, simd), vcni_min(margin, 4 * VCN_MAX_COORDINATE),
-                           wants_points};
+                           wants_points, simd};
 }
 
 // `items` are positions in the list. Those that need another attempt are moved to its front and counted.

@@ -29,6 +29,7 @@ typedef struct vcni_collider {
     const struct vcni_manifold_kernels *kernels;
     float margin;
     bool wants_points; // Without, only `is_within` is set.
+    vcn_simd simd;
 } vcni_collider;
 
 // `simd` comes from `vcn_simd_choose`.
@@ -46,6 +47,13 @@ typedef struct vcni_ground_manifold {
     vcni_fresh_manifold manifold; // The convex shape is the first.
     uint32_t target;              // The position among those shapes.
     uint32_t triangles[4];        // Under each point; VCN_NO_ID if the target is no mesh.
+
+    // Only where the shape or a target is a compound; the shape need not be convex then.
+    struct {
+        bool is_set;
+        uint32_t children[2]; // Of the shape and of the target.
+        uint32_t triangle;    // Of the shape.
+    } compound;
 } vcni_ground_manifold;
 
 // Two manifolds of one target are in an order that the shapes decide.

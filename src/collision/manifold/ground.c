@@ -327,9 +327,10 @@ static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_
     if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
         vcni_collision collision;
         vcni_collide_convex(ground->collider, &ground->shape, &ground->targets[piece->target], 1, &collision);
-        ground->take(ground, &(vcni_ground_manifold){collision.manifold,
-                                                     piece->target,
-                                                     {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID}});
+        ground->take(ground,
+                     &(vcni_ground_manifold){.manifold = collision.manifold,
+                                             .target = piece->target,
+                                             .triangles = {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID}});
         all->deepest.distance = INFINITY;
         return;
     }

@@ -42,7 +42,8 @@ typedef struct vcni_ground {
     const vcni_packed_shape *shape;
     const vcni_packed_shape *const *targets;
     size_t target_count;
-    const vcni_targets *filter;                                                     // May be NULL.
+    const vcni_targets *filter;  // May be NULL.
+    const uint32_t *first_parts; // Of the targets, as `vcni_part_of` takes them. Only `filter` needs them.
     void (*take)(struct vcni_ground *ground, const vcni_ground_manifold *manifold); // By target.
 
     vcni_convex convex; // The shape, with its origin at zero.

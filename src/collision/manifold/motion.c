@@ -4,7 +4,7 @@
 #include <float.h>
 
 #include "base/numbers.h"
-#include "collision/shape/hull.h"
+#include "collision/compound/compound.h"
 #include "collision/shape/shape.h"
 #include "mesh/query/nearest.h"
 
@@ -23,7 +23,7 @@ static double stretch_of(const vcni_vec vectors[3]) {
 }
 
 vcni_bounding_ball vcni_ball_around(const vcni_packed_shape *shape) {
-    const vcni_polytope *hull = shape->kind == VCN_SHAPE_HULL ? &vcni_packed_hull(shape)->polytope : NULL;
+    const vcni_polytope *hull = vcni_envelope_of(shape);
     const float *half = hull ? hull->half_size : shape->half_size;
     vcni_vec middle = hull ? vcni_vec_of(hull->center) : (vcni_vec){0, 0, 0}, axes[3], arms[3];
     for (int axis = 0; axis < 3; axis++) {

@@ -205,7 +205,9 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
         }
         if (cursor->used < cursor->count) {
             piece->triangle = cursor->ids[cursor->used++];
-            if (ground->filter && !vcni_accepts_triangle(ground->filter, piece->triangle))
+            if (ground->filter &&
+                !vcni_accepts_triangle(ground->filter,
+                                       vcni_part_of(ground->first_parts[piece->target], piece->triangle)))
                 continue;
             place_triangle(ground, target, piece);
             return true;

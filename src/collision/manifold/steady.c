@@ -5,6 +5,7 @@
 #include "collision/manifold/carry.h"
 
 #include "base/numbers.h"
+#include "collision/compound/manifolds.h"
 #include "collision/pair.h"
 
 // The share of the smaller shape's bounding radius by which the kept points may miss the greatest depth.
@@ -74,7 +75,10 @@ static float greatest_depth(const vcn_manifold *manifold) {
 }
 
 void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_manifold *item,
-                          const vcni_packed_shape *const shapes[2], float margin) {
+                          const vcni_packed_shape *const pair[2], float margin) {
+    const vcni_packed_shape children[2] = {vcni_child_or_self(pair[0], item->manifold->children[0]),
+                                           vcni_child_or_self(pair[1], item->manifold->children[1])};
+    const vcni_packed_shape *const shapes[2] = {&children[0], &children[1]};
     vcn_manifold old = *item->old, kept = *item->manifold;
     kernels->carry(&(vcni_moved_manifold){item->motions, &old, NULL}, 1);
     double radius = INFINITY;

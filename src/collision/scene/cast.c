@@ -5,9 +5,11 @@
 #include "collision/convex/ray.h"
 #include "collision/scene/kernels.h"
 
-static void place_hit(const vcni_world_view *view, uint32_t slot, vcn_surface_hit *hit) {
-    const vcn_transform *transform = &vcni_visible_shape(view, slot)->transform;
-    hit->id = vcni_view_id(view, slot);
+static void place_hit(const vcni_cast *cast, uint32_t slot, vcn_surface_hit *hit) {
+    const vcn_transform *transform =
+        &(cast->child ? cast->child : vcni_visible_shape(&cast->view, slot))->transform;
+    hit->id = vcni_view_id(&cast->view, slot);
+    hit->triangle = vcni_part_of(cast->first_part, hit->triangle);
     vcni_vec_store(hit->point, vcni_transform_point(transform, vcni_vec_of(hit->point)));
     vcni_place_normal(transform, hit->normal);
 }
@@ -23,6 +25,8 @@ static void begin_cast(vcni_cast *cast, vcni_scene_query query, const vcn_ray *r
     cast->is_plain = max_hits == 1 && !query.filter->accept_hit;
     cast->first.slot = VCNI_NONE;
     cast->borders = NULL;
+    cast->child = NULL;
+    cast->first_part = VCN_NO_ID;
 }
 
 // Puts the hits in order, and returns how many there are.
@@ -38,7 +42,7 @@ static size_t end_cast(vcni_cast *cast) {
     target.triangle =
         first->leaf ? vcni_leaf_triangle(first->leaf, first->lane) : vcni_mesh_triangle(mesh, target.id);
     vcni_describe_crossing(mesh, &target, NULL, &first->crossing, cast->nearest.hits);
-    place_hit(&cast->view, first->slot, cast->nearest.hits);
+    place_hit(cast, first->slot, cast->nearest.hits);
     return 1;
 }
 
@@ -46,7 +50,9 @@ static size_t end_cast(vcni_cast *cast) {
 static void offer(vcni_cast *cast, const vcn_surface_hit *hit) {
     vcni_nearest_hits *nearest = &cast->nearest;
     if (cast->is_plain || !nearest->hits) {
-        if (!vcni_cast_takes(cast, hit->distance, hit->triangle))
+        bool is_tie = cast->child && nearest->hits && vcni_hit_rank(hit->distance, hit->id) == nearest->limit;
+        if (!(is_tie ? vcni_nearest_hits_want(nearest, hit)
+                     : vcni_cast_takes(cast, hit->distance, hit->triangle)))
             return;
         cast->first.slot = VCNI_NONE;
         if (nearest->hits)
@@ -67,6 +73,7 @@ void vcni_cast_at_convex(vcni_cast *cast, const vcni_packed_shape *shape) {
     size_t count = vcni_convex_cast_ray(&convex, cast->ray, hits);
     for (vcn_surface_hit *hit = hits; hit < hits + count; hit++) {
         hit->id = cast->id;
+        hit->triangle = cast->first_part;
         hit->distance = vcni_max(hit->distance, entry);
         if (hit->distance <= cast->max_t && vcni_scene_accepts_hit(cast->query, hit))
             offer(cast, hit);
@@ -78,7 +85,7 @@ static bool place_and_filter(const vcni_cast *cast, vcn_surface_hit *hit) {
     hit->distance = vcni_cast_scene_t(cast, hit->distance);
     if (hit->distance > cast->max_t)
         return false;
-    place_hit(&cast->view, cast->slot, hit);
+    place_hit(cast, cast->slot, hit);
     return vcni_scene_accepts_hit(cast->query, hit);
 }
 

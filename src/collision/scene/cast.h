@@ -29,6 +29,8 @@ typedef struct vcni_cast {
 
     // The shape that the ray is at.
     uint32_t slot, id;
+    const vcni_packed_shape *child; // In its place, within a compound; else NULL,
+    uint32_t first_part;            // and VCN_NO_ID.
     const vcn_mesh *mesh;
     vcn_ray local_ray;
     double start, pace;        // A local t is `start + t * pace` in the scene.
@@ -37,6 +39,7 @@ typedef struct vcni_cast {
 } vcni_cast;
 
 void vcni_cast_at_convex(vcni_cast *cast, const vcni_packed_shape *shape);
+void vcni_cast_at_children(vcni_cast *cast, const vcni_packed_shape *shape);
 
 // The test for a search in a mesh whose context is a cast that is not plain.
 vcni_ray_test_fn vcni_cast_collect;

@@ -22,9 +22,10 @@ static uint64_t lasting_in_word(const vcni_bodies *bodies, size_t word) {
     return bodies->flags[word][VCNI_SETTLED] & ~bodies->flags[word][VCNI_REMOVED];
 }
 
-// A hull that a flush replaced may be destroyed, and another be made at its address.
+// A hull or compound that a flush replaced may be destroyed, and another be made at its address.
 static void forget_replaced_hull(vcni_packed_shape *noted, const vcni_packed_shape *next) {
-    if (noted->kind == VCN_SHAPE_HULL && vcni_packed_hull(noted) != vcni_packed_hull(next))
+    if ((noted->kind == VCN_SHAPE_HULL || noted->kind == VCN_SHAPE_COMPOUND) &&
+        vcni_packed_address(noted) != vcni_packed_address(next))
         *noted = (vcni_packed_shape){.transform = noted->transform, .radius = -1};
 }
 

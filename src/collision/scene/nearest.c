@@ -17,6 +17,7 @@ typedef struct scene_search {
     vcni_scene_query query;
     const float *point;
     vcni_nearest_hits nearest;
+    uint32_t first_part; // Of the child that it is at, or VCN_NO_ID.
 } scene_search;
 
 typedef struct placed_closest {
@@ -69,6 +70,7 @@ static vcn_surface_hit describe(const mesh_search *search, const placed_closest 
     vcni_vec point = vcni_triangle_point(&found->triangle, found->closest.u, found->closest.v);
     vcni_vec_store(hit.point, vcni_transform_point(&shape->transform, point));
     vcni_place_normal(&shape->transform, hit.normal);
+    hit.triangle = vcni_part_of(search->scene->first_part, hit.triangle);
     return hit;
 }
 
@@ -205,6 +207,32 @@ static bool find_on_mesh(const scene_search *scene, vcn_hit box, const vcn_shape
     return true;
 }
 
+static float meet_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *shape);
+
+// A search of its own for the one nearest hit on a compound.
+typedef struct child_search {
+    vcni_child_walk walk;
+    scene_search search;
+    const vcn_compound *compound;
+    vcn_hit box;
+} child_search;
+
+static void meet_child(vcni_child_walk *walk, uint32_t child, const vcn_shape *placed) {
+    child_search *children = (child_search *)walk;
+    children->search.first_part = children->compound->children[child].first_part;
+    walk->reach = meet_shape(&children->search.visit, children->box, placed);
+}
+
+static bool find_on_children(const scene_search *scene, vcn_hit box, const vcn_shape *shape,
+                             vcn_surface_hit *hit) {
+    float reach = vcni_rank_distance(scene->nearest.limit);
+    child_search children = {
+        {{.box = vcni_box_of_point(scene->point)}, reach, meet_child}, *scene, shape->compound, box};
+    children.search.nearest = vcni_nearest_hits_in(hit, 1, reach);
+    vcni_walk_children(shape, &children.walk);
+    return children.search.nearest.count;
+}
+
 // No hit is nearer than its shape's box, by which the world's trees prune.
 static float meet_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *shape) {
     scene_search *search = (scene_search *)visit;
@@ -212,10 +240,13 @@ static float meet_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *s
     bool is_found;
     if (vcni_is_surface(shape->kind)) {
         is_found = find_on_mesh(search, box, shape, &hit);
+    } else if (vcni_is_compound(shape->kind)) {
+        is_found = find_on_children(search, box, shape, &hit);
     } else {
         vcni_convex convex = vcni_convex_of_shape(shape);
         hit = vcni_convex_nearest(&convex, search->point);
         hit.id = box.id;
+        hit.triangle = search->first_part;
         hit.distance = vcni_max(hit.distance, box.distance);
         is_found =
             vcni_nearest_hits_want(&search->nearest, &hit) && vcni_scene_accepts_hit(search->query, &hit);
@@ -229,8 +260,11 @@ size_t vcni_scene_nearest(vcni_scene_query query, const vcn_ball *reach, vcn_sur
                           size_t max_hits) {
     if (max_hits == 0)
         return 0;
-    scene_search search = {
-        {.meet = meet_shape}, query, reach->center, vcni_nearest_hits_in(hits, max_hits, reach->radius)};
+    scene_search search = {{.meet = meet_shape},
+                           query,
+                           reach->center,
+                           vcni_nearest_hits_in(hits, max_hits, reach->radius),
+                           VCN_NO_ID};
     vcn_box_cast range = {.box = vcni_box_of_point(reach->center), .max_t = reach->radius};
     vcni_visit_shapes(query, VCNI_SHAPE_BALL, &range, &search.visit);
     return vcni_nearest_hits_sort(&search.nearest);

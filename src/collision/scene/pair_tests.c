@@ -1,6 +1,7 @@
 // Tests the pairs that have no slack left, or all of them in a scene without manifolds, and stages the
 // results.
 
+#include "collision/compound/manifolds.h"
 #include "collision/pair.h"
 #include "collision/scene/scene.h"
 
@@ -74,17 +75,20 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
 
 static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *collider, size_t position,
                            const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    bool is_mesh_first = vcni_is_surface(a->kind);
+    bool is_mesh_first = vcni_is_ground_first(a, b), has_compound = vcni_has_compound(a, b);
     const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
     vcni_ground_collision result;
-    vcni_collide_mesh(collider, shape, mesh, &result);
+    if (has_compound)
+        vcni_collide_compounds(collider, shape, &mesh, 1, &result);
+    else
+        vcni_collide_mesh(collider, shape, mesh, &result);
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;
     uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result)) : 0;
     if (at == VCNI_NONE)
         return;
-    float clearance = result.is_within ? 0 : vcni_clearance(shape, mesh, collider->margin);
+    float clearance = result.is_within || has_compound ? 0 : vcni_clearance(shape, mesh, collider->margin);
     conclude(narrow, position, vcni_max(result.slack, clearance), at, result.count);
     for (size_t i = 0; i < result.count; i++)
         at = vcni_stage_put_ground(&narrow->stage, at, &result.manifolds[i], is_mesh_first);
@@ -107,7 +111,8 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
-    int mesh_count = vcni_is_surface(a->kind) + vcni_is_surface(b->kind);
+    int mesh_count = !vcni_is_convex(a->kind) + !vcni_is_convex(b->kind);
+    mesh_count -= mesh_count == 2 && vcni_has_compound(a, b); // Its children may have manifolds.
     bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
     bool lacks_points = narrow->collider.wants_points &&
                         (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR));

@@ -3,16 +3,12 @@
 // A ground is a static shape or a mesh. Tested alone, the edge of one tile gives a normal that would stop a
 // box on the next. Such a manifold shows by its points, which lie in the plane of the other tile's.
 // Only the deepest grounds are tested together. Each other is then tested with those whose planes cover it.
+#include "collision/compound/manifolds.h"
 #include "collision/manifold/carry.h"
+#include "collision/manifold/cover.h"
 #include "collision/scene/scene.h"
 
 enum { MOVERS_PER_JOB = 128, MAX_GROUNDS = VCN_MAX_MANIFOLDS, MAX_COVERS = 8 };
-
-// Two normals with a higher cosine count as one.
-static const double SAME_NORMAL = 0.9999;
-
-// A point lies in a plane within these shares of the shape's bounding radius and of its coordinates.
-static const double SIZE_TOLERANCE = 0x1p-12, PLACE_TOLERANCE = 0x1p-22;
 
 // A shape, and its pairs with the grounds that it touches.
 typedef struct ground_group {
@@ -72,26 +68,6 @@ static uint64_t rank_of_pair(const vcni_narrow_phase *narrow, uint32_t id, uint3
     return least;
 }
 
-static bool are_alike(const vcni_fresh_manifold *a, const vcni_fresh_manifold *b) {
-    return vcni_dot(vcni_vec_of(a->normal), vcni_vec_of(b->normal)) >= SAME_NORMAL;
-}
-
-// Whether the deepest point of `manifold` lies in or beneath the plane of `cover`, though its normal is
-// another.
-static bool is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_manifold *cover, double size) {
-    if (are_alike(manifold, cover))
-        return false;
-    vcni_vec normal = vcni_vec_of(cover->normal);
-    double top = -INFINITY;
-    for (uint32_t k = 0; k < cover->point_count; k++)
-        top = vcni_greater(top, vcni_dot(normal, vcni_vec_of(cover->points[k])));
-    top += SIZE_TOLERANCE * size + PLACE_TOLERANCE * vcni_size(vcni_vec_of(cover->points[0]));
-    uint32_t deepest = 0;
-    for (uint32_t k = 1; k < manifold->point_count; k++)
-        deepest = manifold->points[k][3] > manifold->points[deepest][3] ? k : deepest;
-    return vcni_dot(normal, vcni_vec_of(manifold->points[deepest])) <= top;
-}
-
 // Adds the deepest manifold whose normal is new, and no seam's. False if there is none.
 static bool add_cover(const vcni_narrow_phase *narrow, ground_group *group) {
     uint64_t least = UINT64_MAX;
@@ -100,8 +76,8 @@ static bool add_cover(const vcni_narrow_phase *narrow, ground_group *group) {
             vcni_fresh_manifold manifold = manifold_on_ground(narrow, group->id, link - 1, i);
             uint64_t rank = rank_of(&manifold, link - 1);
             for (size_t other = 0; other < group->cover_count; other++)
-                if (are_alike(&manifold, &group->covers[other]) ||
-                    is_covered(&manifold, &group->covers[other], group->size))
+                if (vcni_are_alike(&manifold, &group->covers[other]) ||
+                    vcni_is_covered(&manifold, &group->covers[other], group->size))
                     rank = UINT64_MAX;
             if (rank < least) {
                 least = rank;
@@ -161,8 +137,8 @@ static bool has_seam(const vcni_narrow_phase *narrow, const ground_group *group)
         for (size_t i = 0; i < narrow->plans.items[group->positions[ground]].count; i++, count++) {
             manifolds[count] = manifold_on_ground(narrow, group->id, group->positions[ground], i);
             for (size_t other = 0; other < of_others; other++)
-                if (is_covered(&manifolds[count], &manifolds[other], size) ||
-                    is_covered(&manifolds[other], &manifolds[count], size))
+                if (vcni_is_covered(&manifolds[count], &manifolds[other], size) ||
+                    vcni_is_covered(&manifolds[other], &manifolds[count], size))
                     return true;
         }
     }
@@ -178,9 +154,13 @@ static const vcni_packed_shape *ground_at(const vcni_narrow_phase *narrow, const
 static void collide_as_one(const vcni_narrow_phase *narrow, const ground_group *group,
                            const uint32_t *positions, size_t count, vcni_ground_collision *result) {
     const vcni_packed_shape *grounds[MAX_GROUNDS];
-    for (size_t i = 0; i < count; i++)
+    bool has_compound = false;
+    for (size_t i = 0; i < count; i++) {
         grounds[i] = ground_at(narrow, group, positions[i]);
-    vcni_collide_ground(&narrow->collider, group->shape, grounds, count, result);
+        has_compound |= vcni_has_compound(group->shape, grounds[i]);
+    }
+    (has_compound ? vcni_collide_compounds : vcni_collide_ground)(&narrow->collider, group->shape, grounds,
+                                                                  count, result);
 }
 
 // Replaces the manifolds of the first `count` grounds of a result. Returns the position after them.
@@ -218,11 +198,16 @@ static size_t list_with_covers(const vcni_narrow_phase *narrow, const ground_gro
             bool is_listed = false;
             for (size_t k = 0; k < count; k++)
                 is_listed |= positions[k] == group->cover_positions[cover];
-            if (!is_listed && is_covered(&manifold, &group->covers[cover], group->size))
+            if (!is_listed && vcni_is_covered(&manifold, &group->covers[cover], group->size))
                 positions[count++] = group->cover_positions[cover];
         }
     }
     return count > 1 ? count : 0;
+}
+
+static size_t most_staged(const vcni_packed_shape *shape, const vcni_packed_shape *ground) {
+    size_t count = vcni_is_convex(shape->kind) && vcni_is_convex(ground->kind) ? 1 : VCN_MAX_MANIFOLDS;
+    return count * (VCNI_STAGED_FULL + VCNI_STAGED_LONGEST_END);
 }
 
 // All the room is claimed at once, so that nothing has changed if the stage is full. It then returns false.
@@ -236,9 +221,7 @@ static bool smooth_group(vcni_narrow_phase *narrow, const ground_group *group) {
     if (group->cover_count)
         FOR_GROUNDS (link, narrow, group)
             if (list_with_covers(narrow, group, link - 1, positions))
-                size += (VCNI_STAGED_FULL + 1) *
-                        (size_t)(vcni_is_surface(ground_at(narrow, group, link - 1)->kind) ? VCN_MAX_MANIFOLDS
-                                                                                           : 1);
+                size += most_staged(group->shape, ground_at(narrow, group, link - 1));
     uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
     if (at == VCNI_NONE)
         return false;

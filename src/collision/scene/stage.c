@@ -42,7 +42,8 @@ size_t vcni_staged_ground_size(const vcni_ground_collision *collision) {
     size_t size = 0;
     for (const vcni_ground_manifold *next = collision->manifolds;
          next < collision->manifolds + collision->count; next++)
-        size += vcni_staged_size(next->manifold.point_count) + (next->triangles[0] != VCN_NO_ID);
+        size += vcni_staged_size(next->manifold.point_count) +
+                (next->compound.is_set ? VCNI_STAGED_LONGEST_END : next->triangles[0] != VCN_NO_ID);
     return size;
 }
 
@@ -51,6 +52,15 @@ uint32_t vcni_stage_put_ground(const vcni_stage *stage, uint32_t at, const vcni_
     vcni_fresh_manifold manifold =
         is_ground_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
     uint32_t end = vcni_stage_put(stage, at, &manifold);
+    if (ground->compound.is_set) {
+        uint32_t *names = stage->words.items + end;
+        stage->words.items[at + 3] |= VCNI_STAGED_CHILDREN << 8;
+        names[is_ground_first] = ground->compound.children[0];
+        names[!is_ground_first] = ground->compound.children[1];
+        names[2 + is_ground_first] = ground->compound.triangle;
+        names[2 + !is_ground_first] = vcni_deepest_triangle(ground);
+        return end + VCNI_STAGED_LONGEST_END;
+    }
     if (ground->triangles[0] == VCN_NO_ID)
         return end;
     stage->words.items[at + 3] |= (is_ground_first ? 1U : 2U) << 8;

@@ -18,8 +18,11 @@ typedef struct vcni_stage {
 } vcni_stage;
 
 // A manifold is its normal; its point count, below the side of its mesh if it has one; each point with its
-// depth and feature; and then a mesh's triangle.
+// depth and feature; and then a mesh's triangle. With a compound the side is VCNI_STAGED_CHILDREN, and the
+// end is both children and both triangles.
 enum {
+    VCNI_STAGED_CHILDREN = 3,
+    VCNI_STAGED_LONGEST_END = 4,
     VCNI_STAGED_HEAD = 4,
     VCNI_STAGED_POINT = 5,
     VCNI_STAGED_FULL = VCNI_STAGED_HEAD + 4 * VCNI_STAGED_POINT
@@ -85,7 +88,11 @@ static inline uint32_t vcni_stage_get(const vcni_stage *stage, uint32_t at, vcn_
         manifold->triangles[i] = side == i + 1 ? words[vcni_staged_size(count)] : VCN_NO_ID;
         manifold->reserved[i] = 0;
     }
-    return at + vcni_staged_size(count) + (side != 0);
+    if (side != VCNI_STAGED_CHILDREN)
+        return at + vcni_staged_size(count) + (side != 0);
+    memcpy(manifold->children, words + vcni_staged_size(count), sizeof manifold->children);
+    memcpy(manifold->triangles, words + vcni_staged_size(count) + 2, sizeof manifold->triangles);
+    return at + vcni_staged_size(count) + VCNI_STAGED_LONGEST_END;
 }
 
 #endif

@@ -53,17 +53,18 @@ size_t vcni_scene_overlap(vcni_scene_query query, const vcn_shape *shape, uint32
 
 typedef struct target_relay {
     vcni_shape_visit visit;
+    const vcni_targets *targets;
     vcni_target_visit *receiver;
 } target_relay;
 
 static float relay_target(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *shape) {
-    vcni_target_visit *receiver = ((target_relay *)visit)->receiver;
-    receiver->meet(receiver, box.id, shape);
-    return receiver->path.max_t;
+    const target_relay *relay = (const target_relay *)visit;
+    vcni_meet_target(relay->targets, relay->receiver, box.id, shape);
+    return relay->receiver->path.max_t;
 }
 
 static void visit_targets(const vcni_targets *targets, vcni_target_visit *visit) {
-    target_relay relay = {{.meet = relay_target}, visit};
+    target_relay relay = {{.meet = relay_target}, targets, visit};
     bool is_moving = vcni_size(vcni_vec_of(visit->path.direction)) > 0;
     vcni_visit_shapes((vcni_scene_query){targets->owner, targets->filter, targets->query},
                       is_moving ? VCNI_SHAPE_SWEEP : VCNI_SHAPE_BOX, &visit->path, &relay.visit);

@@ -1,6 +1,7 @@
 // The table of kinds, and the functions of the simplest ones.
 #include "collision/shape/kind.h"
 
+#include "collision/compound/compound.h"
 #include "collision/shape/hull.h"
 #include "mesh/mesh.h"
 
@@ -21,8 +22,8 @@ const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
     [VCN_SHAPE_HEIGHTFIELD] = {"heightfield", VCNI_FORM_SURFACE, offsetof(vcn_shape, heightfield),
                                &vcni_heightfield_functions, "has a NULL heightfield"},
 
-    [VCN_SHAPE_COMPOUND] = {"compound", VCNI_FORM_COMPOUND, offsetof(vcn_shape, compound), NULL,
-                            "has a NULL compound"},
+    [VCN_SHAPE_COMPOUND] = {"compound", VCNI_FORM_COMPOUND, offsetof(vcn_shape, compound),
+                            &vcni_compound_functions, "has a NULL compound"},
 
     [VCN_SHAPE_CHAIN] = {"chain", VCNI_FORM_CHAIN, offsetof(vcn_shape, chain), NULL, "has a NULL chain"},
 };

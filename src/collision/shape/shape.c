@@ -125,7 +125,7 @@ vcn_box vcni_shape_bounds(const vcn_shape *shape) {
     return bounds;
 }
 
-static const char *fault_of_transform(const vcn_transform *transform, bool must_be_even) {
+const char *vcni_transform_fault(const vcn_transform *transform, bool must_be_even) {
     for (int axis = 0; axis < 3; axis++)
         if (!vcni_is_within(transform->rows[axis], FLT_MAX) || !isfinite(transform->rows[axis][3]))
             return "has a transform with NaN or infinity in it";
@@ -168,7 +168,7 @@ static const char *fault_of_geometry(const vcn_shape *shape) {
     if (!vcni_is_within(half, FLT_MAX))
         return "has a size that is NaN or infinite";
     const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
-    const char *fault = fault_of_transform(&shape->transform, shape->radius > 0);
+    const char *fault = vcni_transform_fault(&shape->transform, shape->radius > 0);
     if (!fault && functions->fault)
         fault = functions->fault(shape);
     if (fault)

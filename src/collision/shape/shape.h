@@ -12,6 +12,9 @@
 // On a fault, `*fault` ends a sentence about the shape. `shape` may be NULL, which is one.
 vcn_status vcni_shape_check(const vcn_shape *shape, const char **fault);
 
+// The part of that check that is about the transform. NULL if it passes.
+const char *vcni_transform_fault(const vcn_transform *transform, bool must_be_even);
+
 // Checks all of a batch of pairs but its shapes: the batch, the counts, the arrays and the filters.
 vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *targets, size_t target_count,
                                   const vcn_batch *batch, vcn_error *error);

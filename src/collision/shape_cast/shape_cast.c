@@ -147,7 +147,7 @@ static void depenetrate(const vcn_sweep *sweep, const vcni_targets *targets, vcn
         *contact = deepest;
 }
 
-bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
+static bool cast_convex(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
     vcni_move move = move_of(sweep);
     stop_search search = find_stop(&move, targets);
     if (search.is_stopped && !search.first.is_inside && move.skin > 0 && search.least_gap < move.skin) {
@@ -167,4 +167,32 @@ bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_co
     if (first->is_inside && vcni_are_cores_touching(&move, &first->piece, first->gap, first->normal))
         depenetrate(sweep, targets, contact);
     return true;
+}
+
+// Of two children that are stopped at once, the deeper counts, and then the one that meets more head-on.
+static bool stops_sooner(const vcn_contact *a, const vcn_contact *b, const float motion[3]) {
+    if (a->t != b->t || a->depth != b->depth)
+        return a->t != b->t ? a->t < b->t : a->depth > b->depth;
+    float rates[2] = {(float)vcni_dot(vcni_vec_of(a->normal), vcni_vec_of(motion)),
+                      (float)vcni_dot(vcni_vec_of(b->normal), vcni_vec_of(motion))};
+    return rates[0] != rates[1] ? rates[0] < rates[1]
+           : a->id != b->id     ? a->id < b->id
+                                : a->triangle < b->triangle;
+}
+
+bool vcni_cast_shape(const vcn_sweep *sweep, const vcni_targets *targets, vcn_contact *contact) {
+    if (!vcni_is_compound(sweep->shape.kind))
+        return cast_convex(sweep, targets, contact);
+    bool is_stopped = false;
+    vcn_sweep of_child = *sweep;
+    for (uint32_t child = 0; child < sweep->shape.compound->child_count; child++) {
+        of_child.shape = vcni_child_shape(&sweep->shape, child);
+        vcn_contact found;
+        if (cast_convex(&of_child, targets, &found) &&
+            (!is_stopped || stops_sooner(&found, contact, sweep->motion))) {
+            *contact = found;
+            is_stopped = true;
+        }
+    }
+    return is_stopped;
 }

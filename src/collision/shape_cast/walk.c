@@ -81,7 +81,7 @@ static float length_left(const mesh_walk *walk) {
 
 static void meet_triangle(vcni_path_search *search, const vcni_triangle_leaf *leaf, unsigned lane) {
     const mesh_walk *walk = (const mesh_walk *)search;
-    uint32_t index = leaf->triangles[lane];
+    uint32_t index = vcni_part_of(walk->owner->visit.first_part, leaf->triangles[lane]);
     if (!vcni_accepts_triangle(walk->owner->targets, index))
         return;
     vcni_triangle triangle = vcni_leaf_triangle(leaf, lane);
@@ -183,7 +183,7 @@ static float max_t_of(const vcni_piece_walk *walk) {
 static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
     const target_walk *walk = (const target_walk *)visit;
     if (!vcni_is_surface(target->kind)) {
-        vcni_piece piece = {.convex = vcni_convex_of_shape(target), .id = id, .triangle = VCN_NO_ID};
+        vcni_piece piece = {.convex = vcni_convex_of_shape(target), .id = id, .triangle = visit->first_part};
         piece.magnitudes = vcni_convex_magnitudes(&piece.convex);
         walk->pieces->meet(walk->pieces, &piece);
     } else if (vcni_shape_surface(target)->triangle_count) {

@@ -110,7 +110,8 @@ VCNI_ALWAYS_INLINE vcn_box box_in(const box_lanes *boxes, unsigned lane) {
 static void search_first(pair_search *search, uint32_t ref) {
     const vcn_compound *compound = search->compounds[0];
     bool is_leaf = ref & VCNI_LEAF;
-    const vcni_node *node = is_leaf ? &compound->tree->leaves[ref & ~VCNI_LEAF] : &compound->tree->tree.nodes[ref];
+    const vcni_node *node =
+        is_leaf ? &compound->tree->leaves[ref & ~VCNI_LEAF] : &compound->tree->tree.nodes[ref];
     box8 mapped = map_boxes(&search->maps[0], boxes_of(node));
     box_lanes stored;
     store_boxes(&stored, mapped);

@@ -3,8 +3,8 @@
 
 #include <float.h>
 
+#include "collision/compound/compound.h"
 #include "collision/manifold/kernels/lanes.h"
-#include "collision/shape/hull.h"
 
 // A motion counts as rigid if it changes no squared length by much more than this share.
 static const float MAX_STRAIN = 0x1p-17F;
@@ -108,7 +108,8 @@ VCNI_ALWAYS_INLINE f8 bound_shapes(const void *const shapes[8], const v8 axes[3]
     m8 has_size =
         m8_or(m8_or(i8_equal(kinds, i8_set(VCN_SHAPE_BOX)), i8_equal(kinds, i8_set(VCN_SHAPE_CAPSULE))),
               are_curved(kinds));
-    m8 is_hull = i8_equal(kinds, i8_set(VCN_SHAPE_HULL));
+    // A compound is bounded as a hull is.
+    m8 is_hull = m8_or(i8_equal(kinds, i8_set(VCN_SHAPE_HULL)), i8_equal(kinds, i8_set(VCN_SHAPE_COMPOUND)));
     v8 half = v8_select(has_size, (v8){sizes[0], sizes[1], sizes[2]}, v8_zero());
     f8 stretch = stretch_of(axes), most = f8_set(INFINITY);
     *center = v8_zero();
@@ -116,8 +117,7 @@ VCNI_ALWAYS_INLINE f8 bound_shapes(const void *const shapes[8], const v8 axes[3]
         static const vcni_polytope none = {0};
         const void *polytopes[8];
         for (unsigned lane = 0; lane < 8; lane++)
-            polytopes[lane] =
-                m8_bits(is_hull) >> lane & 1 ? &vcni_packed_hull(shapes[lane])->polytope : &none;
+            polytopes[lane] = m8_bits(is_hull) >> lane & 1 ? vcni_envelope_of(shapes[lane]) : &none;
         f8 box[6];
         float reaches[8];
         load_six(polytopes, offsetof(vcni_polytope, center), box);
@@ -172,6 +172,16 @@ static void store_motions(const motion8 *motion, size_t count, vcni_motion *moti
     }
 }
 
+// Those that hold no mesh, which could have been refitted.
+VCNI_ALWAYS_INLINE m8 are_fixed_compounds(const void *const shapes[8], i8 kinds) {
+    unsigned fixed = 0;
+    for (unsigned rest = m8_bits(i8_equal(kinds, i8_set(VCN_SHAPE_COMPOUND))); rest;) {
+        unsigned lane = take_lane(&rest);
+        fixed |= (unsigned)vcni_packed_compound(shapes[lane])->is_all_convex << lane;
+    }
+    return m8_of(fixed);
+}
+
 static void find_eight_motions(const void *const befores[8], const void *const afters[8], float margin,
                                motion8 *motion) {
     v8 old[4], now[4], changes[4], s[3], middle;
@@ -186,6 +196,7 @@ static void find_eight_motions(const void *const befores[8], const void *const a
     f8 strain = strain_of(s), trace = v8_sum((v8){s[0].x, s[1].y, s[2].z});
     m8 is_rigid = m8_and(f8_at_most(strain, f8_set(MAX_STRAIN)), f8_less(f8_set(MIN_TRACE), trace));
     m8 is_convex = m8_or(i8_less(i8_bits(sizes[4]), i8_set(VCN_SHAPE_MESH)), are_curved(i8_bits(sizes[4])));
+    is_convex = m8_or(is_convex, are_fixed_compounds(afters, i8_bits(sizes[4])));
     m8 is_known = m8_and(is_rigid, is_convex);
     for (int i = 0; i < 6; i++)
         is_known = m8_and(is_known, i8_equal(i8_bits(old_sizes[i]), i8_bits(sizes[i])));

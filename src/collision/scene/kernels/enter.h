@@ -69,15 +69,11 @@ static inline bool sees_shape(const vcni_cast *cast) {
            (!filter->accept || filter->accept(filter->context, cast->query.index, cast->id));
 }
 
-// Brings the ray to the shape in `slot`. Returns true if that is a mesh which `search` must now go through.
-VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_search *search) {
-    cast->slot = slot;
-    cast->id = vcni_view_id(&cast->view, slot);
-    if (cast->query.filter != &vcni_no_filter && !sees_shape(cast))
-        return false;
-    const vcni_packed_shape *shape = vcni_visible_shape(&cast->view, slot);
+// Returns true if the shape is a mesh which `search` must now go through.
+VCNI_ALWAYS_INLINE bool enter_placed(vcni_cast *cast, const vcni_packed_shape *shape,
+                                     vcni_ray_search *search) {
     if (!vcni_is_surface(shape->kind)) {
-        vcni_cast_at_convex(cast, shape);
+        (vcni_is_compound(shape->kind) ? vcni_cast_at_children : vcni_cast_at_convex)(cast, shape);
         return false;
     }
     cast->mesh = vcni_packed_mesh(shape);
@@ -88,6 +84,15 @@ VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_sea
     cast->local_ray.max_t = INFINITY;
     *search = (vcni_ray_search){&cast->local_ray, vcni_cast_local_max_t(cast), VCNI_NONE, cast};
     return search->max_t >= cast->local_ray.min_t;
+}
+
+// The same for the shape in `slot`, if the filter shows it.
+VCNI_ALWAYS_INLINE bool enter_shape(vcni_cast *cast, uint32_t slot, vcni_ray_search *search) {
+    cast->slot = slot;
+    cast->id = vcni_view_id(&cast->view, slot);
+    if (cast->query.filter != &vcni_no_filter && !sees_shape(cast))
+        return false;
+    return enter_placed(cast, vcni_visible_shape(&cast->view, slot), search);
 }
 
 #endif

@@ -28,6 +28,11 @@ static inline vcn_status vcni_check_names(const vcn_geometry_names *names, vcn_e
                  : VCN_OK;
 }
 
+// Whether an update may read more of a shape from before a flush than its transform.
+static inline bool vcni_can_be_carried(vcn_shape_kind kind) {
+    return vcni_is_convex(kind) || kind == VCN_SHAPE_COMPOUND;
+}
+
 // Whether the last update had a shape with this id, and it was not removed since.
 static inline bool vcni_shape_lasts(const vcni_bodies *bodies, uint32_t id) {
     uint32_t slot = vcni_find_slot_with(bodies, id, VCNI_SETTLED);

@@ -151,7 +151,7 @@ static vcn_status restore_flushed(const loader *load) {
             return status;
         if ((i > 0 && id <= last) || id == VCN_NO_ID || !vcni_shape_lasts(narrow->bodies, id) ||
             (flags && (flags != VCNI_SAVED_FORGOTTEN || !get_forgotten(cursor, &shape))) ||
-            !vcni_is_convex(shape.kind) || vcni_are_same_shape(&shape, vcni_shape_of(narrow, id)))
+            !vcni_can_be_carried(shape.kind) || vcni_are_same_shape(&shape, vcni_shape_of(narrow, id)))
             return fail_damaged(load, i, "a shape from before a flush is invalid");
         if (!vcni_movers_note(&narrow->movers, &narrow->hook.memory, id, &shape))
             return vcni_fail_memory(load->error);

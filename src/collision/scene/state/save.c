@@ -152,7 +152,7 @@ static void put_flushed(uint8_t **cursor, const vcni_narrow_phase *narrow, shape
         vcni_packed_shape shape =
             movers->flushed.items[vcni_map_get(&movers->flushed_by_id, scratch[i])].shape;
         // The mesh may be gone, and an update reads only where it was.
-        bool is_forgotten = shape.radius < 0 || !vcni_is_convex(shape.kind);
+        bool is_forgotten = shape.radius < 0 || !vcni_can_be_carried(shape.kind);
         if (is_forgotten)
             shape = (vcni_packed_shape){.transform = shape.transform};
         vcni_put_u32(cursor, scratch[i]);
