@@ -109,7 +109,7 @@ static void visit_all(const vcni_targets *targets, vcni_target_visit *visit) {
     const scene_model *model = targets->owner;
     for (size_t i = 0; i < MODEL_SHAPES; i++)
         if (shows(targets->filter, model, i) && !is_lost_in_rounding(&model->visible[i].shape, &visit->path))
-            visit->meet(visit, model->ids[i], &model->visible[i].shape);
+            vcni_meet_target(targets, visit, model->ids[i], &model->visible[i].shape);
 }
 
 static void answer_all(scene_questions *questions, const scene_model *model) {
