@@ -11,12 +11,16 @@ vcni_convex vcni_convex_of_shape(const vcn_shape *shape) {
         convex.vectors[0] = vcni_transform_direction(transform, vcni_vec_of(shape->half_size));
         convex.vectors[1] = vcni_times(convex.vectors[0], -1);
     } else if (shape->kind != VCN_SHAPE_BALL) {
-        bool is_box = shape->kind == VCN_SHAPE_BOX;
-        convex.core = is_box ? VCNI_CORE_BOX : VCNI_CORE_HULL;
-        convex.hull = shape->hull;
+        const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
+        bool is_hull = shape->kind == VCN_SHAPE_HULL;
+        convex.core = is_hull ? VCNI_CORE_HULL : functions->support ? VCNI_CORE_CURVED : VCNI_CORE_BOX;
+        if (functions->support)
+            convex.curved = functions;
+        else
+            convex.hull = shape->hull;
         for (int axis = 0; axis < 3; axis++)
             convex.vectors[axis] =
-                vcni_times(vcni_transform_column(transform, axis), is_box ? shape->half_size[axis] : 1);
+                vcni_times(vcni_transform_column(transform, axis), is_hull ? 1 : shape->half_size[axis]);
     }
     return convex;
 }
@@ -39,6 +43,8 @@ vcni_vec vcni_convex_support(const vcni_convex *convex, vcni_vec direction) {
         return vectors[along.z > along.x && along.z > along.y ? 2 : along.y > along.x];
     case VCNI_CORE_BOX:
         return vcni_combine(vectors, (vcni_vec){side_of(along.x), side_of(along.y), side_of(along.z)});
+    case VCNI_CORE_CURVED:
+        return vcni_combine(vectors, convex->curved->support(along));
     case VCNI_CORE_HULL:
         return vcni_combine(vectors,
                             vcni_vec_of(convex->hull->corners[vcni_hull_farthest(convex->hull, along)]));

@@ -1,4 +1,5 @@
-// A convex shape in its place: a polytope, its core, grown by a radius. A triangle of a mesh is one too.
+// A convex shape in its place: a polytope or a curved solid, its core, grown by a radius. A triangle of a
+// mesh is one too.
 #ifndef VICINAL_COLLISION_CONVEX_CONVEX_H
 #define VICINAL_COLLISION_CONVEX_CONVEX_H
 
@@ -9,7 +10,8 @@ typedef enum vcni_core {
     VCNI_CORE_SEGMENT,
     VCNI_CORE_TRIANGLE,
     VCNI_CORE_BOX,
-    VCNI_CORE_HULL
+    VCNI_CORE_HULL,
+    VCNI_CORE_CURVED // Within a box, and known by the functions of its kind.
 } vcni_core;
 
 typedef struct vcni_convex {
@@ -19,10 +21,13 @@ typedef struct vcni_convex {
 
     // The one, two or three corners; half of each of a box's edges; or where a hull's three axes go.
     vcni_vec vectors[3];
-    const vcn_hull *hull;
+    union {
+        const vcn_hull *hull;
+        const vcni_kind_functions *curved;
+    };
 } vcni_convex;
 
-// `shape` is not a mesh.
+// `shape` is of a convex kind.
 vcni_convex vcni_convex_of_shape(const vcn_shape *shape);
 
 // A triangle of a mesh, placed without rounding.
@@ -34,7 +39,7 @@ static inline vcni_convex vcni_convex_of_triangle(const vcn_transform *transform
     return convex;
 }
 
-// A corner of the core that lies farthest along `direction`, relative to the origin.
+// A point of the core that lies farthest along `direction`, relative to the origin.
 vcni_vec vcni_convex_support(const vcni_convex *convex, vcni_vec direction);
 
 // From side to side along a direction of length 1, radius included.

@@ -1,6 +1,6 @@
 // The axis of least penetration. It is square to two edges of the cores, so without a hull the separating
-// axis test (SAT) tries all of those; a hull takes EPA. Any axis parts the cores at its own depth, so a poor
-// one does no harm.
+// axis test (SAT) tries all of those; a hull or a curved core takes EPA. Any axis parts the cores at its own
+// depth, so a poor one does no harm.
 #include "collision/convex/difference.h"
 
 enum { MAX_SLIDES = 32 };
@@ -52,7 +52,7 @@ static void slide_to_face(const vcni_difference *difference, vcni_axis *best) {
 }
 
 vcni_axis vcni_penetration_axis(const vcni_difference *difference) {
-    if (difference->first->core != VCNI_CORE_HULL && difference->second->core != VCNI_CORE_HULL)
+    if (difference->first->core < VCNI_CORE_HULL && difference->second->core < VCNI_CORE_HULL)
         return best_across_edges(difference);
     vcni_axis best = {.separation = -INFINITY};
     if (!vcni_epa(difference, &best))

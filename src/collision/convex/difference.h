@@ -13,6 +13,8 @@ typedef struct vcni_difference {
     vcni_vec offset; // From the second's origin to the first's.
     double size;     // No coordinate of a difference is larger.
     double noise;
+    double
+        slop; // How near a search must come. More than the noise if a core is curved, and has no last corner.
 } vcni_difference;
 
 // A direction of length 1, and how far the first core lies beyond the second along it.

@@ -160,7 +160,7 @@ bool vcni_epa(const vcni_difference *difference, vcni_axis *best) {
         for (int i = 1; i < hull.face_count; i++)
             nearest = hull.faces[i].separation > nearest->separation ? &hull.faces[i] : nearest;
         vcni_vec corner = vcni_try_axis(difference, nearest->normal, best);
-        if (nearest->separation - best->separation <= difference->noise)
+        if (nearest->separation - best->separation <= difference->slop)
             return true;
         if (hull.corner_count == MAX_CORNERS || !add_corner(&hull, on_grid(difference, corner)))
             return false;

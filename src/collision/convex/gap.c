@@ -12,10 +12,15 @@ double vcni_core_size(const vcni_convex *convex) {
     return sizes[0] + sizes[1] + sizes[2];
 }
 
+static inline double slop_of(const vcni_convex *convex) {
+    return convex->core == VCNI_CORE_CURVED ? 0x1p-38 * vcni_core_size(convex) : 0;
+}
+
 static inline vcni_difference difference_of(const vcni_convex *first, const vcni_convex *second) {
     vcni_vec offset = vcni_sub(first->origin, second->origin);
     double size = vcni_core_size(first) + vcni_core_size(second) + vcni_size(offset);
-    return (vcni_difference){first, second, offset, size, size * VCNI_CONVEX_NOISE};
+    double noise = size * VCNI_CONVEX_NOISE;
+    return (vcni_difference){first, second, offset, size, noise, noise + slop_of(first) + slop_of(second)};
 }
 
 static inline vcni_nearest find_nearest(const vcni_difference *difference, double limit) {
@@ -54,7 +59,7 @@ static inline vcni_gap find_gap(const vcni_convex *first, const vcni_convex *sec
     vcni_nearest nearest = find_nearest(&difference, core_limit);
     if (nearest.axis.separation > core_limit)
         return (vcni_gap){.distance = nearest.axis.separation - radii, .normal = nearest.axis.normal};
-    bool is_unproved = nearest.distance - nearest.axis.separation > 64 * difference.noise;
+    bool is_unproved = nearest.distance - nearest.axis.separation > 64 * difference.slop;
     if (wants_depth && (nearest.distance <= difference.noise || is_unproved))
         nearest = find_penetration(&difference, nearest);
 

@@ -1,8 +1,7 @@
 // Finds where a ray's line enters and leaves a convex shape, and the point of it nearest to another.
-//
-// Balls and capsules have closed forms. Boxes and small hulls clip the line by their planes. All else, and a
-// line that the planes leave in doubt, advances to the plane at the nearest point until it touches (van den
-// Bergen, 2004), which needs no faces and takes few steps however many there are.
+// Balls, capsules, cylinders and cones have closed forms. Boxes and small hulls clip the line by their
+// planes. All else, and a line that the planes leave in doubt, advances to the plane at the nearest point
+// until it touches (van den Bergen, 2004), which needs no faces and takes few steps however many there are.
 #include "collision/convex/ray.h"
 
 #include "collision/shape/hull.h"
@@ -255,6 +254,32 @@ static chord cross_by_advancing(const vcni_convex *convex, const line *path) {
     return found;
 }
 
+// In the space where the shape has a half size of 1. Returns false if it is too flat to have one.
+static bool cross_curved(const vcni_convex *convex, const line *path, chord *found) {
+    vcni_vec normals[3];
+    find_normal_axes(convex->vectors, normals);
+    double volume = vcni_dot(convex->vectors[0], normals[0]), widest = 0;
+    vcni_vec rows[3];
+    for (int axis = 0; axis < 3 && volume > 0; axis++) {
+        rows[axis] = vcni_times(normals[axis], 1 / volume);
+        widest = vcni_greater(widest, vcni_length(rows[axis]));
+    }
+    if (!(volume > 0) || widest * path->slack > 0x1p-34)
+        return false;
+    double middle = (path->first_s + path->last_s) / 2;
+    vcni_vec start = point_at(path, middle), way = path->direction;
+    vcni_unit_line unit = {{vcni_dot(rows[0], start), vcni_dot(rows[1], start), vcni_dot(rows[2], start)},
+                           {vcni_dot(rows[0], way), vcni_dot(rows[1], way), vcni_dot(rows[2], way)},
+                           widest * path->slack / 16,
+                           {path->first_s - middle, path->last_s - middle},
+                           {{0, 0, 0}, {0, 0, 0}}};
+    *found = EMPTY_CHORD;
+    if (convex->curved->cross_line(&unit))
+        *found = (chord){{middle + unit.range[0], vcni_combine(rows, unit.normals[0])},
+                         {middle + unit.range[1], vcni_combine(rows, unit.normals[1])}};
+    return true;
+}
+
 static chord cross(const vcni_convex *convex, const line *path) {
     if (convex->core == VCNI_CORE_POINT)
         return cross_round(path->start, path->direction, convex->radius, path->slack);
@@ -263,6 +288,8 @@ static chord cross(const vcni_convex *convex, const line *path) {
     bool has_planes =
         convex->core == VCNI_CORE_BOX || (convex->core == VCNI_CORE_HULL && convex->hull->normals);
     chord found;
+    if (convex->core == VCNI_CORE_CURVED && convex->radius == 0 && cross_curved(convex, path, &found))
+        return found;
     return has_planes && convex->radius == 0 && cross_planes(convex, path, &found)
                ? found
                : cross_by_advancing(convex, path);

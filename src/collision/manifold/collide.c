@@ -1,7 +1,22 @@
 // Sorts pairs of convex shapes by their kinds, and hands them to the kernels eight at a time.
 #include "collision/manifold/kernels.h"
 
-enum { CONVEX_KINDS = VCN_SHAPE_HULL + 1, KIND_PAIRS = CONVEX_KINDS * CONVEX_KINDS };
+// The convex kinds are numbered without the mesh that stands among them.
+enum { CONVEX_KINDS = VCN_SHAPE_CONE, KIND_PAIRS = CONVEX_KINDS * (CONVEX_KINDS + 1) / 2 };
+
+static inline unsigned number_of_pair(unsigned a, unsigned b) {
+    unsigned low = a < b ? a : b, high = a < b ? b : a;
+    low -= low > VCN_SHAPE_MESH;
+    high -= high > VCN_SHAPE_MESH;
+    return high * (high + 1) / 2 + low;
+}
+
+// Those whose normals mostly have a closed form.
+static bool has_quick_attempt(vcn_shape_kind a, vcn_shape_kind b, bool wants_points) {
+    if (a > VCN_SHAPE_MESH || b > VCN_SHAPE_MESH)
+        return wants_points && a != VCN_SHAPE_HULL && b != VCN_SHAPE_HULL;
+    return a == b && (a == VCN_SHAPE_BOX || a == VCN_SHAPE_BALL);
+}
 
 typedef struct pair_list {
     const vcni_collider *collider;
@@ -43,16 +58,14 @@ void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape 
     uint16_t items[KIND_PAIRS][VCNI_COLLIDE_BATCH];
     uint16_t counts[KIND_PAIRS] = {0};
     for (size_t i = 0; i < count; i++) {
-        unsigned a = firsts[i]->kind;
-        unsigned b = seconds[i]->kind;
-        unsigned kinds = a < b ? a * CONVEX_KINDS + b : b * CONVEX_KINDS + a;
+        unsigned kinds = number_of_pair(firsts[i]->kind, seconds[i]->kind);
         items[kinds][counts[kinds]++] = (uint16_t)i;
     }
     pair_list list = {collider, {firsts, seconds}, results};
     for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++) {
         size_t left = counts[kinds];
-        if (left &&
-            (kinds == VCN_SHAPE_BOX * (CONVEX_KINDS + 1) || kinds == VCN_SHAPE_BALL * (CONVEX_KINDS + 1)))
+        if (left && has_quick_attempt(firsts[items[kinds][0]]->kind, seconds[items[kinds][0]]->kind,
+                                      collider->wants_points))
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);
         if (left)
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_GJK);

@@ -18,7 +18,7 @@ typedef struct vcni_lane_pairs {
     unsigned reversed; // The lanes whose results are to have the shapes in the other order.
 } vcni_lane_pairs;
 
-// Two boxes and two balls begin with the first of these, and all else with the second.
+// Pairs whose normals mostly have a closed form begin with the first of these, and all else with the second.
 typedef enum vcni_attempt { VCNI_ATTEMPT_QUICK, VCNI_ATTEMPT_GJK, VCNI_ATTEMPT_EXACT } vcni_attempt;
 
 // Returns the lanes that need the next attempt. The last leaves none.

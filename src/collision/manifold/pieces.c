@@ -115,6 +115,9 @@ static double extent_along(const vcni_convex *convex, vcni_vec direction) {
                       vcni_dot(vectors[2], direction)};
     if (convex->core == VCNI_CORE_BOX)
         return vcni_size(along);
+    if (convex->core == VCNI_CORE_CURVED)
+        return vcni_greater(vcni_dot(along, convex->curved->support(along)),
+                            -vcni_dot(along, convex->curved->support(vcni_times(along, -1))));
     const vcni_polytope *polytope = &convex->hull->polytope;
     double in_box = vcni_dot(along, vcni_vec_of(polytope->center)) +
                     vcni_dot(vcni_abs(along), vcni_vec_of(polytope->half_size));
@@ -154,6 +157,7 @@ bool vcni_take_shortcut(vcni_ground *ground, vcni_shortcut *found) {
     const vcni_targets *targets = ground->filter;
     if (ground->target_count > 1 || !vcni_is_surface(target->kind) || !ground->is_size_own ||
         (ground->convex.core > VCNI_CORE_SEGMENT && ground->convex.radius > 0) ||
+        ground->convex.core == VCNI_CORE_CURVED ||
         (targets && (targets->filter->skip_side != VCN_SIDE_NONE ||
                      (targets->accepts_triangles && targets->filter->accept))))
         return false;

@@ -185,6 +185,11 @@ static void offer_axes(way_list *list, const vcni_convex *convex, bool is_shape)
         if (is_shape)
             offer_crossings(list, vectors[i], NULL);
     }
+    if (convex->core == VCNI_CORE_CURVED) {
+        offer_both_ways(list, vcni_cross(vectors[2], vectors[0]), NULL);
+        if (is_shape)
+            offer_crossings(list, vectors[1], NULL);
+    }
     for (size_t i = 0; convex->core == VCNI_CORE_HULL && i < convex->hull->triangle_count; i++) {
         const uint32_t *indices = convex->hull->triangles[i];
         vcni_vec corners[3];

@@ -28,12 +28,12 @@ static inline void conclude(const vcni_narrow_phase *narrow, size_t position, fl
     plan->state = VCNI_TESTED;
 }
 
-// Each pair of kinds has a batch of its own, so that all lanes are filled. The last is for the pairs that get
-// no manifolds in a scene that keeps them.
+// Each pair of kinds has a batch of its own, so that all lanes are filled. Cylinders and cones share one. The
+// last is for the pairs that get no manifolds in a scene that keeps them.
 enum {
     BATCH = 128,
     CONVEX_KINDS = VCN_SHAPE_HULL + 1,
-    BATCH_COUNT = CONVEX_KINDS * (CONVEX_KINDS + 1) / 2 + 1
+    BATCH_COUNT = CONVEX_KINDS * (CONVEX_KINDS + 1) / 2 + 2
 };
 
 _Static_assert((int)BATCH <= (int)VCNI_COLLIDE_BATCH, "They are collided in one call.");
@@ -47,7 +47,7 @@ typedef struct convex_batch {
 
 static inline size_t batch_of(const vcni_packed_shape *a, const vcni_packed_shape *b) {
     size_t low = vcni_min_size(a->kind, b->kind), high = vcni_max_size(a->kind, b->kind);
-    return high * (high + 1) / 2 + low;
+    return high < CONVEX_KINDS ? high * (high + 1) / 2 + low : BATCH_COUNT - 2;
 }
 
 static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {

@@ -14,8 +14,8 @@ const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
     [VCN_SHAPE_MESH] = {"mesh", VCNI_FORM_SURFACE, offsetof(vcn_shape, mesh), &vcni_mesh_functions,
                         "has a NULL mesh"},
 
-    [VCN_SHAPE_CYLINDER] = {"cylinder", VCNI_FORM_CONVEX, 0, NULL, NULL},
-    [VCN_SHAPE_CONE] = {"cone", VCNI_FORM_CONVEX, 0, NULL, NULL},
+    [VCN_SHAPE_CYLINDER] = {"cylinder", VCNI_FORM_CONVEX, 0, &vcni_cylinder_functions, NULL},
+    [VCN_SHAPE_CONE] = {"cone", VCNI_FORM_CONVEX, 0, &vcni_cone_functions, NULL},
 
     [VCN_SHAPE_PLANE] = {"plane", VCNI_FORM_HALF_SPACE, 0, NULL, NULL},
 
@@ -33,7 +33,7 @@ static vcn_box bounds_of_ball(const vcn_shape *shape) {
     return (vcn_box){0};
 }
 
-static vcn_box bounds_of_half_size(const vcn_shape *shape) {
+vcn_box vcni_bounds_of_half_size(const vcn_shape *shape) {
     float x = fabsf(shape->half_size[0]), y = fabsf(shape->half_size[1]), z = fabsf(shape->half_size[2]);
     return (vcn_box){{-x, -y, -z}, {x, y, z}};
 }
@@ -60,8 +60,9 @@ static size_t triangles_of_mesh(const void *mesh) {
 }
 
 const vcni_kind_functions vcni_ball_functions = {.local_bounds = bounds_of_ball};
-const vcni_kind_functions vcni_capsule_functions = {.local_bounds = bounds_of_half_size};
-const vcni_kind_functions vcni_box_functions = {.fault = fault_of_box, .local_bounds = bounds_of_half_size};
+const vcni_kind_functions vcni_capsule_functions = {.local_bounds = vcni_bounds_of_half_size};
+const vcni_kind_functions vcni_box_functions = {.fault = fault_of_box,
+                                                .local_bounds = vcni_bounds_of_half_size};
 const vcni_kind_functions vcni_hull_functions = {.local_bounds = bounds_of_hull,
                                                  .part_count = triangles_of_hull};
 const vcni_kind_functions vcni_mesh_functions = {.local_bounds = bounds_of_mesh,

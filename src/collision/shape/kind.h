@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#include "geometry/vector.h"
+
 enum { VCNI_KIND_COUNT = VCN_SHAPE_CHAIN + 1 };
 
 // Which algorithms serve a kind. A pair is put in this order.
@@ -16,6 +18,14 @@ typedef enum vcni_form {
     VCNI_FORM_HALF_SPACE,
     VCNI_FORM_COMPOUND
 } vcni_form;
+
+// The points `start + s * direction` for s in `range`, beside a curved shape of half size 1.
+typedef struct vcni_unit_line {
+    vcni_vec start, direction;
+    double slack; // The shape counts as this much larger.
+    double range[2];
+    vcni_vec normals[2]; // Outwards, at the ends of the range.
+} vcni_unit_line;
 
 typedef struct vcni_kind_functions {
     // Optional. Its address is not NULL, and its sizes and transform are finite and not flat. Returns the end
@@ -30,6 +40,11 @@ typedef struct vcni_kind_functions {
 
     // For a kind with an address: the number of its triangles, children or the like.
     size_t (*part_count)(const void *geometry);
+
+    // A curved convex kind has these, for a half size of 1: its farthest point along a direction, and what
+    // cuts a line down to its part within the shape. False means that there is none.
+    vcni_vec (*support)(vcni_vec direction);
+    bool (*cross_line)(vcni_unit_line *line);
 } vcni_kind_functions;
 
 typedef struct vcni_kind {
@@ -44,6 +59,10 @@ extern const vcni_kind vcni_kinds[VCNI_KIND_COUNT];
 
 extern const vcni_kind_functions vcni_ball_functions, vcni_capsule_functions, vcni_box_functions;
 extern const vcni_kind_functions vcni_hull_functions, vcni_mesh_functions, vcni_heightfield_functions;
+
+extern const vcni_kind_functions vcni_cylinder_functions, vcni_cone_functions;
+
+vcn_box vcni_bounds_of_half_size(const vcn_shape *shape);
 
 static inline bool vcni_is_known_kind(uint32_t kind) {
     return kind < VCNI_KIND_COUNT && vcni_kinds[kind].functions;

@@ -96,10 +96,28 @@ static float round_outwards(double value, double magnitude, float side) {
     return (float)(value + side * (fabs(value) * 0x1p-23 + magnitude * 0x1p-40 + FLT_TRUE_MIN));
 }
 
+static vcn_box bounds_of_curved(const vcn_shape *shape, const vcni_kind_functions *functions) {
+    const float *half = shape->half_size;
+    double radius = vcni_shape_radius(shape);
+    vcn_box bounds;
+    for (int axis = 0; axis < 3; axis++) {
+        const float *row = shape->transform.rows[axis];
+        vcni_vec along = {(double)row[0] * half[0], (double)row[1] * half[1], (double)row[2] * half[2]};
+        double magnitude = fabsf(row[3]) + radius + vcni_size(along);
+        double low = vcni_dot(along, functions->support(vcni_times(along, -1))) - radius;
+        double high = vcni_dot(along, functions->support(along)) + radius;
+        bounds.min[axis] = round_outwards(row[3] + low, magnitude, -1);
+        bounds.max[axis] = round_outwards(row[3] + high, magnitude, 1);
+    }
+    return bounds;
+}
+
 vcn_box vcni_shape_bounds(const vcn_shape *shape) {
     const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
     if (functions->bounds)
         return functions->bounds(shape);
+    if (functions->support)
+        return bounds_of_curved(shape, functions);
     bool is_capsule = shape->kind == VCN_SHAPE_CAPSULE; // Its axis bounds it more tightly.
     vcn_box local = is_capsule ? (vcn_box){0} : functions->local_bounds(shape);
     double radius = vcni_shape_radius(shape);

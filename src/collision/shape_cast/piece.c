@@ -47,13 +47,14 @@ size_t vcni_face_count(const vcni_piece *piece) {
     const vcni_convex *convex = &piece->convex;
     if (convex->core == VCNI_CORE_HULL)
         return convex->hull->triangle_count <= MAX_TILE_FACES ? convex->hull->triangle_count : 0;
-    return convex->core == VCNI_CORE_BOX ? 3 : convex->core == VCNI_CORE_TRIANGLE;
+    return convex->core == VCNI_CORE_BOX ? 3 : convex->core >= VCNI_CORE_TRIANGLE;
 }
 
 vcni_vec vcni_face_normal(const vcni_piece *piece, size_t face) {
     const vcni_convex *convex = &piece->convex;
     if (convex->core == VCNI_CORE_TRIANGLE)
         return piece->front;
+    face = convex->core == VCNI_CORE_CURVED ? 1 : face; // Its caps.
     vcni_vec local = {face == 0, face == 1, face == 2};
     if (convex->core == VCNI_CORE_HULL) {
         vcni_triangle triangle;

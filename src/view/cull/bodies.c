@@ -19,6 +19,18 @@ static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const 
     vcni_vec normal = vcni_normal_of(plane);
     if (shape->kind == VCN_SHAPE_HULL && vcni_size(normal) > 0)
         return vcni_box_of_point(shape->hull->corners[vcni_hull_farthest(shape->hull, vcni_unit(normal))]);
+    vcni_vec (*support)(vcni_vec) = vcni_kinds[shape->kind].functions->support;
+    if (support) {
+        const float *half = shape->half_size;
+        vcni_vec unit = support((vcni_vec){normal.x * half[0], normal.y * half[1], normal.z * half[2]});
+        vcni_vec point = {unit.x * half[0], unit.y * half[1], unit.z * half[2]};
+        vcni_vec rounding = vcni_add(vcni_times(vcni_abs(point), 0x1p-23),
+                                     (vcni_vec){FLT_TRUE_MIN, FLT_TRUE_MIN, FLT_TRUE_MIN});
+        vcn_box part;
+        vcni_vec_store(part.min, vcni_sub(point, rounding));
+        vcni_vec_store(part.max, vcni_add(point, rounding));
+        return part;
+    }
     if (shape->kind != VCN_SHAPE_CAPSULE)
         return *core;
     vcni_vec axis = vcni_vec_of(shape->half_size);

@@ -24,6 +24,7 @@ typedef struct polygon8 {
     f8 lengths[VCNI_FACE_CORNERS];
     f8 slopes[2], facing, thickness;
     m8 has_area;
+    m8 is_line; // A capsule's axis, or a line along a round side.
 } polygon8;
 
 static void face_of_box(const convex8 *box, v8 normal, polygon8 *face) {
@@ -97,9 +98,13 @@ static void face_of_hull(const convex8 *hull, v8 normal, v8 point, unsigned lane
         face->corners[i] = v8_add(hull->origin, v8_combine(axes, face->corners[i]));
 }
 
-static void find_face(const convex8 *convex, v8 normal, v8 point, unsigned lanes, polygon8 *face) {
+static void find_face(const convex8 *convex, v8 normal, v8 point, f8 size, unsigned lanes, polygon8 *face) {
     face->thickness = f8_set(0);
-    if (convex->core == VCNI_CORE_BOX) {
+    face->is_line = m8_of(convex->core == VCNI_CORE_SEGMENT ? ALL_LANES : 0);
+    if (convex->core == VCNI_CORE_CURVED) {
+        face->count = VCNI_KERNEL(face_of_curved)(convex, normal, size, lanes, face->corners, face->names,
+                                                  &face->is_line);
+    } else if (convex->core == VCNI_CORE_BOX) {
         face_of_box(convex, normal, face);
     } else if (convex->core == VCNI_CORE_HULL) {
         face_of_hull(convex, normal, point, lanes, face);
@@ -205,8 +210,27 @@ static void clip_edges(const polygon8 *own, const polygon8 *other, bool is_first
     }
 }
 
-// Two capsules rest on each other at the ends of the stretch that they share, where that lies along the
-// normal.
+// A cylinder's side falls away only slowly beside its line, so logs that are not quite parallel still touch
+// at both ends. Returns that fall at the end of `link`, and raises the squared distance that is `*allowed`
+// there.
+static f8 fall_of_side(const pair8 *pair, v8 link, v8 line, f8 inverse_square, f8 *allowed) {
+    f8 exact = f8_scale(f8_mul(pair->size, pair->size), 0x1p-23F);
+    *allowed = f8_max(*allowed, exact);
+    if (pair->second.core != VCNI_CORE_CURVED || pair->second.top != 1)
+        return f8_set(0);
+    f8 along = f8_add(f8_mul(link.x, line.x), f8_mul(link.y, line.y));
+    f8 across = f8_sub(f8_mul(link.x, line.y), f8_mul(link.y, line.x));
+    f8 radius = f8_add(pair->second.half_size.x, f8_add(pair->first.radius, pair->second.radius));
+    f8 reach = f8_scale(f8_mul(radius, f8_min(radius, pair->size)), 0x1p-6F);
+    m8 is_beside =
+        m8_and(f8_at_most(f8_mul(f8_mul(along, along), inverse_square), exact), f8_less(*allowed, reach));
+    *allowed = f8_select(is_beside, reach, *allowed);
+    return f8_select(is_beside, f8_div(f8_mul(f8_mul(across, across), inverse_square), f8_scale(radius, 2)),
+                     f8_set(0));
+}
+
+// Two capsules or round sides rest on each other at the ends of the stretch that they share, where that lies
+// along the normal.
 static void clip_segments(const polygon8 *first, const polygon8 *second, const pair8 *pair, patch8 *patch) {
     v8 own = v8_sub(first->corners[1], first->corners[0]);
     v8 other = v8_sub(second->corners[1], second->corners[0]);
@@ -221,12 +245,15 @@ static void clip_segments(const polygon8 *first, const polygon8 *second, const p
         v8 start = v8_along(first->corners[0], own, f8_clamp(along, f8_set(0), f8_set(1)));
         v8 link = v8_sub(end, start);
         f8 aside = f8_add(f8_mul(link.x, link.x), f8_mul(link.y, link.y));
-        m8 is_valid = f8_at_most(aside, f8_scale(f8_mul(pair->size, link.z), SLOP));
+        f8 allowed = f8_scale(f8_mul(pair->size, link.z), SLOP);
+        if (pair->second.core == VCNI_CORE_CURVED || pair->first.core == VCNI_CORE_CURVED)
+            link.z = f8_add(link.z, fall_of_side(pair, link, other, inverses[1], &allowed));
+        m8 is_valid = m8_and(f8_at_most(aside, allowed), m8_and(first->is_line, second->is_line));
         // The surfaces meet where the radii divide the link.
         f8 share = f8_clamp(f8_div(pair->first.radius, f8_add(pair->first.radius, pair->second.radius)),
                             f8_set(0), f8_set(1));
         v8 place = v8_along(start, link, share);
-        patch->corners[i] = ALL_LANES;
+        patch->corners[patch->count] = ALL_LANES;
         patch->items[patch->count++] = (candidate8){
             place.x, place.y, start.z, f8_select(is_valid, link.z, f8_set(INFINITY)), first->names[i]};
     }
@@ -237,8 +264,8 @@ void VCNI_KERNEL(clip_faces)(const pair8 *pair, v8 normal, const v8 points[2], u
     polygon8 first;
     polygon8 second;
     frame_around(normal, patch->frame);
-    find_face(&pair->first, normal, points[0], lanes, &first);
-    find_face(&pair->second, v8_negate(normal), points[1], lanes, &second);
+    find_face(&pair->first, normal, points[0], pair->size, lanes, &first);
+    find_face(&pair->second, v8_negate(normal), points[1], pair->size, lanes, &second);
     flatten(&first, patch->frame, 1);
     flatten(&second, patch->frame, 1U << 30);
     patch->thickness = f8_scale(f8_add(first.thickness, second.thickness), 2);
@@ -246,10 +273,11 @@ void VCNI_KERNEL(clip_faces)(const pair8 *pair, v8 normal, const v8 points[2], u
                          f8_mul(pair->second.radius, f8_sub(f8_set(1), second.facing)));
     patch->count = 0;
     f8 slop = f8_scale(pair->size, SLOP);
-    if (pair->first.core == VCNI_CORE_SEGMENT && pair->second.core == VCNI_CORE_SEGMENT)
-        clip_segments(&first, &second, pair, patch);
-    else
+    unsigned lines = m8_bits(m8_and(first.is_line, second.is_line)) & lanes;
+    if (lines != lanes)
         clip_edges(&first, &second, true, slop, patch);
+    if (lines)
+        clip_segments(&first, &second, pair, patch);
     patch->first_count = patch->count;
     if (m8_bits(first.has_area) & lanes)
         clip_edges(&second, &first, false, slop, patch);

@@ -119,9 +119,10 @@ static v8 guess_direction(const pair8 *pair) {
                      (v8){f8_set(0), f8_set(1), f8_set(0)});
 }
 
-void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, gap8 *gap) {
+void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, const v8 *guess, gap8 *gap) {
     *gap = (gap8){.normal = v8_zero(), .distance = f8_set(0), .points = {v8_zero(), v8_zero()}};
-    simplex8 simplex = {.direction = guess_direction(pair), .squared_distance = f8_set(INFINITY)};
+    simplex8 simplex = {.direction = guess ? *guess : guess_direction(pair),
+                        .squared_distance = f8_set(INFINITY)};
     for (int step = 0; lanes && step < MAX_STEPS; step++) {
         f8 length = f8_sqrt(v8_dot(simplex.direction, simplex.direction));
         v8 normal = v8_times(simplex.direction, f8_div(f8_set(1), length));

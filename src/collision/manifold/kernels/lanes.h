@@ -143,7 +143,8 @@ typedef struct convex8 {
 
     // Half of a segment; a triangle's corners; a box's axes, of length 1; or where a hull's axes go.
     v8 vectors[3];
-    v8 half_size; // Of a box.
+    v8 half_size; // Of a box. A cylinder or cone has the axes and the half size of the box around it.
+    float top;    // Its radius at the top, as a share of that at its base.
     v8 face;      // Of a triangle: its normal, or zero for a sliver.
     f8 radius;
     f8 size;   // About half its greatest width.
@@ -208,7 +209,8 @@ void VCNI_KERNEL(find_round_gaps)(const pair8 *pair, gap8 *gap);
 void VCNI_KERNEL(separate_boxes)(const pair8 *pair, gap8 *gap);
 
 // For any cores. Unless it `wants_distance`, a lane stops as soon as it is surely within the reach.
-void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, gap8 *gap);
+// `guess` is a normal to start from, or NULL.
+void VCNI_KERNEL(gjk)(const pair8 *pair, unsigned lanes, bool wants_distance, const v8 *guess, gap8 *gap);
 
 // Finds the depths of the `overlaps`, or makes failures of them.
 void VCNI_KERNEL(find_depths)(const pair8 *pair, gap8 *gap);
@@ -219,6 +221,17 @@ void VCNI_KERNEL(check_accuracy)(const pair8 *pair, unsigned lanes, gap8 *gap);
 // Replaces one lane with the result in `double` for its shapes.
 void VCNI_KERNEL(find_gap_exactly)(const pair8 *pair, unsigned lane, const vcni_convex *first,
                                    const vcni_convex *second, gap8 *gap);
+
+// cylinders.c
+
+// For a pair with a cylinder or cone. A quick search gives only a lower bound, which the faces may attain.
+void VCNI_KERNEL(find_curved_gaps)(const pair8 *pair, unsigned lanes, bool is_quick, gap8 *gap);
+
+v8 VCNI_KERNEL(support_of_curved)(const convex8 *convex, v8 direction);
+
+// A polygon within the cap that faces `normal`, or the line of the side that does. Returns the corner count.
+size_t VCNI_KERNEL(face_of_curved)(const convex8 *convex, v8 normal, f8 size, unsigned lanes, v8 *corners,
+                                   i8 *names, m8 *is_line);
 
 // balls.c: the first attempt for two balls. Returns the lanes that need the next.
 unsigned VCNI_KERNEL(collide_balls)(const vcni_collider *collider, const vcni_lane_pairs *pairs);

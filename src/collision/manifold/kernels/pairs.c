@@ -109,10 +109,14 @@ static bool find_gaps(const pair8 *pair, unsigned lanes, vcni_attempt attempt, b
         VCNI_KERNEL(separate_boxes)(pair, gap);
         return true;
     }
-    if (pair->first.core <= VCNI_CORE_SEGMENT && pair->second.core != VCNI_CORE_HULL)
+    if (pair->second.core == VCNI_CORE_CURVED && wants_points && attempt != VCNI_ATTEMPT_EXACT) {
+        VCNI_KERNEL(find_curved_gaps)(pair, lanes, attempt == VCNI_ATTEMPT_QUICK, gap);
+        return attempt == VCNI_ATTEMPT_QUICK;
+    }
+    if (pair->first.core <= VCNI_CORE_SEGMENT && pair->second.core < VCNI_CORE_HULL)
         VCNI_KERNEL(find_round_gaps)(pair, gap);
     else
-        VCNI_KERNEL(gjk)(pair, attempt == VCNI_ATTEMPT_EXACT ? 0 : lanes, wants_points, gap);
+        VCNI_KERNEL(gjk)(pair, attempt == VCNI_ATTEMPT_EXACT ? 0 : lanes, wants_points, NULL, gap);
     gap->overlaps &= lanes;
     if (wants_points)
         VCNI_KERNEL(find_depths)(pair, gap);

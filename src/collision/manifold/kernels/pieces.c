@@ -138,8 +138,10 @@ static unsigned find_triangle_gaps(const pair8 *pair, unsigned lanes, bool is_ex
     unsigned fit = is_exact ? 0 : lanes & ~pair->first.misfits;
     if (pair->first.core <= VCNI_CORE_SEGMENT)
         VCNI_KERNEL(find_round_gaps)(pair, gap);
+    else if (pair->first.core == VCNI_CORE_CURVED)
+        VCNI_KERNEL(find_curved_gaps)(pair, fit, false, gap);
     else
-        VCNI_KERNEL(gjk)(pair, fit, true, gap);
+        VCNI_KERNEL(gjk)(pair, fit, true, NULL, gap);
     gap->overlaps &= fit;
     VCNI_KERNEL(find_depths)(pair, gap);
     gap->failures = (gap->failures | ~fit) & lanes;

@@ -6,7 +6,7 @@
 // What the few roundings of a coordinate add up to, as a share of it.
 static const float ROUNDING = 0x1p-22F;
 
-// A box whose axes are farther from square than this is left to `double`.
+// A box whose axes are farther from square than this, or a disc that is less round, is left to `double`.
 static const float MAX_SKEW = 0x1p-18F;
 
 // The power of two that is at most `value`, within what can be inverted, and its inverse.
@@ -71,10 +71,10 @@ static void load_hull(convex8 *hull, const v8 columns[3], const f8 lengths[3],
 }
 
 void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 *convex) {
-    static const vcni_core CORES[] = {[VCN_SHAPE_BALL] = VCNI_CORE_POINT,
-                                      [VCN_SHAPE_CAPSULE] = VCNI_CORE_SEGMENT,
-                                      [VCN_SHAPE_BOX] = VCNI_CORE_BOX,
-                                      [VCN_SHAPE_HULL] = VCNI_CORE_HULL};
+    static const vcni_core CORES[] = {
+        [VCN_SHAPE_BALL] = VCNI_CORE_POINT,      [VCN_SHAPE_CAPSULE] = VCNI_CORE_SEGMENT,
+        [VCN_SHAPE_BOX] = VCNI_CORE_BOX,         [VCN_SHAPE_HULL] = VCNI_CORE_HULL,
+        [VCN_SHAPE_CYLINDER] = VCNI_CORE_CURVED, [VCN_SHAPE_CONE] = VCNI_CORE_CURVED};
     f8 numbers[16];
     for (int lane = 0; lane < 8; lane++) {
         numbers[lane] = f8_load((const float *)shapes[lane]);
@@ -105,6 +105,11 @@ void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 
         load_box(convex, columns, lengths, half);
     } else if (convex->core == VCNI_CORE_HULL) {
         load_hull(convex, columns, lengths, shapes);
+    } else if (convex->core == VCNI_CORE_CURVED) {
+        load_box(convex, columns, lengths, half);
+        convex->top = shapes[0]->kind == VCN_SHAPE_CYLINDER;
+        half = convex->half_size;
+        convex->misfits |= m8_bits(f8_less(f8_scale(half.x, MAX_SKEW), f8_abs(f8_sub(half.x, half.z))));
     }
     convex->size = f8_add(convex->size, convex->radius);
     convex->extent = v8_add(convex->extent, (v8){convex->radius, convex->radius, convex->radius});
@@ -113,7 +118,7 @@ void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 
 VCNI_ALWAYS_INLINE void move_to_frame(convex8 *convex, v8 origin, f8 scale) {
     convex->origin = v8_times(v8_sub(convex->origin, origin), scale);
     convex->radius = f8_mul(convex->radius, scale);
-    if (convex->core == VCNI_CORE_BOX)
+    if (convex->core == VCNI_CORE_BOX || convex->core == VCNI_CORE_CURVED)
         convex->half_size = v8_times(convex->half_size, scale);
     else if (convex->core != VCNI_CORE_POINT)
         for (int i = 0; i < (convex->core == VCNI_CORE_SEGMENT ? 1 : 3); i++)
@@ -166,6 +171,8 @@ v8 VCNI_KERNEL(support)(const convex8 *convex, v8 direction, unsigned lanes) {
         return v8_along(convex->origin, vectors[0], f8_side(v8_dot(vectors[0], direction)));
     if (convex->core == VCNI_CORE_HULL)
         return v8_add(convex->origin, support_of_hull(convex, direction, lanes));
+    if (convex->core == VCNI_CORE_CURVED)
+        return VCNI_KERNEL(support_of_curved)(convex, direction);
     v8 along = v8_project(vectors, direction);
     if (convex->core == VCNI_CORE_TRIANGLE)
         return v8_select(f8_less(f8_max(along.x, along.y), along.z), vectors[2],

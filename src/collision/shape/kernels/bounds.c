@@ -306,6 +306,13 @@ VCNI_ALWAYS_INLINE axis_reach reach_of_primitives(const shape_lanes *shapes, con
     f8 magnitude = size_of(terms[0], terms[1], terms[2]);
     f8 reach = f8_select(are_of_kind(shapes, VCN_SHAPE_CAPSULE), f8_abs(sum_of(terms[0], terms[1], terms[2])),
                          f8_select(fill_boxes(shapes), magnitude, f8_set(0)));
+    m8 is_curved = are_among(shapes, VCN_SHAPE_CYLINDER, VCN_SHAPE_CONE);
+    if (m8_bits(is_curved)) {
+        // The last term makes up for squares that underflow.
+        f8 disc =
+            f8_sqrt(sum_of(f8_mul(terms[0], terms[0]), f8_mul(terms[2], terms[2]), f8_set(MIN_MAGNITUDE)));
+        reach = f8_select(is_curved, f8_min(f8_add(f8_abs(terms[1]), disc), magnitude), reach);
+    }
     return (axis_reach){reach, reach, magnitude};
 }
 
