@@ -1,0 +1,332 @@
+// The public calls on characters: the checks, what a character remembers, and the steps of a move.
+#include "base/error.h"
+#include "base/float_guard.h"
+#include "batch/batch.h"
+#include "collision/character/mover.h"
+#include "collision/character/planes.h"
+#include "collision/scene/queries.h"
+
+// The least skin, as a share of the coordinates: sixteen roundings to `float` or more.
+static const double LEAST_SKIN = 0x1p-19;
+
+// In skins: how far off a gap may be and still be a touch.
+static const double TOLERANCE = 1.0 / 128;
+
+// A slope that is meant to be at the limit may be steeper by this much, in the cosine, from rounding.
+static const double SLOPE_SLACK = 1e-5;
+
+// What `opaque` holds.
+typedef struct memory {
+    float position[3];  // After the last move. The rest is void if the caller has changed that.
+    float remainder[3]; // What rounding took from it, so that the tiniest strides add up.
+    float foothold;     // Above the position.
+    uint32_t is_walking, is_riding, ground_id;
+    vcn_transform ground_transform;
+} memory;
+
+_Static_assert(sizeof(memory) <= sizeof((vcn_character *)0)->opaque, "A character has room for its memory.");
+
+static memory recall(const vcn_character *character) {
+    memory kept;
+    memcpy(&kept, character->opaque, sizeof kept);
+    bool is_teleported = vcni_size(vcni_sub(vcni_vec_of(kept.position), vcni_vec_of(character->position))) != 0;
+    return is_teleported ? (memory){0} : kept;
+}
+
+// By Taylor's series, since the C library's differs between machines.
+static double cosine_of(double degrees) {
+    double square = degrees * degrees * (VCNI_PI * VCNI_PI / (180 * 180));
+    double sum = 1;
+    for (int power = 14; power > 0; power -= 2)
+        sum = 1 - sum * square * (1.0 / (power * (power - 1)));
+    return sum;
+}
+
+static bool is_length(float value) {
+    return value >= 0 && value <= VCN_MAX_COORDINATE;
+}
+
+static const char *settings_fault(const vcn_character *character, const float motion[3]) {
+    if (!vcni_is_within(character->position, VCN_MAX_COORDINATE))
+        return "has a position that is NaN or beyond VCN_MAX_COORDINATE, 1e18";
+    if (!vcni_is_within(character->up, FLT_MAX) || vcni_size(vcni_vec_of(character->up)) == 0)
+        return "has an `up` that is zero, NaN or infinite; start from vcn_character_make";
+    if (!(character->max_slope >= 0 && character->max_slope <= 89))
+        return "has a max_slope that is not from 0 to 89 degrees";
+    if (!is_length(character->step_height))
+        return "has a step_height that is negative, NaN or beyond VCN_MAX_COORDINATE, 1e18";
+    if (!is_length(character->snap_distance))
+        return "has a snap_distance that is negative, NaN or beyond VCN_MAX_COORDINATE, 1e18";
+    if (!is_length(character->skin) || character->skin == 0)
+        return "has a skin that is not above 0, or is beyond VCN_MAX_COORDINATE, 1e18";
+    if (!vcni_is_within(motion, VCN_MAX_COORDINATE))
+        return "has a motion that is NaN or beyond VCN_MAX_COORDINATE, 1e18";
+    return NULL;
+}
+
+static double longest_stride(const vcni_convex *shape, vcni_vec up, double skin) {
+    return VCN_CHARACTER_MAX_STRIDE * (vcni_convex_width(shape, up) + 2 * skin);
+}
+
+static vcn_status check(const vcn_character *character, const float motion[3], const vcn_filter *filter,
+                        size_t index, vcn_error *error) {
+    const char *fault;
+    vcn_status status = vcni_convex_check(&character->shape, &fault);
+    if (status != VCN_OK)
+        return vcni_fail(error, status, index, "The shape of character %zu %s.", index, fault);
+    const uint64_t *reserved = character->reserved;
+    fault = reserved[0] | reserved[1] | reserved[2] | reserved[3] ? "has reserved words that are not zero"
+                                                                  : vcni_filter_fault(filter);
+    if (fault)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, index, "Character %zu %s.", index, fault);
+    fault = settings_fault(character, motion);
+    if (fault)
+        return vcni_fail(error, VCN_ERROR_GEOMETRY, index, "Character %zu %s.", index, fault);
+    vcni_convex shape = vcni_convex_of_shape(&character->shape);
+    if (vcni_length(vcni_vec_of(motion)) >
+        longest_stride(&shape, vcni_unit(vcni_vec_of(character->up)), character->skin))
+        return vcni_fail(error, VCN_ERROR_LIMIT, index,
+                         "Character %zu has a motion of over %d times its height; to teleport it, set its "
+                         "position.",
+                         index, VCN_CHARACTER_MAX_STRIDE);
+    return VCN_OK;
+}
+
+// How far the shape can go before it has left what it stood on. A needle counts as a little wider.
+static double size_along(const vcni_mover *mover, vcni_vec motion) {
+    const vcni_convex *shape = &mover->around.shape;
+    double height = vcni_convex_width(shape, mover->up);
+    vcni_vec forward = vcni_unit(vcni_level(mover, motion));
+    if (vcni_size(forward) == 0)
+        forward = vcni_square_to(mover->up);
+    double width = vcni_greater(vcni_convex_width(shape, forward), height / 16);
+    return vcni_lesser(width, height) / 2 + mover->around.skin;
+}
+
+static void begin(vcni_mover *mover, const vcn_character *character, vcni_vec position, vcni_vec motion) {
+    vcni_surroundings *around = &mover->around;
+    around->shape = vcni_convex_of_shape(&character->shape);
+    around->shape.origin = vcni_add(around->shape.origin, position);
+    vcni_vec sizes = vcni_convex_magnitudes(&around->shape);
+    around->magnitude = vcni_greater(vcni_greater(sizes.x, sizes.y), sizes.z);
+    around->skin = vcni_greater(character->skin, LEAST_SKIN * around->magnitude);
+    around->tolerance = TOLERANCE * around->skin;
+    around->heading = motion;
+    around->ignored_id = VCN_NO_ID;
+    around->center = (vcni_vec){0, 0, 0};
+    around->reach = -1;
+    around->count = 0;
+
+    mover->shape = &character->shape;
+    mover->up = vcni_unit(vcni_vec_of(character->up));
+    mover->least_rise = cosine_of(character->max_slope) - SLOPE_SLACK;
+    mover->max_gradient = sqrt(1 - mover->least_rise * mover->least_rise) / mover->least_rise;
+    mover->step_height = character->step_height;
+    mover->snap_distance = character->snap_distance;
+    vcni_vec lowest = vcni_convex_support(&around->shape, vcni_times(mover->up, -1));
+    mover->feet =
+        vcni_height(mover, vcni_add(around->shape.origin, lowest)) - around->shape.radius - around->skin;
+    around->size = size_along(mover, motion);
+    mover->spent = 0;
+    mover->pushed = mover->stance.place = (vcni_vec){0, 0, 0};
+    mover->stance.is_walking = false;
+    mover->stance.foothold = mover->feet;
+    memset(&mover->report, 0, sizeof mover->report);
+    mover->report.turn[3] = 1;
+}
+
+// NULL if queries see no such shape.
+static const vcn_transform *transform_of(const vcn_scene *scene, uint32_t id) {
+    const vcni_packed_shape *packed = vcni_world_visible_payload(scene->world, id);
+    return packed ? &packed->transform : NULL;
+}
+
+// The half-way direction between two level ones gives the quaternion without an angle.
+static void report_turn(vcni_mover *mover, vcni_vec from, vcni_vec to) {
+    vcni_vec half = vcni_add(from, vcni_unit(vcni_level(mover, to)));
+    half = vcni_size(half) > 0 ? vcni_unit(half) : vcni_cross(mover->up, from);
+    vcni_vec_store(mover->report.turn, vcni_times(mover->up, vcni_height(mover, vcni_cross(from, half))));
+    mover->report.turn[3] = (float)vcni_dot(from, half);
+}
+
+// Takes the point under the character to where the ground has taken it, as far as other shapes allow.
+static void ride(vcni_mover *mover, const vcn_scene *scene, const memory *kept) {
+    const vcn_transform *before = &kept->ground_transform;
+    const vcn_transform *now = transform_of(scene, kept->ground_id);
+    if (!now || memcmp((const char *)now, (const char *)before, sizeof *now) == 0)
+        return;
+    vcni_surroundings *around = &mover->around;
+    vcni_vec sole = vcni_add(vcni_level(mover, around->shape.origin), vcni_times(mover->up, mover->feet));
+    vcni_inverse inverse = vcni_transform_invert(before);
+    vcni_vec local = vcni_inverse_apply(&inverse, vcni_sub(sole, vcni_transform_column(before, 3)));
+    vcni_vec carry = vcni_sub(vcni_transform_point(now, local), sole);
+    if (!(vcni_length(carry) <= longest_stride(&around->shape, mover->up, around->skin)))
+        return;
+    vcni_vec forward = vcni_square_to(mover->up);
+    report_turn(mover, forward, vcni_transform_direction(now, vcni_inverse_apply(&inverse, forward)));
+    around->ignored_id = kept->ground_id;
+    vcni_go_to(mover, mover->stance.place);
+    vcni_slide(mover, carry, false);
+    around->ignored_id = VCN_NO_ID;
+    mover->spent = 0;
+    for (size_t i = 0; i < mover->report.hit_count; i++)
+        mover->report.hits[i].t = 0;
+}
+
+static bool is_wedged(const vcni_mover *mover) {
+    const vcni_touches *touches = &mover->stance.touches;
+    vcni_limits limits;
+    limits.count = 0;
+    for (size_t i = 0; i < touches->count; i++)
+        vcni_add_limit(&limits, touches->items[i].normal, 0);
+    vcni_vec fall;
+    vcni_nearest_allowed(&limits, vcni_times(mover->up, -1), &fall);
+    return vcni_length(fall) < VCNI_UPRIGHT;
+}
+
+static void report_footing(vcni_mover *mover, bool is_rising) {
+    const vcni_stance *stance = &mover->stance;
+    const vcni_touch *ground = NULL;
+    double most = VCNI_UPRIGHT;
+    for (size_t i = 0; i < stance->touches.count && !is_rising; i++) {
+        double upward = vcni_height(mover, stance->touches.items[i].normal);
+        if (upward > most && (!stance->is_walking || (stance->grounds >> i & 1))) {
+            ground = &stance->touches.items[i];
+            most = upward;
+        }
+    }
+    vcn_character_report *report = &mover->report;
+    report->ground.id = report->ground.triangle = VCN_NO_ID;
+    if (ground) {
+        report->ground = vcni_contact_of(ground, 1);
+        report->footing = stance->is_walking || is_wedged(mover) ? VCN_FOOTING_GROUND : VCN_FOOTING_STEEP;
+    }
+    report->is_stuck = stance->touches.count && stance->touches.items[0].gap < 0;
+}
+
+static void set_position(vcn_character *character, memory *kept, vcni_vec position) {
+    vcni_vec_store(character->position, position);
+    memcpy(kept->position, character->position, sizeof kept->position);
+    vcni_vec_store(kept->remainder, vcni_sub(position, vcni_vec_of(character->position)));
+    memcpy(character->opaque, kept, sizeof *kept);
+}
+
+static void move(vcn_character *character, vcni_scene_query query, vcni_vec motion) {
+    memory kept = recall(character);
+    vcni_vec position = vcni_add(vcni_vec_of(character->position), vcni_vec_of(kept.remainder));
+    vcni_targets targets = vcni_scene_targets(query);
+    vcni_mover mover;
+    vcni_stance *stance = &mover.stance;
+    mover.around.targets = &targets;
+    begin(&mover, character, position, motion);
+    if (kept.is_riding)
+        ride(&mover, query.scene, &kept);
+    vcni_vec carried = stance->place;
+
+    // A level motion is level only to within rounding, if `up` is along no axis.
+    bool is_rising = vcni_height(&mover, motion) > VCNI_CONTACT_SHARE * vcni_size(motion);
+    stance->is_walking = kept.is_walking && !is_rising;
+    stance->foothold = vcni_height(&mover, vcni_add(position, carried)) + kept.foothold;
+    vcni_gather_pieces(&mover.around, carried, vcni_lesser(vcni_length(motion), mover.around.size));
+    vcni_go_to(&mover, carried);
+    vcni_slide(&mover, motion, !is_rising);
+
+    report_footing(&mover, is_rising);
+    vcni_vec_store(mover.report.carried, carried);
+    vcni_vec_store(mover.report.pushed, mover.pushed);
+    vcni_vec_store(mover.report.walked, vcni_sub(vcni_sub(stance->place, carried), mover.pushed));
+    memcpy(&character->report, &mover.report, sizeof mover.report);
+    position = vcni_add(position, stance->place);
+    kept = (memory){.is_walking = stance->is_walking, .is_riding = mover.report.footing == VCN_FOOTING_GROUND};
+    if (kept.is_riding) {
+        kept.foothold = (float)(stance->foothold - vcni_height(&mover, position));
+        kept.ground_id = mover.report.ground.id;
+        kept.ground_transform = *transform_of(query.scene, kept.ground_id);
+    }
+    set_position(character, &kept, position);
+}
+
+vcn_character vcn_character_make(const vcn_shape *shape, const float position[3]) {
+    VCNI_GUARD_FLOATS(vcn_character, vcn_character_make(shape, position));
+    vcn_character character;
+    memset(&character, 0, sizeof character);
+    character.up[1] = character.report.turn[3] = 1;
+    character.max_slope = 45;
+    character.report.ground.id = character.report.ground.triangle = VCN_NO_ID;
+    if (position)
+        memcpy(character.position, position, sizeof character.position);
+    if (shape)
+        character.shape = *shape;
+    const char *fault;
+    if (vcni_convex_check(shape, &fault) == VCN_OK) {
+        vcni_convex convex = vcni_convex_of_shape(shape);
+        double height = vcni_convex_width(&convex, (vcni_vec){0, 1, 0});
+        character.step_height = character.snap_distance = (float)(height / 6);
+        character.skin = (float)(height / 180);
+    }
+    return character;
+}
+
+vcn_status vcn_character_move(vcn_character *character, const vcn_scene *scene, const float motion[3],
+                              const vcn_filter *filter, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_character_move(character, scene, motion, filter, error));
+    if (!character || !scene || !motion)
+        return vcni_fail_null(error, !character ? "character" : !scene ? "scene" : "motion");
+    vcn_status status = check(character, motion, filter, 0, error);
+    if (status == VCN_OK)
+        move(character, (vcni_scene_query){scene, filter ? filter : &vcni_no_filter, 0}, vcni_vec_of(motion));
+    return status;
+}
+
+typedef struct crowd {
+    vcn_character *characters;
+    const vcn_scene *scene;
+    vcni_inputs motions;
+} crowd;
+
+static size_t move_one(const void *context, size_t index, void *results, size_t capacity) {
+    const crowd *all = context;
+    (void)results;
+    move(&all->characters[index], (vcni_scene_query){all->scene, vcni_filter_at(&all->motions, index), index},
+         vcni_vec_of(vcni_input_at(&all->motions, index)));
+    return capacity;
+}
+
+vcn_status vcn_character_move_batch(vcn_character *characters, size_t count, const vcn_scene *scene,
+                                    const float *motions, const vcn_filter *filters, size_t filter_count,
+                                    vcn_batch *batch, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_character_move_batch(characters, count, scene, motions, filters,
+                                                           filter_count, batch, error));
+    if (!scene || (count && (!characters || !motions)))
+        return vcni_fail_null(error, !scene ? "scene" : !characters ? "characters" : "motions");
+    crowd all = {characters, scene, {motions, 3 * sizeof(float), count, filters, filter_count}};
+    vcn_status status = vcni_inputs_check(&all.motions, NULL, batch, error);
+    for (size_t i = 0; status == VCN_OK && i < count; i++)
+        status = check(&characters[i], motions + 3 * i, NULL, i, error);
+    if (status != VCN_OK)
+        return status;
+    vcni_batch_request request = {
+        .count = count, .kind = VCNI_RESULT_CONTACT, .context = &all, .answer = move_one};
+    return vcni_batch_run_unlisted(batch, &request, error);
+}
+
+vcn_shape vcn_character_shape(const vcn_character *character) {
+    VCNI_GUARD_FLOATS(vcn_shape, vcn_character_shape(character));
+    if (!character)
+        return (vcn_shape){0};
+    vcn_shape shape = character->shape;
+    for (int axis = 0; axis < 3; axis++)
+        shape.transform.rows[axis][3] += character->position[axis];
+    return shape;
+}
+
+void vcn_character_shift_origin(vcn_character *character, const float origin[3]) {
+    VCNI_GUARD_FLOATS_VOID(vcn_character_shift_origin(character, origin));
+    if (!character || !origin)
+        return;
+    memory kept = recall(character);
+    for (int axis = 0; axis < 3; axis++)
+        kept.ground_transform.rows[axis][3] -= origin[axis];
+    vcni_vec position = vcni_sub(vcni_vec_of(character->position), vcni_vec_of(origin));
+    set_position(character, &kept, vcni_add(position, vcni_vec_of(kept.remainder)));
+}
