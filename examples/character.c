@@ -1,8 +1,8 @@
-// A capsule that wanders over floors, up stairs and along walls, by sweeping and sliding.
+// A capsule that wanders over floors, up stairs and along walls, jumps now and then, and rides a lift.
 //
-//     character [STEPS]
+//     character [FRAMES]
 //
-// Each step lifts the capsule by the height of a stair, slides it forwards, and sets it down again. Up is y.
+// The library moves it through the scene. The game's part is gravity, and where it wants to go. Up is y.
 #include <vicinal/vicinal.h>
 
 #include <math.h>
@@ -11,11 +11,11 @@
 
 #define RADIUS 0.3F
 #define HALF_HEIGHT 0.9F
-#define SKIN 0.01F
-#define STAIR_HEIGHT 0.3F // The highest ledge that it steps onto.
-#define FALL_PER_STEP 0.4F
+#define GRAVITY 9.81F
+#define JUMP_SPEED 4.0F
+#define FRAME_TIME (1.0F / 60)
 
-enum { ROOM_SIZE = 12, MAX_SLIDES = 4 };
+enum { ROOM_SIZE = 12 };
 
 typedef struct block {
     float center[3], half_size[3];
@@ -42,14 +42,14 @@ static const block BLOCKS[] = {
 };
 enum { BLOCK_COUNT = sizeof BLOCKS / sizeof BLOCKS[0] };
 
+static const uint32_t LIFT_ID = BLOCK_COUNT + ROOM_SIZE * ROOM_SIZE;
+static const float LIFT_HALF_SIZE[3] = {1, 0.1F, 1};
+
 typedef struct level {
     vcn_mesh *floor;
     vcn_scene *scene;
+    long frame;
 } level;
-
-typedef struct point {
-    float x, y, z;
-} point;
 
 static void check(vcn_status status) {
     if (status != VCN_OK) {
@@ -58,12 +58,19 @@ static void check(vcn_status status) {
     }
 }
 
-// One square of two triangles, placed many times, and the blocks.
+// A platform that turns, and goes up from the floor and down again.
+static vcn_transform lift_at(long frame) {
+    float angle = 0.005F * (float)(frame % 1257);
+    return vcn_transform_make((float[]){6, 0.5F - 0.5F * cosf(2 * angle), 6},
+                              (float[]){0, sinf(angle), 0, cosf(angle)}, NULL);
+}
+
+// One square of two triangles, placed many times, the blocks and the lift.
 static level create_level(void) {
     static const float corners[] = {0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 0, 0};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
     vcn_mesh_data square = {.positions = corners, .vertex_count = 4, .indices = indices, .triangle_count = 2};
-    level made;
+    level made = {0};
     check(vcn_mesh_create(&square, NULL, &made.floor, NULL));
 
     vcn_shape shapes[BLOCK_COUNT + ROOM_SIZE * ROOM_SIZE];
@@ -79,6 +86,8 @@ static level create_level(void) {
         }
     check(vcn_scene_create(NULL, &made.scene, NULL));
     check(vcn_scene_add(made.scene, NULL, shapes, count, &(vcn_body_options){.is_static = true}, NULL));
+    vcn_shape lift = vcn_shape_box(LIFT_HALF_SIZE, (vcn_transform[]){lift_at(0)});
+    check(vcn_scene_add(made.scene, &LIFT_ID, &lift, 1, NULL, NULL));
     check(vcn_scene_flush(made.scene, NULL));
     return made;
 }
@@ -88,68 +97,53 @@ static void destroy_level(const level *made) {
     vcn_mesh_destroy(made->floor);
 }
 
-static point plus(point a, float times, point b) {
-    return (point){a.x + times * b.x, a.y + times * b.y, a.z + times * b.z};
+static void advance_level(level *room) {
+    vcn_transform lift = lift_at(++room->frame);
+    check(vcn_scene_move(room->scene, &LIFT_ID, &lift, 1, NULL));
+    check(vcn_scene_flush(room->scene, NULL));
 }
 
-// Moves the capsule's centre as far as it can go. Returns whether something stopped it.
-static bool move(const vcn_scene *scene, point *center, point motion, vcn_contact *contact) {
-    vcn_sweep sweep = {.shape = vcn_shape_capsule((float[]){center->x, center->y, center->z},
-                                                  (float[]){0, HALF_HEIGHT - RADIUS, 0}, RADIUS),
-                       .motion = {motion.x, motion.y, motion.z},
-                       .skin = SKIN};
-    bool is_stopped;
-    check(vcn_scene_sweep(scene, &sweep, NULL, contact, &is_stopped));
-    *center = plus(*center, is_stopped ? contact->t : 1, motion);
-    if (is_stopped && contact->depth > 0) { // It was put inside something, or something moved into it.
-        const float *out = contact->normal;
-        *center = plus(*center, contact->depth + SKIN, (point){out[0], out[1], out[2]});
-    }
-    return is_stopped;
+typedef struct player {
+    vcn_character body;
+    float rise_speed;
+} player;
+
+// The capsule stands on the character's position.
+static player make_player(float x, float y, float z) {
+    vcn_shape capsule =
+        vcn_shape_capsule((float[]){0, HALF_HEIGHT, 0}, (float[]){0, HALF_HEIGHT - RADIUS, 0}, RADIUS);
+    return (player){.body = vcn_character_make(&capsule, (float[]){x, y, z})};
 }
 
-// Goes on along whatever it meets, as if that were upright.
-static void slide(const vcn_scene *scene, point *center, point motion) {
-    vcn_contact contact;
-    for (int i = 0; i < MAX_SLIDES && move(scene, center, motion, &contact); i++) {
-        point wall = {contact.normal[0], 0, contact.normal[2]};
-        float square = wall.x * wall.x + wall.z * wall.z;
-        if (square == 0)
-            return;
-        motion = plus(motion, -contact.t, motion);
-        motion = plus(motion, -(motion.x * wall.x + motion.z * wall.z) / square, wall);
-    }
-}
-
-// `stride` is level. Returns where the centre ends.
-static point walk(const vcn_scene *scene, point start, point stride) {
-    point center = start;
-    vcn_contact ground;
-    move(scene, &center, (point){0, STAIR_HEIGHT, 0}, &ground);
-    slide(scene, &center, stride);
-    bool has_landed = move(scene, &center, (point){0, start.y - center.y - FALL_PER_STEP, 0}, &ground);
-    if (has_landed && ground.point[1] <= start.y - HALF_HEIGHT + STAIR_HEIGHT)
-        return center;
-    // There is no ground, or its round foot would rest on too high a ledge: go without the lift.
-    center = start;
-    slide(scene, &center, stride);
-    move(scene, &center, (point){0, -FALL_PER_STEP, 0}, &ground);
-    return center;
+// One frame, at the speeds that the player asks for along x and z.
+static void play(player *hero, const level *room, float speed_x, float speed_z, bool wants_to_jump) {
+    const vcn_character_report *last = &hero->body.report;
+    if (last->footing == VCN_FOOTING_GROUND)
+        hero->rise_speed = wants_to_jump ? JUMP_SPEED : 0;
+    else if (last->hit_ceiling && hero->rise_speed > 0)
+        hero->rise_speed = 0;
+    hero->rise_speed -= GRAVITY * FRAME_TIME;
+    float motion[3] = {speed_x * FRAME_TIME, hero->rise_speed * FRAME_TIME, speed_z * FRAME_TIME};
+    check(vcn_character_move(&hero->body, room->scene, motion, NULL, NULL));
 }
 
 int main(int argc, char **argv) {
-    long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 200;
-    if (argc > 2 || steps < 1) {
-        fputs("usage: character [STEPS], with at least one step\n", stderr);
+    static const char *const FOOTINGS[] = {"in the air", "on the ground", "on a steep slope"};
+    long frames = argc > 1 ? strtol(argv[1], NULL, 10) : 600;
+    if (argc > 2 || frames < 1) {
+        fputs("usage: character [FRAMES], with at least one frame\n", stderr);
         return EXIT_FAILURE;
     }
     level room = create_level();
-    point center = {3, 2, 10};
-    for (long step = 0; step < steps; step++) {
-        float heading = 0.01F * (float)step;
-        center = walk(room.scene, center, (point){0.1F * cosf(heading), 0, -0.1F * sinf(heading)});
-        if (step % 10 == 0)
-            printf("step %ld: feet at %.2f %.2f %.2f\n", step, center.x, center.y - HALF_HEIGHT, center.z);
+    player hero = make_player(3, 1, 10);
+    for (long frame = 0; frame < frames; frame++) {
+        float heading = 0.006F * (float)frame;
+        advance_level(&room);
+        play(&hero, &room, 3 * cosf(heading), -3 * sinf(heading), frame % 200 == 190);
+        const float *feet = hero.body.position;
+        if (frame % 30 == 0)
+            printf("frame %ld: feet at %.2f %.2f %.2f, %s\n", frame, feet[0], feet[1], feet[2],
+                   FOOTINGS[hero.body.report.footing]);
     }
     destroy_level(&room);
     return EXIT_SUCCESS;

@@ -50,3 +50,7 @@ void vcni_world_set_payload_size(vcn_world *world, size_t size) {
 const void *vcni_world_visible_payload(const vcn_world *world, uint32_t id) {
     return world->bodies.payloads + vcni_slot_of(&world->bodies, id) * world->bodies.payload_size;
 }
+
+bool vcni_world_shows(const vcn_world *world, uint32_t id) {
+    return vcni_find_slot_with(&world->bodies, id, VCNI_VISIBLE) != VCNI_NONE;
+}

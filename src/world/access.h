@@ -56,6 +56,9 @@ void vcni_world_set_payload_size(vcn_world *world, size_t size);
 const void *vcni_world_latest_payload(const vcn_world *world, uint32_t id);
 const void *vcni_world_visible_payload(const vcn_world *world, uint32_t id);
 
+// Whether queries see a body with this id.
+bool vcni_world_shows(const vcn_world *world, uint32_t id);
+
 // Queues a move of a live body to where it is, so that the next update tests its pairs again.
 void vcni_world_touch(vcn_world *world, uint32_t id);
 

@@ -8,6 +8,16 @@ int character_main(int argc, char **argv);
 #undef main
 
 static const float LANDING_HEIGHT = 1.25F;
+static const float SKIN = 0.01F;
+
+typedef struct point {
+    float x, y, z;
+} point;
+
+static point center_of(const player *hero) {
+    const float *feet = hero->body.position;
+    return (point){feet[0], feet[1] + HALF_HEIGHT, feet[2]};
+}
 
 static double distance_to_block(const vcn_transform *place, const float half_size[3], point center,
                                 double up) {
@@ -64,7 +74,7 @@ static void wander(uint64_t seed) {
     size_t squares = 0;
     size_t climbs = 0;
     bool was_on_floor = true;
-    point center = {3, 2, 10};
+    player hero = make_player(3, 1, 10);
     double heading = 0;
     double speed = 0.1;
     size_t steps = scaled_down(100000);
@@ -73,8 +83,9 @@ static void wander(uint64_t seed) {
             heading = random_between(&random, -3.2, 3.2);
             speed = draw_speed(&random);
         }
-        center = walk(room.scene, center,
-                      (point){(float)(speed * cos(heading)), 0, (float)(speed * sin(heading))});
+        play(&hero, &room, (float)(60 * speed * cos(heading)), (float)(60 * speed * sin(heading)),
+             random_one_in(&random, 500));
+        point center = center_of(&hero);
         require_free(places, center);
         squares += !was_visited[(int)center.x][(int)center.z];
         was_visited[(int)center.x][(int)center.z] = true;
@@ -94,10 +105,11 @@ TEST(a_random_walk_gets_around_and_never_enters_anything) {
 
 static point walk_straight(point center, point stride, int steps) {
     level room = create_level();
+    player hero = make_player(center.x, center.y - HALF_HEIGHT, center.z);
     for (int step = 0; step < steps; step++)
-        center = walk(room.scene, center, stride);
+        play(&hero, &room, 60 * stride.x, 60 * stride.z, false);
     destroy_level(&room);
-    return center;
+    return center_of(&hero);
 }
 
 static void require_feet_at(point center, double x, double y, double z) {
@@ -120,7 +132,19 @@ TEST(it_does_not_climb_the_side_of_the_landing) {
 }
 
 TEST(it_gets_out_when_put_into_the_floor) {
-    require_feet_at(walk_straight((point){6.5F, 0.5F, 6.25F}, (point){0, 0, 0}, 2), 6.5, 0, 6.25);
+    require_feet_at(walk_straight((point){3.5F, 0.5F, 6.25F}, (point){0, 0, 0}, 2), 3.5, 0, 6.25);
+}
+
+TEST(it_rides_the_lift_up_and_around) {
+    level room = create_level();
+    player hero = make_player(6.5F, 0.1F, 6);
+    for (int frame = 0; frame < 314; frame++) {
+        advance_level(&room);
+        play(&hero, &room, 0, 0, false);
+    }
+    require(fabsf(hero.body.position[0] - 5.5F) < 0.01F && fabsf(hero.body.position[2] - 6) < 0.01F);
+    require(fabsf(hero.body.position[1] - 1.11F) < 1e-3F && hero.body.report.ground.id == LIFT_ID);
+    destroy_level(&room);
 }
 
 int main(void) {
@@ -130,6 +154,7 @@ int main(void) {
         cmocka_unit_test(it_slides_along_a_wall),
         cmocka_unit_test(it_does_not_climb_the_side_of_the_landing),
         cmocka_unit_test(it_gets_out_when_put_into_the_floor),
+        cmocka_unit_test(it_rides_the_lift_up_and_around),
     };
     return RUN_TESTS(tests);
 }

@@ -2,8 +2,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "batch/batch.h"
-#include "collision/character/mover.h"
-#include "collision/character/planes.h"
+#include "collision/character/walker.h"
 #include "collision/scene/queries.h"
 
 // The least skin, as a share of the coordinates: sixteen roundings to `float` or more.
@@ -93,18 +92,18 @@ static vcn_status check(const vcn_character *character, const float motion[3], c
 }
 
 // How far the shape can go before it has left what it stood on. A needle counts as a little wider.
-static double size_along(const vcni_mover *mover, vcni_vec motion) {
-    const vcni_convex *shape = &mover->around.shape;
-    double height = vcni_convex_width(shape, mover->up);
-    vcni_vec forward = vcni_unit(vcni_level(mover, motion));
+static double size_along(const vcni_walker *walker, vcni_vec motion) {
+    const vcni_convex *shape = &walker->around.shape;
+    double height = vcni_convex_width(shape, walker->up);
+    vcni_vec forward = vcni_unit(vcni_level(walker, motion));
     if (vcni_size(forward) == 0)
-        forward = vcni_square_to(mover->up);
+        forward = vcni_square_to(walker->up);
     double width = vcni_greater(vcni_convex_width(shape, forward), height / 16);
-    return vcni_lesser(width, height) / 2 + mover->around.skin;
+    return vcni_lesser(width, height) / 2 + walker->around.skin;
 }
 
-static void begin(vcni_mover *mover, const vcn_character *character, vcni_vec position, vcni_vec motion) {
-    vcni_surroundings *around = &mover->around;
+static void begin(vcni_walker *walker, const vcn_character *character, vcni_vec position, vcni_vec motion) {
+    vcni_surroundings *around = &walker->around;
     around->shape = vcni_convex_of_shape(&character->shape);
     around->shape.origin = vcni_add(around->shape.origin, position);
     vcni_vec sizes = vcni_convex_magnitudes(&around->shape);
@@ -117,89 +116,80 @@ static void begin(vcni_mover *mover, const vcn_character *character, vcni_vec po
     around->reach = -1;
     around->count = 0;
 
-    mover->shape = &character->shape;
-    mover->up = vcni_unit(vcni_vec_of(character->up));
-    mover->least_rise = cosine_of(character->max_slope) - SLOPE_SLACK;
-    mover->max_gradient = sqrt(1 - mover->least_rise * mover->least_rise) / mover->least_rise;
-    mover->step_height = character->step_height;
-    mover->snap_distance = character->snap_distance;
-    vcni_vec lowest = vcni_convex_support(&around->shape, vcni_times(mover->up, -1));
-    mover->feet =
-        vcni_height(mover, vcni_add(around->shape.origin, lowest)) - around->shape.radius - around->skin;
-    around->size = size_along(mover, motion);
-    mover->spent = 0;
-    mover->pushed = mover->stance.place = (vcni_vec){0, 0, 0};
-    mover->stance.is_walking = false;
-    mover->stance.foothold = mover->feet;
-    memset(&mover->report, 0, sizeof mover->report);
-    mover->report.turn[3] = 1;
+    walker->shape = &character->shape;
+    walker->up = vcni_unit(vcni_vec_of(character->up));
+    walker->least_rise = cosine_of(character->max_slope) - SLOPE_SLACK;
+    walker->max_gradient = sqrt(1 - walker->least_rise * walker->least_rise) / walker->least_rise;
+    walker->step_height = character->step_height;
+    walker->snap_distance = character->snap_distance;
+    vcni_vec lowest = vcni_convex_support(&around->shape, vcni_times(walker->up, -1));
+    walker->feet =
+        vcni_height(walker, vcni_add(around->shape.origin, lowest)) - around->shape.radius - around->skin;
+    around->size = size_along(walker, motion);
+    walker->spent = 0;
+    walker->pushed = walker->stance.place = (vcni_vec){0, 0, 0};
+    walker->stance.is_walking = false;
+    walker->stance.foothold = walker->feet;
+    memset(&walker->report, 0, sizeof walker->report);
+    walker->report.turn[3] = 1;
 }
 
 // NULL if queries see no such shape.
 static const vcn_transform *transform_of(const vcn_scene *scene, uint32_t id) {
-    const vcni_packed_shape *packed = vcni_world_visible_payload(scene->world, id);
-    return packed ? &packed->transform : NULL;
+    if (!vcni_world_shows(scene->world, id))
+        return NULL;
+    return &((const vcni_packed_shape *)vcni_world_visible_payload(scene->world, id))->transform;
 }
 
 // The half-way direction between two level ones gives the quaternion without an angle.
-static void report_turn(vcni_mover *mover, vcni_vec from, vcni_vec to) {
-    vcni_vec half = vcni_add(from, vcni_unit(vcni_level(mover, to)));
-    half = vcni_size(half) > 0 ? vcni_unit(half) : vcni_cross(mover->up, from);
-    vcni_vec_store(mover->report.turn, vcni_times(mover->up, vcni_height(mover, vcni_cross(from, half))));
-    mover->report.turn[3] = (float)vcni_dot(from, half);
+static void report_turn(vcni_walker *walker, vcni_vec from, vcni_vec to) {
+    vcni_vec half = vcni_add(from, vcni_unit(vcni_level(walker, to)));
+    half = vcni_size(half) > 0 ? vcni_unit(half) : vcni_cross(walker->up, from);
+    vcni_vec_store(walker->report.turn, vcni_times(walker->up, vcni_height(walker, vcni_cross(from, half))));
+    walker->report.turn[3] = (float)vcni_dot(from, half);
 }
 
 // Takes the point under the character to where the ground has taken it, as far as other shapes allow.
-static void ride(vcni_mover *mover, const vcn_scene *scene, const memory *kept) {
+static void ride(vcni_walker *walker, const vcn_scene *scene, const memory *kept) {
     const vcn_transform *before = &kept->ground_transform;
     const vcn_transform *now = transform_of(scene, kept->ground_id);
     if (!now || memcmp((const char *)now, (const char *)before, sizeof *now) == 0)
         return;
-    vcni_surroundings *around = &mover->around;
-    vcni_vec sole = vcni_add(vcni_level(mover, around->shape.origin), vcni_times(mover->up, mover->feet));
+    vcni_surroundings *around = &walker->around;
+    vcni_vec sole = vcni_add(vcni_level(walker, around->shape.origin), vcni_times(walker->up, walker->feet));
     vcni_inverse inverse = vcni_transform_invert(before);
     vcni_vec local = vcni_inverse_apply(&inverse, vcni_sub(sole, vcni_transform_column(before, 3)));
     vcni_vec carry = vcni_sub(vcni_transform_point(now, local), sole);
-    if (!(vcni_length(carry) <= longest_stride(&around->shape, mover->up, around->skin)))
+    if (!(vcni_length(carry) <= longest_stride(&around->shape, walker->up, around->skin)))
         return;
-    vcni_vec forward = vcni_square_to(mover->up);
-    report_turn(mover, forward, vcni_transform_direction(now, vcni_inverse_apply(&inverse, forward)));
+    vcni_vec forward = vcni_square_to(walker->up);
+    report_turn(walker, forward, vcni_transform_direction(now, vcni_inverse_apply(&inverse, forward)));
     around->ignored_id = kept->ground_id;
-    vcni_go_to(mover, mover->stance.place);
-    vcni_slide(mover, carry, false);
+    vcni_go_to(walker, walker->stance.place);
+    vcni_slide(walker, carry, false);
     around->ignored_id = VCN_NO_ID;
-    mover->spent = 0;
-    for (size_t i = 0; i < mover->report.hit_count; i++)
-        mover->report.hits[i].t = 0;
+    walker->spent = 0;
+    for (size_t i = 0; i < walker->report.hit_count; i++)
+        walker->report.hits[i].t = 0;
 }
 
-static bool is_wedged(const vcni_mover *mover) {
-    const vcni_touches *touches = &mover->stance.touches;
-    vcni_limits limits;
-    limits.count = 0;
-    for (size_t i = 0; i < touches->count; i++)
-        vcni_add_limit(&limits, touches->items[i].normal, 0);
-    vcni_vec fall;
-    vcni_nearest_allowed(&limits, vcni_times(mover->up, -1), &fall);
-    return vcni_length(fall) < VCNI_UPRIGHT;
-}
-
-static void report_footing(vcni_mover *mover, bool is_rising) {
-    const vcni_stance *stance = &mover->stance;
+static void report_footing(vcni_walker *walker, bool is_rising) {
+    const vcni_stance *stance = &walker->stance;
     const vcni_touch *ground = NULL;
     double most = VCNI_UPRIGHT;
     for (size_t i = 0; i < stance->touches.count && !is_rising; i++) {
-        double upward = vcni_height(mover, stance->touches.items[i].normal);
+        double upward = vcni_height(walker, stance->touches.items[i].normal);
         if (upward > most && (!stance->is_walking || (stance->grounds >> i & 1))) {
             ground = &stance->touches.items[i];
             most = upward;
         }
     }
-    vcn_character_report *report = &mover->report;
+    vcn_character_report *report = &walker->report;
     report->ground.id = report->ground.triangle = VCN_NO_ID;
     if (ground) {
         report->ground = vcni_contact_of(ground, 1);
-        report->footing = stance->is_walking || is_wedged(mover) ? VCN_FOOTING_GROUND : VCN_FOOTING_STEEP;
+        bool is_borne = stance->is_walking || vcni_length(vcni_way_down(walker)) < VCNI_UPRIGHT;
+        report->footing = is_borne ? VCN_FOOTING_GROUND : VCN_FOOTING_STEEP;
     }
     report->is_stuck = stance->touches.count && stance->touches.items[0].gap < 0;
 }
@@ -215,32 +205,32 @@ static void move(vcn_character *character, vcni_scene_query query, vcni_vec moti
     memory kept = recall(character);
     vcni_vec position = vcni_add(vcni_vec_of(character->position), vcni_vec_of(kept.remainder));
     vcni_targets targets = vcni_scene_targets(query);
-    vcni_mover mover;
-    vcni_stance *stance = &mover.stance;
-    mover.around.targets = &targets;
-    begin(&mover, character, position, motion);
+    vcni_walker walker;
+    vcni_stance *stance = &walker.stance;
+    walker.around.targets = &targets;
+    begin(&walker, character, position, motion);
     if (kept.is_riding)
-        ride(&mover, query.scene, &kept);
+        ride(&walker, query.scene, &kept);
     vcni_vec carried = stance->place;
 
     // A level motion is level only to within rounding, if `up` is along no axis.
-    bool is_rising = vcni_height(&mover, motion) > VCNI_CONTACT_SHARE * vcni_size(motion);
+    bool is_rising = vcni_height(&walker, motion) > VCNI_CONTACT_SHARE * vcni_size(motion);
     stance->is_walking = kept.is_walking && !is_rising;
-    stance->foothold = vcni_height(&mover, vcni_add(position, carried)) + kept.foothold;
-    vcni_gather_pieces(&mover.around, carried, vcni_lesser(vcni_length(motion), mover.around.size));
-    vcni_go_to(&mover, carried);
-    vcni_slide(&mover, motion, !is_rising);
+    stance->foothold = vcni_height(&walker, vcni_add(position, carried)) + kept.foothold;
+    vcni_gather_pieces(&walker.around, carried, vcni_lesser(vcni_length(motion), walker.around.size));
+    vcni_go_to(&walker, carried);
+    vcni_slide(&walker, motion, !is_rising);
 
-    report_footing(&mover, is_rising);
-    vcni_vec_store(mover.report.carried, carried);
-    vcni_vec_store(mover.report.pushed, mover.pushed);
-    vcni_vec_store(mover.report.walked, vcni_sub(vcni_sub(stance->place, carried), mover.pushed));
-    memcpy(&character->report, &mover.report, sizeof mover.report);
+    report_footing(&walker, is_rising);
+    vcni_vec_store(walker.report.carried, carried);
+    vcni_vec_store(walker.report.pushed, walker.pushed);
+    vcni_vec_store(walker.report.walked, vcni_sub(vcni_sub(stance->place, carried), walker.pushed));
+    memcpy(&character->report, &walker.report, sizeof walker.report);
     position = vcni_add(position, stance->place);
-    kept = (memory){.is_walking = stance->is_walking, .is_riding = mover.report.footing == VCN_FOOTING_GROUND};
+    kept = (memory){.is_walking = stance->is_walking, .is_riding = walker.report.footing == VCN_FOOTING_GROUND};
     if (kept.is_riding) {
-        kept.foothold = (float)(stance->foothold - vcni_height(&mover, position));
-        kept.ground_id = mover.report.ground.id;
+        kept.foothold = (float)(stance->foothold - vcni_height(&walker, position));
+        kept.ground_id = walker.report.ground.id;
         kept.ground_transform = *transform_of(query.scene, kept.ground_id);
     }
     set_position(character, &kept, position);

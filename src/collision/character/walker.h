@@ -1,6 +1,6 @@
 // A character in the middle of a move.
-#ifndef VICINAL_COLLISION_CHARACTER_MOVER_H
-#define VICINAL_COLLISION_CHARACTER_MOVER_H
+#ifndef VICINAL_COLLISION_CHARACTER_WALKER_H
+#define VICINAL_COLLISION_CHARACTER_WALKER_H
 
 #include <vicinal/collision_character.h>
 
@@ -18,7 +18,7 @@ typedef struct vcni_stance {
     vcni_touches touches;
 } vcni_stance;
 
-typedef struct vcni_mover {
+typedef struct vcni_walker {
     const vcn_shape *shape;
     vcni_vec up;
     double least_rise;   // The cosine of the steepest slope: how far a gentle slope's normal points up.
@@ -31,46 +31,49 @@ typedef struct vcni_mover {
     vcni_vec pushed;
     vcn_character_report report;
     vcni_surroundings around;
-} vcni_mover;
+} vcni_walker;
 
-static inline double vcni_height(const vcni_mover *mover, vcni_vec point) {
-    return vcni_dot(mover->up, point);
+static inline double vcni_height(const vcni_walker *walker, vcni_vec point) {
+    return vcni_dot(walker->up, point);
 }
 
-static inline vcni_vec vcni_level(const vcni_mover *mover, vcni_vec vector) {
-    return vcni_sub(vector, vcni_times(mover->up, vcni_height(mover, vector)));
+static inline vcni_vec vcni_level(const vcni_walker *walker, vcni_vec vector) {
+    return vcni_sub(vector, vcni_times(walker->up, vcni_height(walker, vector)));
 }
 
-static inline bool vcni_is_gentle(const vcni_mover *mover, const vcni_touch *touch) {
-    return vcni_height(mover, touch->normal) >= mover->least_rise;
+static inline bool vcni_is_gentle(const vcni_walker *walker, const vcni_touch *touch) {
+    return vcni_height(walker, touch->normal) >= walker->least_rise;
 }
 
 // In footing.c: what is ground.
 
 // Goes to a place, and finds the touches there. None of them is ground yet.
-void vcni_go_to(vcni_mover *mover, vcni_vec place);
+void vcni_go_to(vcni_walker *walker, vcni_vec place);
 
 // Decides which touches are ground, and so whether it walks. Returns that.
-bool vcni_find_footing(vcni_mover *mover);
+bool vcni_find_footing(vcni_walker *walker);
+
+// What the touches leave of a fall of length 1.
+vcni_vec vcni_way_down(const vcni_walker *walker);
 
 // Sets a walking character down, if there is ground within `depth` of its foothold. Else it is in the air.
-bool vcni_snap_down(vcni_mover *mover, double depth);
+bool vcni_snap_down(vcni_walker *walker, double depth);
 
 // For a walking character that wants to go along `level`: makes ground of the steep slopes ahead that end in
 // a step, or else gets onto an upright step ahead.
-void vcni_mount_steps(vcni_mover *mover, vcni_vec level);
+void vcni_mount_steps(vcni_walker *walker, vcni_vec level);
 
 // In depenetration.c.
 
 // Gets the whole skin clear if it can, and else as much as it can. Returns whether it is clear.
-bool vcni_depenetrate(vcni_mover *mover);
+bool vcni_depenetrate(vcni_walker *walker);
 
 // In slide.c.
 
 // `may_walk` is false to slide as in the air.
-void vcni_slide(vcni_mover *mover, vcni_vec motion, bool may_walk);
+void vcni_slide(vcni_walker *walker, vcni_vec motion, bool may_walk);
 
 vcn_contact vcni_contact_of(const vcni_touch *touch, double t);
-void vcni_note_hit(vcni_mover *mover, const vcni_touch *touch);
+void vcni_note_hit(vcni_walker *walker, const vcni_touch *touch);
 
 #endif
