@@ -29,21 +29,21 @@ typedef enum vcn_footing {
 typedef struct vcn_character_report {
     vcn_footing footing;
 
-    /// What it stands on. In the air, the id and triangle are VCN_NO_ID and the rest is zero. On the edge of a
-    /// step the normal points from the edge to the shape, and may be steep.
+    /// What it stands on. In the air, the id and triangle are VCN_NO_ID and the rest is zero. On the edge of
+    /// a step the normal points from the edge to the shape, and may be steep.
     vcn_contact ground;
 
     float walked[3];  ///< How far the motion took it.
     float carried[3]; ///< How far its ground took it along before that.
     float pushed[3];  ///< How far it had to go to get out of other shapes.
-    float turn[4];    ///< How its ground turned about `up`, as a quaternion x, y, z, w. Its shape is not turned.
+    float turn[4]; ///< How its ground turned about `up`, as a quaternion x, y, z, w. Its shape is not turned.
 
     bool hit_ceiling; ///< Something overhead stopped it: end the jump.
     bool hit_wall;    ///< Something else that is no ground stopped it or turned it aside.
     bool is_stuck;    ///< It overlaps something and has no way out, as under a closing door.
 
-    /// The shapes that stopped it, turned it aside, pushed it or were landed on, in that order of time and each
-    /// triangle once. `t` is the share of the motion that was spent by then.
+    /// The shapes that stopped it, turned it aside, pushed it or were landed on, in that order of time and
+    /// each triangle once. `t` is the share of the motion that was spent by then.
     uint32_t hit_count;
     vcn_contact hits[VCN_CHARACTER_MAX_HITS];
 } vcn_character_report;
@@ -69,12 +69,12 @@ typedef struct vcn_character {
 } vcn_character;
 
 /// A character in the air, with y up and a `max_slope` of 45 degrees. `step_height` and `snap_distance` are a
-/// sixth of the shape's height along y, and `skin` a 180th. A NULL `position` is the origin. It checks nothing;
-/// a move does.
+/// sixth of the shape's height along y, and `skin` a 180th. A NULL `position` is the origin. It checks
+/// nothing; a move does.
 VCN_API vcn_character vcn_character_make(const vcn_shape *shape, const float position[3]);
 
-/// Carries the character along with its ground, gets it out of what it overlaps, and then moves it by `motion`
-/// as far as the scene allows. Allocates nothing. On failure the character is unchanged.
+/// Carries the character along with its ground, gets it out of what it overlaps, and then moves it by
+/// `motion` as far as the scene allows. Allocates nothing. On failure the character is unchanged.
 ///
 /// On the ground, the level part of the motion is followed in full, uphill and downhill, and a downward part
 /// is ignored until the ground ends. An upward part leaves the ground.

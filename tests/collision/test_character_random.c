@@ -1,6 +1,4 @@
 // Characters that wander at random through random levels, and what must hold after every move.
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "geometry/transform.h"
@@ -173,7 +171,6 @@ static void compare_strides(uint64_t seed) {
         travel(&run, motion);
         walk_count++;
         differing_count += vcni_length(vcni_sub(end, feet_of(&run))) > 0.05;
-        if (getenv("DBG") && vcni_length(vcni_sub(end, feet_of(&run))) > 0.05) printf("seed %d walk %d body %d stride %g: %g %g %g / %g %g %g\n", (int)seed, walk, run.body, run.stride, end.x,end.y,end.z, feet_of(&run).x,feet_of(&run).y,feet_of(&run).z);
     }
     end_course(&run);
 }

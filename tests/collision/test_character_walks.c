@@ -185,7 +185,8 @@ WALK(it_comes_to_rest_in_a_sharp_corner) {
     add_floor(run);
     for (int side = -1; side <= 1; side += 2)
         add_solid(run,
-                  (const double[][3]){{3, 0, 0}, {3, 3, 0}, {-1, 0, side}, {-1, 3, side}, {3, 0, 2 * side}}, 5);
+                  (const double[][3]){{3, 0, 0}, {3, 3, 0}, {-1, 0, side}, {-1, 3, side}, {3, 0, 2 * side}},
+                  5);
     put_down(run, V(0.5, 0, 0.1));
     travel(run, V(2, 0, 0.1));
     vcni_vec rest = feet_of(run);

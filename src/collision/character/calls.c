@@ -28,7 +28,8 @@ _Static_assert(sizeof(memory) <= sizeof((vcn_character *)0)->opaque, "A characte
 static memory recall(const vcn_character *character) {
     memory kept;
     memcpy(&kept, character->opaque, sizeof kept);
-    bool is_teleported = vcni_size(vcni_sub(vcni_vec_of(kept.position), vcni_vec_of(character->position))) != 0;
+    bool is_teleported =
+        vcni_size(vcni_sub(vcni_vec_of(kept.position), vcni_vec_of(character->position))) != 0;
     return is_teleported ? (memory){0} : kept;
 }
 
@@ -227,7 +228,8 @@ static void move(vcn_character *character, vcni_scene_query query, vcni_vec moti
     vcni_vec_store(walker.report.walked, vcni_sub(vcni_sub(stance->place, carried), walker.pushed));
     memcpy(&character->report, &walker.report, sizeof walker.report);
     position = vcni_add(position, stance->place);
-    kept = (memory){.is_walking = stance->is_walking, .is_riding = walker.report.footing == VCN_FOOTING_GROUND};
+    kept =
+        (memory){.is_walking = stance->is_walking, .is_riding = walker.report.footing == VCN_FOOTING_GROUND};
     if (kept.is_riding) {
         kept.foothold = (float)(stance->foothold - vcni_height(&walker, position));
         kept.ground_id = walker.report.ground.id;

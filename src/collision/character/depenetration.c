@@ -2,8 +2,8 @@
 //
 // Each round finds the shortest move that clears the planes of all touches, and makes it as far as the other
 // pieces allow. So a character that is crushed is never pushed through a wall.
-#include "collision/character/walker.h"
 #include "collision/character/planes.h"
+#include "collision/character/walker.h"
 
 enum { MAX_ROUNDS = 12, MAX_CONTACTS = 32 };
 
@@ -37,8 +37,8 @@ static void list_deep_overlaps(const vcni_walker *walker, const vcn_shape *start
     shape.transform.rows[1][3] = (float)origin.y;
     shape.transform.rows[2][3] = (float)origin.z;
     vcn_contact contacts[MAX_CONTACTS];
-    size_t count =
-        vcni_find_contacts(&shape, walker->around.targets, (float)walker->around.skin, contacts, MAX_CONTACTS);
+    size_t count = vcni_find_contacts(&shape, walker->around.targets, (float)walker->around.skin, contacts,
+                                      MAX_CONTACTS);
     for (const vcn_contact *contact = contacts; contact < contacts + count; contact++)
         add_overlap(list, (vcni_touch){vcni_unit(vcni_vec_of(contact->normal)), vcni_vec_of(contact->point),
                                        -(double)contact->depth, contact->id, contact->triangle});
@@ -47,7 +47,8 @@ static void list_deep_overlaps(const vcni_walker *walker, const vcn_shape *start
 static void list_overlaps(const vcni_walker *walker, overlaps *list) {
     const vcni_touches *touches = &walker->stance.touches;
     list->count = 0;
-    if (least_gap(walker) + walker->around.shape.radius + touches->pieces[0].radius <= walker->around.tolerance)
+    if (least_gap(walker) + walker->around.shape.radius + touches->pieces[0].radius <=
+        walker->around.tolerance)
         list_deep_overlaps(walker, walker->shape, list);
     for (size_t i = 0, count = list->count ? 0 : touches->count; i < count; i++)
         add_overlap(list, touches->items[i]);

@@ -56,7 +56,8 @@ static bool goes_forward(vcni_walker *walker, vcni_vec *place, vcni_vec way) {
     vcni_vec aside = vcni_across(way, vcni_level(walker, stop.normal));
     double rate = vcni_dot(aside, way);
     double left = vcni_dot(way, vcni_sub(vcni_add(start, way), *place));
-    return rate > vcni_dot(way, way) / 64 && !is_stopped(walker, place, vcni_times(aside, left / rate), &stop);
+    return rate > vcni_dot(way, way) / 64 &&
+           !is_stopped(walker, place, vcni_times(aside, left / rate), &stop);
 }
 
 // The lift that takes the head just under a piece that is in the way at `place`.
@@ -74,7 +75,8 @@ static double lift_to_duck(vcni_walker *walker, vcni_vec place, vcni_vec way) {
     return 0;
 }
 
-// Lifts the shape and takes it along `way`. In a doorway with a sill, less of a lift may pass where all does not.
+// Lifts the shape and takes it along `way`. In a doorway with a sill, less of a lift may pass where all does
+// not.
 static bool gets_over(vcni_walker *walker, double lift, vcni_vec way, vcni_vec *raised) {
     for (int attempt = 0; attempt < MAX_LIFTS && lift > 0; attempt++) {
         vcni_touch stop;
@@ -107,13 +109,13 @@ static bool finds_top(vcni_walker *walker, size_t index, double foothold, vcni_v
         return false;
 
     vcni_touch stop;
-    vcni_vec drop = vcni_times(walker->up, vcni_height(walker, vcni_sub(stance->place, raised)) - OVERHANG * tolerance);
+    vcni_vec drop =
+        vcni_times(walker->up, vcni_height(walker, vcni_sub(stance->place, raised)) - OVERHANG * tolerance);
     double run = vcni_lesser(walker->step_height / walker->max_gradient, 4 * walker->step_height);
     for (int probe = 0; probe <= SLOPE_PROBES; probe++) {
         bool is_free = probe == 0 || goes_forward(walker, &raised, vcni_times(inwards, run / SLOPE_PROBES));
         vcni_vec rest = raised;
-        if (!is_stopped(walker, &rest, drop, &stop) ||
-            vcni_height(walker, stop.point) > highest)
+        if (!is_stopped(walker, &rest, drop, &stop) || vcni_height(walker, stop.point) > highest)
             return false;
         *first = probe == 0 ? rest : *first;
         if (can_stand_on(walker, rest, &stop))
@@ -202,8 +204,8 @@ bool vcni_snap_down(vcni_walker *walker, double depth) {
             break;
         way = vcni_times(way, (feet_at(walker, stance->place) - bottom) / fall);
         vcni_touch stop;
-        double share =
-            vcni_free_share(&walker->around, &(vcni_advance){stance->place, way, &stance->touches, false}, &stop);
+        double share = vcni_free_share(&walker->around,
+                                       &(vcni_advance){stance->place, way, &stance->touches, false}, &stop);
         if (share == 1 || vcni_height(walker, stop.point) < lowest)
             break;
         vcni_go_to(walker, vcni_add(stance->place, vcni_times(way, share)));

@@ -3,8 +3,8 @@
 // At each place the touches turn the motion into a velocity, which is followed until it meets something new.
 // That is exact while the touches that shaped it last, and since pieces are convex, they have lasted if they
 // are still there at the end. Where they do not, as around an edge, the stretch is cut short.
-#include "collision/character/walker.h"
 #include "collision/character/planes.h"
+#include "collision/character/walker.h"
 
 // In sizes of the character: the stretch that may lose its ground, and that may lose a wall. Shorter ones
 // follow a curve more closely, and take longer.
@@ -152,14 +152,15 @@ static unsigned lasting_touches(const vcni_walker *walker, unsigned asked, vcni_
 }
 
 // The longest stretch, up to `length`, along which the course holds.
-static double holding_length(const vcni_walker *walker, const course *way, vcni_vec direction, double length) {
+static double holding_length(const vcni_walker *walker, const course *way, vcni_vec direction,
+                             double length) {
     const vcni_stance *stance = &walker->stance;
     double shortest = walker->around.size * (way->walls ? WALL_STRETCH : GROUND_STRETCH);
     while (length > shortest) {
         unsigned lasting = lasting_touches(walker, way->walls | stance->grounds,
                                            vcni_add(stance->place, vcni_times(direction, length)));
-        bool keeps_ground = !stance->grounds || (lasting & stance->grounds) ||
-                            length <= walker->around.size * GROUND_STRETCH;
+        bool keeps_ground =
+            !stance->grounds || (lasting & stance->grounds) || length <= walker->around.size * GROUND_STRETCH;
         if (keeps_ground && (lasting & way->walls) == way->walls)
             break;
         length = vcni_greater(length / 2, shortest);

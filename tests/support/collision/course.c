@@ -91,7 +91,8 @@ static void add_strip(course *run, const double from[2], const double to[2]) {
             grid.positions[at][2] = (float)(6.0 * column / columns - 3);
             if (row == rows || column == columns)
                 continue;
-            const uint32_t pair[2][3] = {{at, at + 1, at + columns + 2}, {at, at + columns + 2, at + columns + 1}};
+            const uint32_t pair[2][3] = {{at, at + 1, at + columns + 2},
+                                         {at, at + columns + 2, at + columns + 1}};
             memcpy(grid.indices[grid.triangle_count], pair, sizeof pair);
             grid.triangle_count += 2;
         }

@@ -1,5 +1,5 @@
-// Obstacle courses for characters. One course is built in many ways and walked by many bodies, which should all
-// come to the same. Courses are described with y up, and then turned.
+// Obstacle courses for characters. One course is built in many ways and walked by many bodies, which should
+// all come to the same. Courses are described with y up, and then turned.
 #ifndef TESTS_SUPPORT_COLLISION_COURSE_H
 #define TESTS_SUPPORT_COLLISION_COURSE_H
 
