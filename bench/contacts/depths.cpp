@@ -47,7 +47,7 @@ float rounding_of(const engine::Shape &shape) {
     using Kind = engine::Shape::Kind;
     if (shape.kind == Kind::mesh)
         return inactive_edge_error;
-    return shape.kind == Kind::box || shape.kind == Kind::hull ? convex_radius : 0;
+    return shape.kind == Kind::ball || shape.kind == Kind::capsule ? 0 : convex_radius;
 }
 
 void DepthCheck::compare(const Depths &ours, const Depths &jolts,

@@ -39,8 +39,13 @@ struct Side {
     Point middle, normal;
 };
 
-/// A random face of a hull, the flank of a capsule, or the top or bottom of anything else.
+/// A random face of a hull, the flank of a capsule, the cap, flank or rim of a cylinder, or the top or bottom
+/// of anything else.
 Side pick_side(const vcn_shape &shape, double up, Random &random) {
+    if (shape.kind == VCN_SHAPE_CYLINDER) {
+        const std::array<Point, 3> normals = {Point{0, up, 0}, Point{1, 0, 0}, Point{1, up, 0}};
+        return {{}, normals[random.below(3)]};
+    }
     if (shape.kind != VCN_SHAPE_HULL)
         return {{}, shape.kind == VCN_SHAPE_CAPSULE ? Point{1, 0, 0} : Point{0, up, 0}};
     const vcn_mesh_data data = vcn_hull_get_data(shape.hull);
@@ -156,6 +161,13 @@ engine::Shape any_capsule(Random &random) {
     return engine::capsule(radius, random.between(0.3F, 0.5F));
 }
 
+engine::Shape any_cylinder(Random &random) {
+    engine::Shape shape = engine::capsule(random.between(0.3F, 0.5F), 0);
+    shape.kind = engine::Shape::Kind::cylinder;
+    shape.half_height = random.between(0.3F, 0.5F);
+    return shape;
+}
+
 engine::Shape any_box(Random &random) {
     return engine::box({random.between(0.4F, 0.6F), random.between(0.4F, 0.6F), random.between(0.4F, 0.6F)});
 }
@@ -180,6 +192,7 @@ void add_pair_cases(std::vector<Case> &cases, const Choices &choices) {
     add("ball-ball", 8, any_ball, any_ball);
     add("box-box", 8, any_box, any_box);
     add("capsule-box", 4, any_capsule, any_box);
+    add("cylinder-box", 1.5, any_cylinder, any_box);
     add("box-mesh", 2.5, any_box, ground);
     add("hull-hull", 2, any_hull, any_hull);
     add("ball-mesh", 1.5, any_ball, ground);

@@ -26,6 +26,8 @@ vcn_shape ShapeSet::convert(const engine::Shape &shape, vcn_simd simd) {
         return vcn_shape_ball(origin.data(), shape.radius);
     if (shape.kind == Kind::capsule)
         return vcn_shape_capsule(origin.data(), half_axis.data(), shape.radius);
+    if (shape.kind == Kind::cylinder)
+        return vcn_shape_cylinder(shape.half_height, shape.radius, nullptr);
     if (shape.kind == Kind::box)
         return vcn_shape_box(shape.half_size.data(), nullptr);
 

@@ -8,6 +8,7 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 
@@ -23,6 +24,8 @@ inline JPH::Shape::ShapeResult try_jolt_shape(const Shape &shape) {
         return JPH::SphereShapeSettings(shape.radius).Create();
     if (shape.kind == Shape::Kind::capsule)
         return JPH::CapsuleShapeSettings(shape.half_height, shape.radius).Create();
+    if (shape.kind == Shape::Kind::cylinder)
+        return JPH::CylinderShapeSettings(shape.half_height, shape.radius).Create();
     if (shape.kind == Shape::Kind::box)
         return JPH::BoxShapeSettings(to_jolt(shape.half_size.data())).Create();
     if (shape.kind == Shape::Kind::hull) {

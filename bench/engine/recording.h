@@ -16,11 +16,11 @@ constexpr float margin = 0.02F;
 using Point = std::array<float, 3>;
 
 struct Shape {
-    enum class Kind : uint8_t { ball, capsule, box, hull, mesh };
+    enum class Kind : uint8_t { ball, capsule, box, hull, mesh, cylinder };
 
     Kind kind = Kind::ball;
-    float radius = 0;                               ///< Of a ball or a capsule.
-    float half_height = 0;                          ///< Of a capsule's segment, which lies along y.
+    float radius = 0;                               ///< Of a ball, a capsule or a cylinder.
+    float half_height = 0;                          ///< Of the axis of either, which lies along y.
     Point half_size = {};                           ///< Of a box.
     std::vector<Point> points;                      ///< A hull's corners, or a mesh's vertices.
     std::vector<std::array<uint32_t, 3>> triangles; ///< Of a mesh, counter-clockwise from outside.

@@ -36,9 +36,12 @@ static void draw_pile(run *pass, pile *all) {
         vcn_transform place = vcn_transform_make(middle, NULL, NULL);
         all->shapes[1 + tile] = vcn_shape_box((const float[]){2, 1, 2}, &place);
     }
-    const vcn_shape kinds[] = {
-        vcn_shape_box((const float[]){0.5F, 0.5F, 0.4F}, NULL), vcn_shape_ball(NULL, 0.5F),
-        vcn_shape_capsule(NULL, (const float[]){0.4F, 0, 0}, 0.5F), vcn_shape_hull(all->hull, NULL)};
+    const vcn_shape kinds[] = {vcn_shape_box((const float[]){0.5F, 0.5F, 0.4F}, NULL),
+                               vcn_shape_ball(NULL, 0.5F),
+                               vcn_shape_capsule(NULL, (const float[]){0.4F, 0, 0}, 0.5F),
+                               vcn_shape_hull(all->hull, NULL),
+                               vcn_shape_cylinder(0.5F, 0.4F, NULL),
+                               vcn_shape_cone(0.5F, 0.6F, NULL)};
     for (size_t i = 0; i < BODIES; i++) {
         float *pose = all->poses[i];
         draw_floats(pass, pose, 7, -8, 8, false);
@@ -46,7 +49,7 @@ static void draw_pile(run *pass, pile *all) {
         pose[1] = i % 2 ? 1 + pose[1] / 8 : 0.49F;
         if (i % 2 == 0)
             pose[3] = pose[5] = 0;
-        all->shapes[1 + TILES + i] = kinds[i / 2 % 4];
+        all->shapes[1 + TILES + i] = kinds[i / 2 % COUNT_OF(kinds)];
     }
 }
 
