@@ -67,10 +67,11 @@ static void meet_piece(vcni_convex_walk *walk, uint32_t triangle, const vcni_con
     walk->reach = search->takes_any ? -INFINITY : reach_of(distance);
 }
 
-// At least one of the shapes is convex.
+// At least one of the shapes is convex, or a plane.
 static vcn_separation find_separation(const vcn_shape *a, const vcn_shape *b, float max_distance,
                                       bool takes_any) {
-    bool is_swapped = is_out_of_order(a, b);
+    // A plane comes after a surface in that order, but it is the one that searches the other's triangles.
+    bool is_swapped = vcni_is_surface(a->kind) || (!vcni_is_surface(b->kind) && is_out_of_order(a, b));
     const vcn_shape *second = is_swapped ? a : b;
     nearest_search search = {{reach_of(max_distance), meet_piece},
                              vcni_convex_of_shape(is_swapped ? b : a),

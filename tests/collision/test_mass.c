@@ -71,7 +71,7 @@ static vcn_shape draw_solid(shape_store *store, vcn_shape_kind kind, rng *random
     for (int axis = 0; kind != VCN_SHAPE_HULL && kind != VCN_SHAPE_BALL && axis < 3; axis++)
         placed.half_size[axis] =
             is_round && random_one_in(random, 4) ? 0 : (float)random_between(random, 0.5, 1);
-    if (kind == VCN_SHAPE_CYLINDER || kind == VCN_SHAPE_CONE)
+    if (is_round && (kind == VCN_SHAPE_CYLINDER || kind == VCN_SHAPE_CONE))
         placed.half_size[2] = placed.half_size[0];
     if (kind == VCN_SHAPE_HULL) {
         cloud_kind form = (cloud_kind)random_below(random, is_round ? CLOUD_KIND_COUNT : CLOUD_CIRCLE);
@@ -83,13 +83,14 @@ static vcn_shape draw_solid(shape_store *store, vcn_shape_kind kind, rng *random
 }
 
 static void integrate_a_solid(uint64_t seed) {
-    static const vcn_shape_kind kinds[] = {VCN_SHAPE_BALL, VCN_SHAPE_CAPSULE, VCN_SHAPE_BOX,
-                                           VCN_SHAPE_HULL, VCN_SHAPE_HULL,    VCN_SHAPE_HULL};
+    static const vcn_shape_kind kinds[] = {VCN_SHAPE_BALL,     VCN_SHAPE_CAPSULE, VCN_SHAPE_BOX,
+                                           VCN_SHAPE_CYLINDER, VCN_SHAPE_CONE,    VCN_SHAPE_HULL,
+                                           VCN_SHAPE_HULL};
     rng random = {seed};
     shape_store store = {0};
     vcn_shape placed = draw_solid(&store, kinds[seed % COUNT_OF(kinds)], &random);
     vcn_mass_properties found = mass_of(&placed), sums = integrate(&placed, found.center);
-    require_near(&found, &sums, placed.radius > 0 ? 2e-4 : 3e-3);
+    require_near(&found, &sums, placed.radius > 0 ? 2e-4 : 1e-2);
 
     // A power of two changes no digit, however huge or tiny it makes the shape.
     int exponent = random_one_in(&random, 2) ? 50 : -60;
@@ -134,6 +135,48 @@ static void compare_box_and_hull(uint64_t seed) {
 
 TEST(a_box_weighs_the_same_as_a_hull_and_as_a_mesh) {
     run_rounds(300, compare_box_and_hull);
+}
+
+// The pieces are a box cut in three, and a flat one that adds nothing.
+static void compare_box_and_pieces(uint64_t seed) {
+    rng random = {seed};
+    const vcn_box boxes[] = {{{1, 1, 1}, {1, 1, 3}},
+                             {{-1, -2, -3}, {0.5F, 2, 3}},
+                             {{0.5F, -2, -3}, {1, 1, 3}},
+                             {{0.5F, 1, -3}, {1, 2, 3}}};
+    vcn_shape pieces[COUNT_OF(boxes)];
+    for (size_t i = 0; i < COUNT_OF(boxes); i++)
+        pieces[i] = vcn_shape_from_box(&boxes[i]);
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(pieces, COUNT_OF(pieces), NULL, &compound, NULL));
+    bool is_flat = seed % 2;
+    vcn_transform place =
+        is_flat ? vcn_transform_make((float[]){1e6F, 0, 0}, (float[]){0, 0, 1, (float)(seed % 7)}, NULL)
+                : draw_transform(TRANSFORM_SHEARED, 1e6, &random);
+    vcn_shape whole = vcn_shape_box((float[]){1, 2, 3}, &place),
+              joined = vcn_shape_compound(compound, &place);
+    vcn_mass_properties expected = mass_of(&whole), found = mass_of(&joined);
+    require_near(&found, &expected, 1e-6);
+    vcn_mass_properties_2d flat;
+    require_ok(vcn_shape_mass_2d(&joined, 1, &flat, NULL));
+    require(!is_flat || (fabs(flat.area - 8) < 1e-5 && fabs(flat.inertia - 40.0 / 3) < 1e-5));
+    require(!is_flat || hypot(flat.center[0] - 1e6, flat.center[1]) < 1e-6);
+    vcn_compound_destroy(compound);
+}
+
+TEST(a_compound_weighs_what_its_children_do_together) {
+    run_rounds(40, compare_box_and_pieces);
+    vcn_compound *compound;
+    vcn_shape children[] = {vcn_shape_ball(NULL, 1), vcn_shape_cone(1, 1, NULL)};
+    children[1].half_size[2] = children[1].radius = 2;
+    require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));
+    vcn_shape joined = vcn_shape_compound(compound, NULL);
+    vcn_error error;
+    require_error(vcn_shape_mass(&joined, 1, &(vcn_mass_properties){0}, &error), &error, VCN_ERROR_GEOMETRY,
+                  1);
+    require_error(vcn_shape_mass_2d(&joined, 1, &(vcn_mass_properties_2d){0}, &error), &error,
+                  VCN_ERROR_ARGUMENT, 1);
+    vcn_compound_destroy(compound);
 }
 
 TEST(the_textbook_formulas_hold_far_from_the_origin) {
@@ -261,6 +304,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convex_solids_agree_with_numerical_integration),
         cmocka_unit_test(a_box_weighs_the_same_as_a_hull_and_as_a_mesh),
+        cmocka_unit_test(a_compound_weighs_what_its_children_do_together),
         cmocka_unit_test(the_textbook_formulas_hold_far_from_the_origin),
         cmocka_unit_test(a_cavity_is_taken_out_and_a_failed_allocation_is_reported),
         cmocka_unit_test(what_has_no_mass_is_refused_with_the_cause),

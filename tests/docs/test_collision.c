@@ -20,6 +20,37 @@ TEST(a_hull_is_made_from_a_vertex_buffer_and_placed) {
     vcn_hull_destroy(hull);
 }
 
+TEST(a_hull_with_fewer_corners_and_its_deviation_holds_every_point) {
+    vcn_mesh *sphere;
+    require_ok(vcn_mesh_create_sphere(NULL, 16, NULL, &sphere, NULL));
+    const float *points = vcn_mesh_get_data(sphere).positions;
+    const size_t point_count = vcn_mesh_get_data(sphere).vertex_count;
+    vcn_error error;
+#include "collision/fewer-corners.inc"
+    require(vcn_hull_get_data(hull).vertex_count == 32);
+    for (size_t i = 0; i < point_count; i++) {
+        vcn_shape point = vcn_shape_ball(points + 3 * i, 0);
+        bool overlaps;
+        require(vcn_shape_overlap(&rock, &point, &overlaps) == VCN_OK && overlaps);
+    }
+    vcn_hull_destroy(hull);
+    vcn_mesh_destroy(sphere);
+}
+
+TEST(planes_are_solid_behind_their_normals) {
+    vcn_scene *scene;
+    require_ok(vcn_scene_create(NULL, &scene, NULL));
+    const uint32_t ids[] = {1, 2};
+#include "collision/planes.inc"
+    require_ok(vcn_scene_flush(scene, NULL));
+    vcn_shape beyond = vcn_shape_ball((float[]){500, 2, 0}, 1);
+    uint32_t found[2];
+    size_t count;
+    require_ok(vcn_scene_overlap(scene, &beyond, NULL, found, 2, &count));
+    require(count == 1 && found[0] == 2);
+    vcn_scene_destroy(scene);
+}
+
 TEST(a_bolt_near_a_plate_is_within_the_clearance) {
     vcn_mesh *cube;
     require_ok(vcn_mesh_create_cube(NULL, NULL, &cube, NULL));
@@ -91,6 +122,8 @@ TEST(a_scene_is_saved_and_loaded) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hull_is_made_from_a_vertex_buffer_and_placed),
+        cmocka_unit_test(a_hull_with_fewer_corners_and_its_deviation_holds_every_point),
+        cmocka_unit_test(planes_are_solid_behind_their_normals),
         cmocka_unit_test(a_bolt_near_a_plate_is_within_the_clearance),
         cmocka_unit_test(a_scene_reports_the_shape_that_moved_into_another),
         cmocka_unit_test(sensors_and_excluded_pairs_give_no_manifolds),

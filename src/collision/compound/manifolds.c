@@ -74,8 +74,8 @@ static void test_batch(gatherer *all) {
 // At least one of the two is not convex.
 static void test_with_surface(gatherer *all, const child_pair *pair) {
     const vcni_collider *collider = all->list.collider;
-    int side = vcni_is_convex(pair->shapes[0].kind); // Of the surface.
-    if (!vcni_is_convex(pair->shapes[!side].kind)) {
+    int side = !vcni_is_ground_first(&pair->shapes[0], &pair->shapes[1]); // Of the surface.
+    if (!vcni_has_manifolds(pair->shapes[0].kind, pair->shapes[1].kind)) {
         vcn_shape a = vcni_unpack_shape(&pair->shapes[0]), b = vcni_unpack_shape(&pair->shapes[1]);
         all->is_within = all->is_within || vcni_shapes_within(&a, &b, collider->margin);
         all->slack = 0;
@@ -168,6 +168,12 @@ static void gather_target(gatherer *all) {
     const vcni_packed_shape *a = all->list.shape, *b = all->list.targets[all->target];
     if (!vcni_is_compound(a->kind) && !vcni_is_compound(b->kind)) {
         take_children(&all->search, VCN_NO_ID, &(uint32_t){VCN_NO_ID}, 1);
+        return;
+    }
+    // No box holds a plane, and testing a child against one costs little more than testing its box.
+    if (vcni_is_plane(b->kind)) {
+        for (uint32_t child = 0; child < vcni_packed_compound(a)->child_count; child++)
+            take_children(&all->search, VCN_NO_ID, &child, 1);
         return;
     }
     double slack = VCNI_CARRY_SHARE * vcni_lesser(size_of(a), size_of(b));

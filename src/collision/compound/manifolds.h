@@ -4,7 +4,7 @@
 #define VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
 
 #include "collision/compound/compound.h"
-#include "collision/manifold/collide.h"
+#include "collision/manifold/plane.h"
 
 // A shape against up to VCN_MAX_MANIFOLDS targets that form one surface. Any of them may be a compound. The
 // manifolds come sorted by target and then by children, and no target that has some loses all.
@@ -13,14 +13,22 @@ void vcni_collide_compounds(const vcni_collider *collider, const vcni_packed_sha
                             vcni_ground_collision *result);
 
 // Of a pair that is not of two convex shapes: whether `a` is the target. The shape is the convex one if there
-// is one, and else a compound.
+// is one, else a compound, and else a plane.
 static inline bool vcni_is_ground_first(const vcni_packed_shape *a, const vcni_packed_shape *b) {
+    if (vcni_is_plane(a->kind))
+        return vcni_is_convex(b->kind) || vcni_is_compound(b->kind);
     return vcni_is_convex(b->kind) || !(vcni_is_convex(a->kind) || vcni_is_compound(a->kind));
 }
 
 // Whether a pair is one for `vcni_collide_compounds`.
 static inline bool vcni_has_compound(const vcni_packed_shape *a, const vcni_packed_shape *b) {
     return vcni_is_compound(a->kind) || vcni_is_compound(b->kind);
+}
+
+// Two surfaces have none, and nor have two planes.
+static inline bool vcni_has_manifolds(vcn_shape_kind a, vcn_shape_kind b) {
+    return vcni_is_convex(a) || vcni_is_convex(b) || vcni_is_compound(a) || vcni_is_compound(b) ||
+           vcni_is_plane(a) != vcni_is_plane(b);
 }
 
 // The steps.

@@ -2,6 +2,7 @@
 #include "collision/convex/convex.h"
 
 #include "collision/shape/hull.h"
+#include "collision/shape/plane.h"
 
 vcni_convex vcni_convex_of_shape(const vcn_shape *shape) {
     const vcn_transform *transform = &shape->transform;
@@ -10,6 +11,9 @@ vcni_convex vcni_convex_of_shape(const vcn_shape *shape) {
         convex.core = VCNI_CORE_SEGMENT;
         convex.vectors[0] = vcni_transform_direction(transform, vcni_vec_of(shape->half_size));
         convex.vectors[1] = vcni_times(convex.vectors[0], -1);
+    } else if (shape->kind == VCN_SHAPE_PLANE) {
+        convex.core = VCNI_CORE_HALF_SPACE;
+        convex.vectors[0] = vcni_plane_normal(transform);
     } else if (shape->kind != VCN_SHAPE_BALL) {
         const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
         bool is_hull = shape->kind == VCN_SHAPE_HULL;
@@ -37,6 +41,8 @@ vcni_vec vcni_convex_support(const vcni_convex *convex, vcni_vec direction) {
     switch (convex->core) {
     case VCNI_CORE_POINT:
         break;
+    case VCNI_CORE_HALF_SPACE:
+        return (vcni_vec){0, 0, 0};
     case VCNI_CORE_SEGMENT:
         return vectors[along.y > along.x];
     case VCNI_CORE_TRIANGLE:

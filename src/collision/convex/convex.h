@@ -11,7 +11,11 @@ typedef enum vcni_core {
     VCNI_CORE_TRIANGLE,
     VCNI_CORE_BOX,
     VCNI_CORE_HULL,
-    VCNI_CORE_CURVED // Within a box, and known by the functions of its kind.
+    VCNI_CORE_CURVED, // Within a box, and known by the functions of its kind.
+
+    // A plane through the origin, whose first vector is its normal. Its support is the origin, which is right
+    // only along that normal; gaps, rays, nearest points and walks are right in full.
+    VCNI_CORE_HALF_SPACE
 } vcni_core;
 
 typedef struct vcni_convex {
@@ -27,7 +31,7 @@ typedef struct vcni_convex {
     };
 } vcni_convex;
 
-// `shape` is of a convex kind.
+// `shape` is of a convex kind, or a plane.
 vcni_convex vcni_convex_of_shape(const vcn_shape *shape);
 
 // A triangle of a mesh, placed without rounding.

@@ -1,5 +1,6 @@
 // The gap between two convex shapes: the nearest points of their cores or their penetration, less the radii.
 #include "collision/convex/difference.h"
+#include "collision/convex/half_space.h"
 #include "collision/shape/hull.h"
 
 double vcni_core_size(const vcni_convex *convex) {
@@ -7,6 +8,8 @@ double vcni_core_size(const vcni_convex *convex) {
                        vcni_size(convex->vectors[2])};
     if (convex->core <= VCNI_CORE_TRIANGLE)
         return vcni_greater(vcni_greater(sizes[0], sizes[1]), sizes[2]);
+    if (convex->core == VCNI_CORE_HALF_SPACE)
+        return 0;
     for (int axis = 0; convex->core == VCNI_CORE_HULL && axis < 3; axis++)
         sizes[axis] *= vcni_max(-convex->hull->bounds.min[axis], convex->hull->bounds.max[axis]);
     return sizes[0] + sizes[1] + sizes[2];
@@ -80,7 +83,9 @@ static inline vcni_gap find_gap(const vcni_convex *first, const vcni_convex *sec
 static vcni_gap in_either_order(const vcni_convex *first, const vcni_convex *second, double limit,
                                 bool wants_depth) {
     bool is_swapped = first->core > second->core;
-    vcni_gap gap = find_gap(is_swapped ? second : first, is_swapped ? first : second, limit, wants_depth);
+    const vcni_convex *simpler = is_swapped ? second : first, *other = is_swapped ? first : second;
+    vcni_gap gap = other->core == VCNI_CORE_HALF_SPACE ? vcni_half_space_gap(simpler, other, wants_depth)
+                                                       : find_gap(simpler, other, limit, wants_depth);
     return is_swapped ? (vcni_gap){gap.distance, vcni_times(gap.normal, -1), {gap.points[1], gap.points[0]}}
                       : gap;
 }

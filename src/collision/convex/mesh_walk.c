@@ -6,6 +6,7 @@
 #include "collision/convex/mesh_walk.h"
 
 #include "collision/convex/difference.h"
+#include "collision/convex/half_space.h"
 
 // Bounds are lowered by this share of the coordinates, far more than inverting any valid transform loses.
 static const double SLACK = 0x1p-30;
@@ -135,6 +136,10 @@ static void visit_node(const walker *state, uint32_t ref) {
 void vcni_walk_near_convex(const vcni_convex *convex, const vcn_shape *mesh, vcni_convex_walk *walk) {
     if (vcni_shape_surface(mesh)->triangle_count == 0)
         return;
+    if (convex->core == VCNI_CORE_HALF_SPACE) {
+        vcni_walk_near_half_space(convex, mesh, walk);
+        return;
+    }
     walker state = start_walk(convex, mesh, walk);
     visit_node(&state, 0);
 }

@@ -4,6 +4,7 @@
 // until it touches (van den Bergen, 2004), which needs no faces and takes few steps however many there are.
 #include "collision/convex/ray.h"
 
+#include "collision/convex/half_space.h"
 #include "collision/shape/hull.h"
 #include "geometry/exact.h"
 
@@ -303,6 +304,8 @@ static vcn_surface_hit make_hit(double distance, vcni_vec point, vcni_vec normal
 }
 
 size_t vcni_convex_cast_ray(const vcni_convex *convex, const vcn_ray *ray, vcn_surface_hit hits[2]) {
+    if (convex->core == VCNI_CORE_HALF_SPACE)
+        return vcni_half_space_cast_ray(convex, ray, hits);
     line path;
     if (!start_line(convex, ray, &path))
         return 0;
@@ -324,6 +327,8 @@ static vcni_gap gap_to_point(const vcni_convex *convex, vcni_vec point) {
 }
 
 vcn_surface_hit vcni_convex_nearest(const vcni_convex *convex, const float point[3]) {
+    if (convex->core == VCNI_CORE_HALF_SPACE)
+        return vcni_half_space_nearest(convex, point);
     vcni_gap gap = gap_to_point(convex, vcni_vec_of(point));
     if ((float)gap.distance <= 0)
         return make_hit(0, vcni_vec_of(point), gap.normal, VCN_SIDE_BACK);

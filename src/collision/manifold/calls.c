@@ -111,6 +111,11 @@ static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manif
                            "The cache is not all zeros, and `manifolds` is not what its last call left.");
 }
 
+// NULL if the two can have manifolds.
+static const char *kinds_without_manifolds(const vcn_shape *a, const vcn_shape *b) {
+    return vcni_has_manifolds(a->kind, b->kind) ? NULL : vcni_is_plane(a->kind) ? "planes" : "meshes";
+}
+
 static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *error) {
     for (size_t side = 0; side < 2; side++) {
         const char *fault;
@@ -118,8 +123,9 @@ static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *
         if (status != VCN_OK)
             return vcni_fail(error, status, side, "Shape %s %s.", side ? "b" : "a", fault);
     }
-    if (vcni_is_surface(a->kind) && vcni_is_surface(b->kind))
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are meshes, which have no manifolds.");
+    const char *kinds = kinds_without_manifolds(a, b);
+    if (kinds)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are %s, which have no manifolds.", kinds);
     return VCN_OK;
 }
 
@@ -219,7 +225,7 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
             // Writing one that does not count costs less than a branch that cannot be predicted.
             write_convex(collision, next);
             counts[i] = collision++->is_within;
-        } else if (!vcni_is_surface(shapes[i].kind) || !vcni_is_surface(target->kind)) {
+        } else if (vcni_has_manifolds(shapes[i].kind, target->kind)) {
             counts[i] = (uint32_t)collide_with_mesh(&pairs->collider, &shapes[i], target, next, &(float){0});
         } else {
             return VCNI_QUERY_FAILED;
@@ -238,9 +244,10 @@ static vcn_status find_fault(const manifold_batch *pairs, vcn_status status, vcn
             if (found != VCN_OK)
                 return vcni_fail(error, found, i, "%s %zu %s.", side ? "Target" : "Query", i, fault);
         }
-        if (vcni_is_surface(both[0]->kind) && vcni_is_surface(both[1]->kind))
+        const char *kinds = kinds_without_manifolds(both[0], both[1]);
+        if (kinds)
             return vcni_fail(error, VCN_ERROR_ARGUMENT, i,
-                             "Query %zu and its target are both meshes, which have no manifolds.", i);
+                             "Query %zu and its target are both %s, which have no manifolds.", i, kinds);
     }
     return status;
 }

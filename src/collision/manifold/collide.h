@@ -64,7 +64,8 @@ typedef struct vcni_ground_collision {
     bool is_within; // Of any target.
 } vcni_ground_collision;
 
-// A convex shape against a mesh. With `wants_points`, there is a manifold exactly if `is_within`.
+// A convex shape or a plane against a mesh, or a convex shape against a plane. With `wants_points`, there is
+// a manifold exactly if `is_within`.
 void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
                        const vcni_packed_shape *mesh, vcni_ground_collision *result);
 

@@ -1,6 +1,7 @@
 // Chooses the normals of a shape on its ground, deepest first, and gathers each piece's points under them.
 #include "collision/manifold/ground.h"
 
+#include "collision/manifold/plane.h"
 #include "collision/pair.h"
 
 // A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
@@ -323,10 +324,11 @@ static void finish_target(collector *all) {
 
 static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_ground_plane *plane) {
     vcni_ground *ground = all->ground;
-    bool keeps_normal = !plane || vcni_dot(plane->normal, vcni_vec_of(piece->normal)) >= EQUAL_NORMAL;
+    bool keeps_normal = !plane || vcni_is_plane(ground->targets[piece->target]->kind) ||
+                        vcni_dot(plane->normal, vcni_vec_of(piece->normal)) >= EQUAL_NORMAL;
     if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
         vcni_collision collision;
-        vcni_collide_convex(ground->collider, &ground->shape, &ground->targets[piece->target], 1, &collision);
+        vcni_collide_solids(ground->collider, ground->shape, ground->targets[piece->target], &collision);
         ground->take(ground,
                      &(vcni_ground_manifold){.manifold = collision.manifold,
                                              .target = piece->target,
@@ -477,6 +479,10 @@ static void run_on_ground(ground_run *run, const vcni_collider *collider, const 
 
 void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
                        const vcni_packed_shape *mesh, vcni_ground_collision *result) {
+    if (vcni_is_plane(shape->kind) || vcni_is_plane(mesh->kind)) {
+        vcni_collide_plane_as_ground(collider, shape, mesh, result);
+        return;
+    }
     ground_run run;
     run_on_ground(&run, collider, shape, &mesh, 1, result);
     const vcni_ground *ground = &run.ground;

@@ -1,6 +1,7 @@
 // Finds and measures the pieces of the ground that are near a shape.
 #include "collision/manifold/ground.h"
 
+#include "collision/manifold/plane.h"
 #include "collision/shape/hull.h"
 #include "mesh/query/hits.h"
 
@@ -61,7 +62,7 @@ vcni_convex vcni_convex_of_piece(const vcni_ground *ground, const vcni_ground_pi
     vcn_shape shape = vcni_unpack_shape(ground->targets[piece->target]);
     vcni_convex convex = vcni_convex_of_shape(&shape);
     convex.origin = vcni_sub(convex.origin, ground->position);
-    return convex;
+    return vcni_is_plane(shape.kind) ? vcni_box_under(&convex, &ground->convex, ground->size) : convex;
 }
 
 static double level_of(const vcni_convex *convex, vcni_vec normal) {
@@ -234,11 +235,13 @@ bool vcni_next_piece(const vcni_ground *ground, vcni_piece_cursor *cursor, vcni_
 // Its point is the middle of the deepest ones.
 static void measure_convex(const vcni_ground *ground, vcni_ground_piece *piece) {
     vcni_collision collision;
-    vcni_collide_convex(ground->collider, &ground->targets[piece->target], &ground->shape, 1, &collision);
+    vcni_collide_solids(ground->collider, ground->targets[piece->target], ground->shape, &collision);
     *piece = (vcni_ground_piece){
         .distance = INFINITY, .target = piece->target, .triangle = VCN_NO_ID, .has_point = true};
     if (!collision.is_within)
         return;
+    // A plane has no rim, and so no seam.
+    piece->state = vcni_is_plane(ground->targets[piece->target]->kind) ? VCNI_PIECE_REAL : piece->state;
     const vcni_fresh_manifold *manifold = &collision.manifold;
     for (uint32_t i = 0; i < manifold->point_count; i++)
         piece->distance = vcni_min(piece->distance, -manifold->points[i][3]);

@@ -83,8 +83,10 @@ void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_ma
     kernels->carry(&(vcni_moved_manifold){item->motions, &old, NULL}, 1);
     double radius = INFINITY;
     for (int side = 0; side < 2; side++)
-        if (!vcni_is_surface(shapes[side]->kind))
+        if (vcni_is_convex(shapes[side]->kind))
             radius = vcni_lesser(radius, vcni_ball_around(shapes[side]).radius);
+    if (radius == INFINITY) // A surface on a plane.
+        return;
     contact_plane plane = plane_of(item->manifold);
     float deepest = greatest_depth(item->manifold);
     int next = 0;

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/float_guard.h"
+#include "collision/compound/compound.h"
 #include "collision/mass/moments.h"
-#include "collision/shape/kind.h"
 #include "collision/shape/shape.h"
 
 static vcn_status weigh_mesh(const vcn_shape *shape, const char *subject, vcni_mass_moments *moments,
@@ -35,6 +35,12 @@ static vcn_status weigh_mesh(const vcn_shape *shape, const char *subject, vcni_m
 // `subject` starts a sentence about the shape.
 static vcn_status weigh_solid(const vcn_shape *shape, const char *subject, vcni_mass_moments *moments,
                               vcn_error *error) {
+    bool has_rims = shape->kind == VCN_SHAPE_CYLINDER || shape->kind == VCN_SHAPE_CONE;
+    // That would take elliptic integrals.
+    if (has_rims && shape->radius > 0 && shape->half_size[0] != shape->half_size[2])
+        return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
+                         "%s is an oval %s with a radius; give it none, or a round section.", subject,
+                         vcni_kinds[shape->kind].name);
     vcn_status status = VCN_OK;
     vcni_mass_moments local = {0};
     switch (shape->kind) {
@@ -77,6 +83,31 @@ static vcn_status weigh_flat(const vcn_shape *shape, const char *subject, vcni_m
     return VCN_OK;
 }
 
+// A child with no volume adds nothing.
+static vcn_status weigh_children(const vcn_shape *shape, bool is_flat, vcni_mass_moments *sum,
+                                 vcn_error *error) {
+    *sum = (vcni_mass_moments){0};
+    // Weighed at the origin, so that a far-off position rounds no child's place.
+    vcn_shape unmoved = *shape;
+    for (int axis = 0; axis < 3; axis++)
+        unmoved.transform.rows[axis][3] = 0;
+    for (uint32_t child = 0; child < shape->compound->child_count; child++) {
+        vcn_shape placed = vcni_child_shape(&unmoved, child);
+        vcni_mass_moments part;
+        vcn_error cause;
+        vcn_status status = (is_flat ? weigh_flat : weigh_solid)(&placed, "It", &part, &cause);
+        if (status != VCN_OK)
+            return vcni_fail(error, status, child, "Child %lu cannot be weighed. %s", (unsigned long)child,
+                             cause.message);
+        if (sum->measure == 0)
+            *sum = part;
+        else
+            vcni_add_moments(sum, &part);
+    }
+    sum->origin = vcni_add(sum->origin, vcni_transform_column(&shape->transform, 3));
+    return VCN_OK;
+}
+
 // Gives moments about the centre.
 static vcn_status weigh(const vcn_shape *shape, double density, bool is_flat, vcni_mass_moments *moments,
                         vcn_error *error) {
@@ -86,7 +117,9 @@ static vcn_status weigh(const vcn_shape *shape, double density, bool is_flat, vc
     if (!(density > 0 && density <= FLT_MAX))
         return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
                          "The density is %g; it must be above 0 and at most FLT_MAX.", density);
-    status = (is_flat ? weigh_flat : weigh_solid)(shape, "The shape", moments, error);
+    status = vcni_is_compound(shape->kind)
+                 ? weigh_children(shape, is_flat, moments, error)
+                 : (is_flat ? weigh_flat : weigh_solid)(shape, "The shape", moments, error);
     if (status != VCN_OK)
         return status;
     if (!(moments->measure >= DBL_MIN))

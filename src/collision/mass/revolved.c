@@ -83,10 +83,19 @@ vcni_mass_moments vcni_capsule_moments(vcni_vec center, vcni_vec half_axis, doub
     return moments;
 }
 
+// `top` is 1 for a cylinder and 0 for a cone. One with an oval section is a round one, squeezed.
+static vcni_mass_moments taper(const vcn_shape *shape, double top) {
+    const float *half = shape->half_size;
+    if (half[0] == half[2])
+        return revolve(half[1], half[0], top * half[0], shape->radius);
+    vcni_mass_moments round = revolve(half[1], 1, top, 0);
+    return vcni_place_moments(&round, &(vcn_transform){{{half[0]}, {0, 1}, {0, 0, half[2]}}});
+}
+
 vcni_mass_moments vcni_cylinder_moments(const vcn_shape *shape) {
-    return revolve(shape->half_size[1], shape->half_size[0], shape->half_size[0], shape->radius);
+    return taper(shape, 1);
 }
 
 vcni_mass_moments vcni_cone_moments(const vcn_shape *shape) {
-    return revolve(shape->half_size[1], shape->half_size[0], 0, shape->radius);
+    return taper(shape, 0);
 }

@@ -108,7 +108,7 @@ static void add_word(const mover_jobs *jobs, size_t word, shape_run *run) {
         uint32_t slot = vcni_bit_take(&slots, word);
         const vcni_packed_shape *shape = &shapes[slot];
         bool lasts = lasting >> slot % 64 & 1;
-        bool is_ground = (statics >> slot % 64 & 1) | vcni_is_surface(shape->kind);
+        bool is_ground = (statics >> slot % 64 & 1) | vcni_is_always_ground(shape->kind);
         by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS |
                         (lasts ? 0U : VCNI_MOVER_IS_NEW) | (is_ground ? VCNI_MOVER_IS_GROUND : 0U);
         run->befores[count] = plain >> slot % 64 & 1 ? &queued[slot]

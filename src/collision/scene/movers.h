@@ -6,6 +6,11 @@
 #include "collision/manifold/carry.h"
 #include "world/bodies/queue.h"
 
+// Whether a shape of this kind is a ground even if it is not static.
+static inline bool vcni_is_always_ground(vcn_shape_kind kind) {
+    return !vcni_is_convex(kind) && vcni_form_of(kind) != VCNI_FORM_COMPOUND;
+}
+
 // What the plan of a pair needs to know of a shape: these flags, below its position among the motions.
 typedef uint32_t vcni_mover;
 

@@ -88,7 +88,9 @@ static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *colli
     uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result)) : 0;
     if (at == VCNI_NONE)
         return;
-    float clearance = result.is_within || has_compound ? 0 : vcni_clearance(shape, mesh, collider->margin);
+    bool has_plane = vcni_is_plane(a->kind) || vcni_is_plane(b->kind); // Its slack is the whole gap already.
+    float clearance =
+        result.is_within || has_compound || has_plane ? 0 : vcni_clearance(shape, mesh, collider->margin);
     conclude(narrow, position, vcni_max(result.slack, clearance), at, result.count);
     for (size_t i = 0; i < result.count; i++)
         at = vcni_stage_put_ground(&narrow->stage, at, &result.manifolds[i], is_mesh_first);
@@ -112,7 +114,7 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
     int mesh_count = !vcni_is_convex(a->kind) + !vcni_is_convex(b->kind);
-    mesh_count -= mesh_count == 2 && vcni_has_compound(a, b); // Its children may have manifolds.
+    mesh_count -= mesh_count == 2 && vcni_has_manifolds(a->kind, b->kind);
     bool is_excluded = vcni_is_excluded(&narrow->scene->exclusions, pair.a, pair.b);
     bool lacks_points = narrow->collider.wants_points &&
                         (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR));

@@ -17,7 +17,8 @@ static bool link_ground(const vcni_narrow_phase *narrow, uint32_t mover_number, 
 
 static vcni_mover unchanged_mover(const vcni_bodies *bodies, uint32_t id) {
     uint32_t slot = vcni_slot_of(bodies, id);
-    bool is_ground = vcni_is(bodies, VCNI_STATIC, slot) || vcni_is_surface(vcni_shape_in(bodies, slot)->kind);
+    bool is_ground =
+        vcni_is(bodies, VCNI_STATIC, slot) || vcni_is_always_ground(vcni_shape_in(bodies, slot)->kind);
     return is_ground ? VCNI_MOVER_IS_GROUND : 0;
 }
 

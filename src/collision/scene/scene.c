@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "collision/scene/kernels.h"
+#include "collision/shape/plane.h"
 
 _Static_assert(sizeof(vcni_packed_shape) % 8 == 0, "A body must be able to carry a shape.");
 
@@ -52,17 +53,31 @@ void vcn_scene_destroy(vcn_scene *scene) {
     vcn_world_destroy(world);
 }
 
+// Planes are left out. With their boxes it would be so large that rays had to widen every box by several
+// units.
+static float extent_without_planes(const vcni_world_view *view, const vcni_tree *tree, uint32_t ref) {
+    const vcni_node *node = &tree->nodes.items[ref];
+    float extent = 0;
+    for (unsigned lane = 0; lane < node->count; lane++) {
+        float own = 0;
+        for (int axis = 0; axis < 3; axis++)
+            own = vcni_max(own, vcni_max(-node->min[axis][lane], node->max[axis][lane]));
+        if (own >= VCN_MAX_COORDINATE && node->height)
+            own = extent_without_planes(view, tree, node->refs[lane]);
+        else if (own >= VCN_MAX_COORDINATE && vcni_is_plane(vcni_visible_shape(view, node->refs[lane])->kind))
+            own = 0;
+        extent = vcni_max(extent, own);
+    }
+    return extent;
+}
+
 void vcni_scene_measure_extent(vcn_scene *scene) {
     const vcn_world *world = scene->world;
     float extent = 0;
     vcni_world_view view = vcni_world_view_of(world);
-    for (const vcni_tree *tree = view.trees; tree < view.trees + view.tree_count; tree++) {
-        if (!tree->item_count)
-            continue;
-        vcn_box bounds = vcni_world_settings(world)->bvh->bounds(&tree->nodes.items[tree->root]);
-        for (int axis = 0; axis < 3; axis++)
-            extent = vcni_max(extent, vcni_max(-bounds.min[axis], bounds.max[axis]));
-    }
+    for (const vcni_tree *tree = view.trees; tree < view.trees + view.tree_count; tree++)
+        if (tree->item_count)
+            extent = vcni_max(extent, extent_without_planes(&view, tree, tree->root));
     scene->extent = extent;
 }
 

@@ -15,7 +15,7 @@ struct vcn_scene {
     vcn_world *world; // Its memory holds this struct too.
     const struct vcni_scene_kernels *kernels;
     float margin;
-    float extent;               // No coordinate of a box that queries see is larger.
+    float extent;               // No coordinate of a box that queries see is larger, but for a plane's.
     vcni_exclusions exclusions; // As last given, which is how an update applies them.
     vcni_narrow_phase narrow;
 };

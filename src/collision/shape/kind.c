@@ -3,6 +3,7 @@
 
 #include "collision/compound/compound.h"
 #include "collision/shape/hull.h"
+#include "collision/shape/plane.h"
 #include "mesh/mesh.h"
 
 const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
@@ -17,7 +18,7 @@ const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
     [VCN_SHAPE_CYLINDER] = {"cylinder", VCNI_FORM_CONVEX, 0, &vcni_cylinder_functions, NULL},
     [VCN_SHAPE_CONE] = {"cone", VCNI_FORM_CONVEX, 0, &vcni_cone_functions, NULL},
 
-    [VCN_SHAPE_PLANE] = {"plane", VCNI_FORM_HALF_SPACE, 0, NULL, NULL},
+    [VCN_SHAPE_PLANE] = {"plane", VCNI_FORM_HALF_SPACE, 0, &vcni_plane_functions, NULL},
 
     [VCN_SHAPE_HEIGHTFIELD] = {"heightfield", VCNI_FORM_SURFACE, offsetof(vcn_shape, heightfield),
                                &vcni_heightfield_functions, "has a NULL heightfield"},

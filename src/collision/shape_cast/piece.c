@@ -54,6 +54,8 @@ vcni_vec vcni_face_normal(const vcni_piece *piece, size_t face) {
     const vcni_convex *convex = &piece->convex;
     if (convex->core == VCNI_CORE_TRIANGLE)
         return piece->front;
+    if (convex->core == VCNI_CORE_HALF_SPACE)
+        return convex->vectors[0];
     face = convex->core == VCNI_CORE_CURVED ? 1 : face; // Its caps.
     vcni_vec local = {face == 0, face == 1, face == 2};
     if (convex->core == VCNI_CORE_HULL) {

@@ -60,6 +60,8 @@ static vcni_vec even(double value) {
 }
 
 vcni_vec vcni_convex_magnitudes(const vcni_convex *convex) {
+    if (convex->core == VCNI_CORE_HALF_SPACE)
+        return vcni_abs(convex->origin);
     envelope box = envelope_of(convex);
     vcni_vec center = vcni_add(vcni_abs(convex->origin), vcni_abs(vcni_sub(box.center, convex->origin)));
     return vcni_add(center, half_size_of(&box, even(box.radius)));

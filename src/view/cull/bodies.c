@@ -40,6 +40,8 @@ static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const 
 }
 
 static bool keeps_shape(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_packed_shape *packed) {
+    if (vcni_form_of(packed->kind) == VCNI_FORM_HALF_SPACE) // Nothing is tighter than its body's box.
+        return true;
     vcn_shape shape = vcni_unpack_shape(packed);
     vcn_box core = vcni_shape_local_bounds(&shape);
     double radius = vcni_shape_radius(&shape);

@@ -26,7 +26,8 @@ static const struct {
                {"bsp", run_bsp},
                {"portals", run_portals},
                {"manifolds", run_manifolds},
-               {"particles", run_particles}};
+               {"particles", run_particles},
+               {"solids", run_solids}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

@@ -66,5 +66,6 @@ void run_culling(run *pass);
 void run_bsp(run *pass);
 void run_portals(run *pass);
 void run_particles(run *pass);
+void run_solids(run *pass);
 
 #endif
