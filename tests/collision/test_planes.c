@@ -326,9 +326,15 @@ static vcn_transform turn_about(int axis, double angle, float height) {
     return vcn_transform_make((float[]){0, height, 0}, rotation, NULL);
 }
 
+// Of the three ways to pair four points, the diagonals span the most.
 static double area_of(const vcn_manifold *manifold) {
-    vcni_vec across = vcni_sub(point_on(manifold, 2, 0), point_on(manifold, 0, 0));
-    return vcni_length(vcni_cross(across, vcni_sub(point_on(manifold, 3, 0), point_on(manifold, 1, 0)))) / 2;
+    double area = 0;
+    for (size_t i = 1; i < 4; i++) {
+        vcni_vec one = vcni_sub(point_on(manifold, i, 0), point_on(manifold, 0, 0));
+        vcni_vec other = vcni_sub(point_on(manifold, i % 3 + 1, 0), point_on(manifold, (i + 1) % 3 + 1, 0));
+        area = fmax(area, vcni_length(vcni_cross(one, other)) / 2);
+    }
+    return area;
 }
 
 // Each stands on y = -1, has an area of at least 2 to stand on, and is tilted by a little at random.

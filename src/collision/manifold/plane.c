@@ -208,12 +208,36 @@ static void keep_depth(footprint *print) {
         *nearest = print->deepest;
 }
 
-static void choose_points(footprint *print) {
-    if (print->convex.core == VCNI_CORE_POINT && vcni_is_convex(print->shape->kind)) {
-        print->points[0] = low_point_at(print, (vcni_vec){0, 0, 0}, 0, VCN_NO_ID);
-        print->count = 1;
-        return;
+// Mostly a ball, capsule or box has no more corners within the margin than a manifold holds. Returns false if
+// there are more, or if two lie over each other.
+static bool take_every_corner(footprint *print) {
+    const vcni_convex *convex = &print->convex;
+    if (!vcni_is_convex(print->shape->kind) || convex->core > VCNI_CORE_BOX)
+        return false;
+    bool is_box = convex->core == VCNI_CORE_BOX;
+    vcni_vec rises = {vcni_dot(convex->vectors[0], print->normal),
+                      vcni_dot(convex->vectors[1], print->normal),
+                      vcni_dot(convex->vectors[2], print->normal)};
+    print->count = 0;
+    for (uint32_t i = 0; i < (is_box ? 8 : convex->core == VCNI_CORE_SEGMENT ? 2 : 1); i++) {
+        vcni_vec weights = is_box ? vcni_vec_of(vcni_unit_cube.corners[i]) : (vcni_vec){1 - i, i, 0};
+        double height = print->base + vcni_dot(rises, weights);
+        if (height > print->limit)
+            continue;
+        if (print->count == 4)
+            return false;
+        low_point *point = &print->points[print->count++];
+        *point = (low_point){vcni_combine(convex->vectors, weights), height, i, VCN_NO_ID};
+        for (const low_point *other = print->points; other < point; other++)
+            if (distance_across(print, point, other) <= SAME_PLACE * print->size)
+                return false;
     }
+    return print->count > 0;
+}
+
+static void choose_points(footprint *print) {
+    if (take_every_corner(print))
+        return;
     vcni_vec along =
         vcni_across(vcni_transform_direction(&print->shape->transform, FIRST_DIRECTION), print->normal);
     // The second step takes out what rounding left of the normal.
