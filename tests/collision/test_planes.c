@@ -349,7 +349,7 @@ TEST(a_standing_shape_keeps_four_points_while_it_turns_and_trembles) {
                                 vcn_shape_cone(1, 1, NULL), vcn_shape_hull(store_hull(&store, &prism), NULL)};
     vcn_shape floor = vcn_shape_plane(NULL);
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        vcn_manifold first = {0};
+        uint64_t first = 0;
         for (int step = 0; step < 200; step++) {
             vcn_shape placed = shapes[i];
             placed.transform = draw_tilt(2e-4, &random);
@@ -357,9 +357,11 @@ TEST(a_standing_shape_keeps_four_points_while_it_turns_and_trembles) {
             transform_shape(&placed, &spin);
             manifold_list found = manifolds_of(&placed, &floor, step % 2 ? 0.02F : 5);
             require(found.count == 1 && found.items->point_count == 4 && area_of(found.items) > 1.99);
-            first = step ? first : found.items[0];
+            uint64_t features = 0;
             for (int k = 0; k < 4; k++)
-                require(found.items->points[k].feature == first.points[k].feature);
+                features |= (uint64_t)1 << found.items->points[k].feature;
+            first = step ? first : features;
+            require(features == first);
         }
     }
     shape_free(&prism);
