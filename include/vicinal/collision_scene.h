@@ -46,6 +46,11 @@ VCN_API vcn_status vcn_scene_add_each(vcn_scene *scene, const uint32_t *ids, con
 VCN_API vcn_status vcn_scene_move(vcn_scene *scene, const uint32_t *ids, const vcn_transform *transforms,
                                   size_t count, vcn_error *error);
 
+/// Makes `origin` the new origin: queues a move of every shape, to its position as last given less `origin`.
+/// Pairs that last give no events and keep their carried values; only one within rounding of the margin may
+/// begin or end. If a shape would be refused in its new place, nothing changes. Allocates nothing.
+VCN_API vcn_status vcn_scene_shift_origin(vcn_scene *scene, const float origin[3], vcn_error *error);
+
 /// Replaces shapes, transforms included. Pairs that survive give no events. After refitting a mesh, call this
 /// or `vcn_scene_move` for each shape that uses it, and then update or flush, before any query.
 VCN_API vcn_status vcn_scene_set_shapes(vcn_scene *scene, const uint32_t *ids, const vcn_shape *shapes,

@@ -59,6 +59,14 @@ const void *vcni_world_visible_payload(const vcn_world *world, uint32_t id);
 // Whether queries see a body with this id.
 bool vcni_world_shows(const vcn_world *world, uint32_t id);
 
+enum { VCNI_LIVE_RUN = 128 };
+
+// Lists some live bodies, and returns their number. Start `*word` at 0, and call it until that is 0.
+size_t vcni_world_list_live(const vcn_world *world, size_t *word, uint32_t ids[VCNI_LIVE_RUN]);
+
+// Of a shift.
+vcn_status vcni_check_origin(const float origin[3], vcn_error *error);
+
 // Queues a move of a live body to where it is, so that the next update tests its pairs again.
 void vcni_world_touch(vcn_world *world, uint32_t id);
 
