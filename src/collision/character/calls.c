@@ -202,10 +202,32 @@ static void set_position(vcn_character *character, memory *kept, vcni_vec positi
     memcpy(character->opaque, kept, sizeof *kept);
 }
 
+typedef struct solid_visit {
+    vcni_target_visit visit;
+    const vcn_scene *scene;
+    vcni_target_visit *receiver;
+} solid_visit;
+
+static void meet_unless_sensor(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
+    const solid_visit *relay = (const solid_visit *)visit;
+    const vcni_packed_shape *packed = vcni_world_visible_payload(relay->scene->world, id);
+    if (!(packed->flags & VCNI_SHAPE_IS_SENSOR))
+        relay->receiver->meet(relay->receiver, id, target);
+    visit->path.max_t = relay->receiver->path.max_t;
+}
+
+static void visit_solids(const vcni_targets *targets, vcni_target_visit *visit) {
+    solid_visit relay = {*visit, targets->owner, visit};
+    relay.visit.meet = meet_unless_sensor;
+    vcni_targets all = vcni_scene_targets((vcni_scene_query){targets->owner, targets->filter, targets->query});
+    all.visit(&all, &relay.visit);
+}
+
 static void move(vcn_character *character, vcni_scene_query query, vcni_vec motion) {
     memory kept = recall(character);
     vcni_vec position = vcni_add(vcni_vec_of(character->position), vcni_vec_of(kept.remainder));
     vcni_targets targets = vcni_scene_targets(query);
+    targets.visit = visit_solids;
     vcni_walker walker;
     vcni_stance *stance = &walker.stance;
     walker.around.targets = &targets;

@@ -8,7 +8,7 @@
 
 const char *change_name(change_kind kind) {
     static const char *const names[] = {"add",   "move",   "strided move", "remove", "set options",
-                                        "flush", "update", "copy",         "load"};
+                                        "flush", "update", "copy",         "load", "shift"};
     return names[kind];
 }
 
@@ -68,6 +68,8 @@ vcn_status change_world(vcn_world *world, const change *what, vcn_error *error) 
         return vcn_world_update(world, error);
     case CHANGE_COPY:
         return vcn_world_copy(world, what->source, error);
+    case CHANGE_SHIFT:
+        return vcn_world_shift_origin(world, what->origin, error);
     case CHANGE_LOAD:
         return load_from(world, what->source, error);
     }

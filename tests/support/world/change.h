@@ -14,7 +14,8 @@ typedef enum change_kind {
     CHANGE_FLUSH,
     CHANGE_UPDATE,
     CHANGE_COPY,
-    CHANGE_LOAD
+    CHANGE_LOAD,
+    CHANGE_SHIFT
 } change_kind;
 
 typedef struct change {
@@ -24,6 +25,7 @@ typedef struct change {
     size_t count;
     const vcn_body_options *options;
     const vcn_world *source; ///< To copy, or to save and load.
+    float origin[3];         ///< To shift to.
 } change;
 
 typedef struct saved_world {

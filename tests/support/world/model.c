@@ -188,6 +188,16 @@ static void edit_bodies(body_set *bodies, const change *what) {
     }
 }
 
+static void shift_bodies(body_set *bodies, const float origin[3]) {
+    for (size_t i = 0; i < bodies->count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            bodies->items[i].box.min[axis] -= origin[axis];
+            bodies->items[i].box.max[axis] -= origin[axis];
+        }
+        bodies->items[i].is_changed = true;
+    }
+}
+
 vcn_status model_change(model *oracle, const change *what, const model_rules *rules) {
     if (what->kind == CHANGE_UPDATE)
         return update(oracle, rules);
@@ -197,6 +207,8 @@ vcn_status model_change(model *oracle, const change *what, const model_rules *ru
         add_bodies(&oracle->given, what);
     else if (what->kind == CHANGE_REMOVE)
         remove_bodies(&oracle->given, what);
+    else if (what->kind == CHANGE_SHIFT)
+        shift_bodies(&oracle->given, what->origin);
     else
         edit_bodies(&oracle->given, what);
     return VCN_OK;
