@@ -7,3 +7,6 @@ add_executable(bench_contacts depths.cpp frame_cases.cpp main.cpp pair_cases.cpp
 target_link_libraries(bench_contacts PRIVATE bench_engine bench_contacts_jolt)
 set_target_properties(bench_contacts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 vicinal_compile_options(bench_contacts)
+
+target_sources(bench_contacts_jolt PRIVATE jolt_character.cpp)
+target_sources(bench_contacts PRIVATE character_case.cpp doom_level.cpp)

@@ -21,6 +21,9 @@ void add_pair_cases(std::vector<Case> &cases, const Choices &choices);
 /// Whole frames of the engine scenes.
 void add_frame_cases(std::vector<Case> &cases, const Choices &choices);
 
+/// Characters that run about a real level.
+void add_character_case(std::vector<Case> &cases, const Choices &choices);
+
 } // namespace bench
 
 #endif

@@ -16,5 +16,6 @@ int main(int argc, char **argv) {
                   simd_option(choices.simd)});
     add_pair_cases(suite.cases, choices);
     add_frame_cases(suite.cases, choices);
+    add_character_case(suite.cases, choices);
     return run_suite(suite, argc, argv);
 }

@@ -79,8 +79,8 @@ VCN_API vcn_character vcn_character_make(const vcn_shape *shape, const float pos
 /// On the ground, the level part of the motion is followed in full, uphill and downhill, and a downward part
 /// is ignored until the ground ends. An upward part leaves the ground.
 ///
-/// `filter` may be NULL, and is as for `vcn_scene_sweep`. Sensors stop no character. If it is in the scene itself, give it a
-/// group and skip that. Any number of threads may move different characters at once.
+/// `filter` may be NULL, and is as for `vcn_scene_sweep`. Sensors stop no character. If it is in the scene
+/// itself, give it a group and skip that. Any number of threads may move different characters at once.
 VCN_API vcn_status vcn_character_move(vcn_character *character, const vcn_scene *scene, const float motion[3],
                                       const vcn_filter *filter, vcn_error *error);
 

@@ -99,8 +99,8 @@ VCN_API vcn_status vcn_world_move_strided(vcn_world *world, const uint32_t *ids,
                                           vcn_error *error);
 
 /// Makes `origin` the new origin: queues a move of every body, to its box as last given less `origin`. Boxes
-/// that overlap or touch still do, so no pair ends by it. Rounding may close a gap, unless the boxes come nearer
-/// to the origin by whole numbers. If a box would overflow, nothing changes. Allocates nothing.
+/// that overlap or touch still do, so no pair ends by it. Rounding may close a gap, unless the boxes come
+/// nearer to the origin by whole numbers. If a box would overflow, nothing changes. Allocates nothing.
 VCN_API vcn_status vcn_world_shift_origin(vcn_world *world, const float origin[3], vcn_error *error);
 
 /// Removes bodies; the next update ends their pairs. An id twice in the batch is VCN_ERROR_ID.

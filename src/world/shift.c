@@ -17,7 +17,8 @@ vcn_status vcni_check_origin(const float origin[3], vcn_error *error) {
     if (!origin)
         return vcni_fail_null(error, "origin");
     if (!vcni_is_within(origin, FLT_MAX))
-        return vcni_fail(error, VCN_ERROR_GEOMETRY, 0, "The origin has a coordinate that is NaN or infinite.");
+        return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
+                         "The origin has a coordinate that is NaN or infinite.");
     return VCN_OK;
 }
 

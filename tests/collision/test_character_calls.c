@@ -138,15 +138,18 @@ TEST(it_passes_sensors_and_what_the_filter_hides) {
     for (int i = 1; i <= 5; i++)
         add_block(&run, V(i, 0, -1), V(i + 0.1, 3, 1));
     require_ok(vcn_scene_set_sensors(run.scene, (uint32_t[]){1}, 1, true, NULL));
-    require_ok(vcn_scene_set_body_options(run.scene, (uint32_t[]){3}, 1, &(vcn_body_options){.group = 7}, NULL));
-    require_ok(vcn_scene_set_body_options(run.scene, (uint32_t[]){4}, 1, &(vcn_body_options){.layers = 2}, NULL));
+    require_ok(
+        vcn_scene_set_body_options(run.scene, (uint32_t[]){3}, 1, &(vcn_body_options){.group = 7}, NULL));
+    require_ok(
+        vcn_scene_set_body_options(run.scene, (uint32_t[]){4}, 1, &(vcn_body_options){.layers = 2}, NULL));
     require_ok(vcn_scene_flush(run.scene, NULL));
     vcn_filter filter = {.layers = 1, .skip_group = 7, .accept = hides_two};
     require_ok(vcn_character_move(&run.character, run.scene, (float[]){8, 0, 0}, &filter, NULL));
     require_feet(&run, V(5 - BODY_REACH, 0, 0), EXACT);
     const vcn_character_report *report = &run.character.report;
     require(report->hit_count == 1 && report->hits[0].id == 5 && report->hits[0].normal[0] < -0.999F);
-    require(fabs(report->hits[0].t - (5 - BODY_REACH) / 8) < EXACT && fabsf(report->hits[0].point[0] - 5) < EXACT);
+    require(fabs(report->hits[0].t - (5 - BODY_REACH) / 8) < EXACT &&
+            fabsf(report->hits[0].point[0] - 5) < EXACT);
     end_course(&run);
 }
 
@@ -179,12 +182,14 @@ static const vcn_mesh *make_cone(shape_store *store) {
         memcpy(indices[i], (uint32_t[]){0, 1 + i, 1 + (i + 1) % FAN}, sizeof *indices);
     }
     return store_mesh(
-        store, &(shape){.positions = positions, .indices = indices, .vertex_count = FAN + 1, .triangle_count = FAN});
+        store,
+        &(shape){.positions = positions, .indices = indices, .vertex_count = FAN + 1, .triangle_count = FAN});
 }
 
 static void require_same_character(const vcn_character *a, const vcn_character *b) {
     require(same_bytes(a->position, b->position, sizeof a->position));
-    require(same_bytes(&a->report, &b->report, sizeof a->report) && same_bytes(a->opaque, b->opaque, sizeof a->opaque));
+    require(same_bytes(&a->report, &b->report, sizeof a->report) &&
+            same_bytes(a->opaque, b->opaque, sizeof a->opaque));
 }
 
 TEST(a_batch_gives_the_bytes_of_single_moves_on_other_kernels_and_those_allocate_nothing) {
@@ -199,7 +204,8 @@ TEST(a_batch_gives_the_bytes_of_single_moves_on_other_kernels_and_those_allocate
     vcn_scene *twin;
     vcn_pool *pool;
     vcn_batch *batch;
-    require_ok(vcn_scene_create(&(vcn_scene_options){.simd = VCN_SIMD_SCALAR, .allocator = &allocator->interface}, &twin, NULL));
+    require_ok(vcn_scene_create(
+        &(vcn_scene_options){.simd = VCN_SIMD_SCALAR, .allocator = &allocator->interface}, &twin, NULL));
     require_ok(vcn_scene_copy(twin, run.scene, NULL));
     require_ok(vcn_pool_create(2, &pool, NULL));
     require_ok(vcn_batch_create(&(vcn_batch_options){.tasks = vcn_pool_tasks(pool)}, &batch, NULL));
@@ -272,7 +278,8 @@ TEST(bad_characters_are_refused_by_position_and_none_moves) {
         vcn_status status = vcn_character_move_batch(pair, 2, run.scene, motions, NULL, 0, batch, &error);
         require(strstr(error.message, faults[i].word));
         require_error(status, &error, faults[i].status, 1);
-        require_error(vcn_character_move(&pair[1], run.scene, motions + 3, NULL, &error), &error, faults[i].status, 0);
+        require_error(vcn_character_move(&pair[1], run.scene, motions + 3, NULL, &error), &error,
+                      faults[i].status, 0);
         require_same_character(&pair[0], &run.character);
     }
     require_ok(vcn_scene_get_body(run.scene, 0, &pair[1].shape, NULL));
@@ -282,7 +289,8 @@ TEST(bad_characters_are_refused_by_position_and_none_moves) {
     require(vcn_character_move(NULL, run.scene, motions, NULL, NULL) == VCN_ERROR_ARGUMENT);
     require(vcn_character_move(&run.character, NULL, motions, NULL, NULL) == VCN_ERROR_ARGUMENT);
     require(vcn_character_move(&run.character, run.scene, NULL, NULL, NULL) == VCN_ERROR_ARGUMENT);
-    require(vcn_character_move_batch(&run.character, 1, run.scene, motions, NULL, 0, NULL, NULL) == VCN_ERROR_ARGUMENT);
+    require(vcn_character_move_batch(&run.character, 1, run.scene, motions, NULL, 0, NULL, NULL) ==
+            VCN_ERROR_ARGUMENT);
     require_ok(vcn_character_move_batch(NULL, 0, run.scene, NULL, NULL, 0, batch, NULL));
     vcn_batch_destroy(batch);
     end_course(&run);

@@ -54,7 +54,8 @@ static vcn_scene *make_piles(const vcn_mesh *square, rng *random) {
         vcn_shape_mesh(square, &(vcn_transform){{{14, 0, 0, 11}, {0, 1, 0, 0}, {0, 0, 26, -1}}})};
     for (int i = 0; i < SIDE * SIDE; i++) {
         float center[3] = {(float)(2 * (i % SIDE)), 0.495F, (float)(2 * (int)(i / SIDE))};
-        vcn_transform place = vcn_transform_make(center, (float[]){0, (float)random_between(random, 0, 1), 0, 1}, NULL);
+        vcn_transform place =
+            vcn_transform_make(center, (float[]){0, (float)random_between(random, 0, 1), 0, 1}, NULL);
         shapes[2 + 2 * i] = vcn_shape_box((float[]){0.5F, 0.5F, 0.5F}, &place);
         center[1] = 1.19F;
         shapes[3 + 2 * i] = vcn_shape_capsule(center, (float[]){i % 2 ? 0.3F : 0, 0, 0}, 0.2F);
@@ -64,7 +65,8 @@ static vcn_scene *make_piles(const vcn_mesh *square, rng *random) {
         for (int axis = 0; axis < 3; axis++)
             shapes[i].transform.rows[axis][3] += FAR[axis];
     vcn_scene *scene;
-    require_ok(vcn_scene_create(&(vcn_scene_options){.margin = 0.02F, .keeps_manifolds = true}, &scene, NULL));
+    require_ok(
+        vcn_scene_create(&(vcn_scene_options){.margin = 0.02F, .keeps_manifolds = true}, &scene, NULL));
     require_ok(vcn_scene_add_each(scene, NULL, shapes, PILE_COUNT, options, NULL));
     require_ok(vcn_scene_update(scene, NULL));
     return scene;
@@ -100,8 +102,10 @@ static void shift_piles(uint64_t seed) {
     require_ok(vcn_scene_update(scene, NULL));
     require(vcn_scene_began(scene).count == 0 && vcn_scene_ended(scene).count == 0);
     vcn_manifolds manifolds = vcn_scene_manifolds(scene);
-    for (const vcn_manifold *manifold = manifolds.items; manifold < manifolds.items + manifolds.count; manifold++)
-        for (const vcn_manifold_point *point = manifold->points; point < manifold->points + manifold->point_count; point++) {
+    for (const vcn_manifold *manifold = manifolds.items; manifold < manifolds.items + manifolds.count;
+         manifold++)
+        for (const vcn_manifold_point *point = manifold->points;
+             point < manifold->points + manifold->point_count; point++) {
             for (int axis = 0; axis < 3; axis++)
                 require(fabsf(point->carried[axis] - origin[axis] - point->point[axis]) < 1e-3F);
             require(fabsf(point->depth - 0.005F) < 1e-4F);

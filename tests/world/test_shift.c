@@ -4,12 +4,12 @@
 
 #include "support/world/actions.h"
 
-static change draw_shift(scene *stage) {
-    change shift = {.kind = CHANGE_SHIFT};
+static void shift_at_random(trial *run, scene *stage) {
+    vcn_box origin = {0};
     double reach = ldexp(1, (int)random_below(&stage->random, 12));
     for (int axis = 0; axis < 3; axis++)
-        shift.origin[axis] = (float)random_between(&stage->random, -reach, reach);
-    return shift;
+        origin.min[axis] = (float)random_between(&stage->random, -reach, reach);
+    require_ok(trial_change(run, (change){.kind = CHANGE_SHIFT, .boxes = &origin}));
 }
 
 static void shift_among_changes(uint64_t seed) {
@@ -17,7 +17,7 @@ static void shift_among_changes(uint64_t seed) {
     trial *run = start_varied_trial(&stage, seed);
     for (int step = 0; step < 24; step++) {
         if (step % 3 == 1)
-            require_ok(trial_change(run, draw_shift(&stage)));
+            shift_at_random(run, &stage);
         else
             act_at_random(run, &stage);
     }
@@ -42,7 +42,7 @@ TEST(boxes_that_just_touch_stay_pairs_however_the_shift_rounds) {
     scene stage;
     trial *run = start_lattice(&stage);
     for (int step = 0; step < 8; step++) {
-        require_ok(trial_change(run, draw_shift(&stage)));
+        shift_at_random(run, &stage);
         trial_update(run);
         require(vcn_world_ended(trial_world(run)).count == 0 && vcn_world_began(trial_world(run)).count == 0);
     }
@@ -53,13 +53,16 @@ TEST(a_shift_that_overflows_or_is_no_number_changes_nothing) {
     scene stage;
     trial *run = start_lattice(&stage);
     trial_add(run, 9999, (vcn_box){{0, 0, 0}, {1, FLT_MAX, 1}}, NULL);
-    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .origin = {1, -1e38F, 1}}, VCN_ERROR_GEOMETRY, 0);
-    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .origin = {1, 1, NAN}}, VCN_ERROR_GEOMETRY, 0);
-    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .origin = {INFINITY, 1, 1}}, VCN_ERROR_GEOMETRY, 0);
+    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .boxes = &(vcn_box){.min = {1, -1e38F, 1}}},
+                 VCN_ERROR_GEOMETRY, 0);
+    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .boxes = &(vcn_box){.min = {1, 1, NAN}}},
+                 VCN_ERROR_GEOMETRY, 0);
+    trial_refuse(run, (change){.kind = CHANGE_SHIFT, .boxes = &(vcn_box){.min = {INFINITY, 1, 1}}},
+                 VCN_ERROR_GEOMETRY, 0);
     require(vcn_world_shift_origin(NULL, (float[]){0, 0, 0}, NULL) == VCN_ERROR_ARGUMENT);
     require(vcn_world_shift_origin(run->subjects[0]->world, NULL, NULL) == VCN_ERROR_ARGUMENT);
     trial_remove(run, 9999);
-    require_ok(trial_change(run, (change){.kind = CHANGE_SHIFT, .origin = {1, -1e38F, 1}}));
+    require_ok(trial_change(run, (change){.kind = CHANGE_SHIFT, .boxes = &(vcn_box){.min = {1, -1e38F, 1}}}));
     trial_destroy(run);
 }
 

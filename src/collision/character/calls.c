@@ -219,7 +219,8 @@ static void meet_unless_sensor(vcni_target_visit *visit, uint32_t id, const vcn_
 static void visit_solids(const vcni_targets *targets, vcni_target_visit *visit) {
     solid_visit relay = {*visit, targets->owner, visit};
     relay.visit.meet = meet_unless_sensor;
-    vcni_targets all = vcni_scene_targets((vcni_scene_query){targets->owner, targets->filter, targets->query});
+    vcni_targets all =
+        vcni_scene_targets((vcni_scene_query){targets->owner, targets->filter, targets->query});
     all.visit(&all, &relay.visit);
 }
 

@@ -69,7 +69,8 @@ static double lift_to_duck(vcni_walker *walker, vcni_vec place, vcni_vec way) {
     for (size_t i = 0; i < touches.count; i++) {
         const vcni_convex *piece = &touches.pieces[i];
         vcni_vec lowest = vcni_add(piece->origin, vcni_convex_support(piece, vcni_times(walker->up, -1)));
-        if (vcni_dot(touches.items[i].normal, way) < -VCNI_UPRIGHT * vcni_length(way))
+        if (piece->core != VCNI_CORE_HALF_SPACE &&
+            vcni_dot(touches.items[i].normal, way) < -VCNI_UPRIGHT * vcni_length(way))
             return vcni_height(walker, lowest) - piece->radius - head;
     }
     return 0;

@@ -160,6 +160,8 @@ static bool is_nearer(const vcni_touch *a, const vcni_touch *b) {
 // Whether a piece stays behind the plane of a touch at `place`, all along a motion from there.
 static bool is_behind(const vcni_surroundings *around, const vcni_convex *piece, const vcni_touch *touch,
                       vcni_vec place, vcni_vec motion) {
+    if (piece->core == VCNI_CORE_HALF_SPACE)
+        return false;
     double gap = separation(around, piece, touch->normal) + vcni_dot(touch->normal, place) +
                  vcni_lesser(vcni_dot(touch->normal, motion), 0);
     return gap >= vcni_lesser(touch->gap, around->skin) - around->tolerance;

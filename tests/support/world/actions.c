@@ -52,7 +52,7 @@ static change change_of(change_kind kind, const selection *chosen, const vcn_bod
     while (in_order < chosen->count && chosen->ids[in_order] == in_order)
         in_order++;
     return (change){
-        kind, in_order == chosen->count ? NULL : chosen->ids, chosen->boxes, chosen->count, .options = options};
+        kind, in_order == chosen->count ? NULL : chosen->ids, chosen->boxes, chosen->count, options, NULL};
 }
 
 static void apply(trial *run, change_kind kind, selection chosen, const vcn_body_options *options) {

@@ -8,7 +8,7 @@
 
 const char *change_name(change_kind kind) {
     static const char *const names[] = {"add",   "move",   "strided move", "remove", "set options",
-                                        "flush", "update", "copy",         "load", "shift"};
+                                        "flush", "update", "copy",         "load",   "shift"};
     return names[kind];
 }
 
@@ -69,7 +69,7 @@ vcn_status change_world(vcn_world *world, const change *what, vcn_error *error) 
     case CHANGE_COPY:
         return vcn_world_copy(world, what->source, error);
     case CHANGE_SHIFT:
-        return vcn_world_shift_origin(world, what->origin, error);
+        return vcn_world_shift_origin(world, what->boxes->min, error);
     case CHANGE_LOAD:
         return load_from(world, what->source, error);
     }

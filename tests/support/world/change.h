@@ -15,7 +15,7 @@ typedef enum change_kind {
     CHANGE_UPDATE,
     CHANGE_COPY,
     CHANGE_LOAD,
-    CHANGE_SHIFT
+    CHANGE_SHIFT ///< To the `min` of its box.
 } change_kind;
 
 typedef struct change {
@@ -25,7 +25,6 @@ typedef struct change {
     size_t count;
     const vcn_body_options *options;
     const vcn_world *source; ///< To copy, or to save and load.
-    float origin[3];         ///< To shift to.
 } change;
 
 typedef struct saved_world {

@@ -208,7 +208,7 @@ vcn_status model_change(model *oracle, const change *what, const model_rules *ru
     else if (what->kind == CHANGE_REMOVE)
         remove_bodies(&oracle->given, what);
     else if (what->kind == CHANGE_SHIFT)
-        shift_bodies(&oracle->given, what->origin);
+        shift_bodies(&oracle->given, what->boxes->min);
     else
         edit_bodies(&oracle->given, what);
     return VCN_OK;
