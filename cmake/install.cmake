@@ -20,7 +20,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vicinal)
 install(EXPORT vicinal NAMESPACE vicinal:: FILE vicinal-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/vicinal-config.cmake.in vicinal-config.cmake @ONLY)
 write_basic_package_version_file(vicinal-config-version.cmake
-    VERSION ${PROJECT_VERSION} COMPATIBILITY SameMajorVersion)
+    VERSION ${PROJECT_VERSION} COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/vicinal-config.cmake ${PROJECT_BINARY_DIR}/vicinal-config-version.cmake
     DESTINATION ${package_folder})
 

@@ -10,7 +10,7 @@ if(system_libraries)
 endif()
 set_target_properties(vicinal_shared PROPERTIES
     OUTPUT_NAME vicinal EXPORT_NAME shared LINKER_LANGUAGE C
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    VERSION ${PROJECT_VERSION} SOVERSION ${VICINAL_ABI_VERSION})
 
 if(MSVC)
     # The import library would overwrite the static vicinal.lib.

@@ -6,3 +6,6 @@ foreach(part MAJOR MINOR PATCH)
     string(REGEX MATCH "[0-9]+" PROJECT_VERSION_${part} "${definition}")
 endforeach()
 set(PROJECT_VERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
+
+# The soname's number. It rises only when a program that was built against an earlier release would no longer run.
+set(VICINAL_ABI_VERSION 1)

@@ -3,6 +3,7 @@
 #
 # Each platform is built in FOLDER/PLATFORM and plays the seeded run. Then each loads the files that the others
 # saved, and the cross builds run the library's tests. docs/platforms.md describes them.
+# SEEDED_ONLY=1 leaves out those tests, which take longest.
 set -eu
 cd "$(dirname "$0")/.."
 mkdir -p "$1"
@@ -80,7 +81,7 @@ done
 
 # `make test` runs these natively.
 for platform in $platforms; do
-    is_cross "$platform" || continue
+    if ! is_cross "$platform" || [ -n "${SEEDED_ONLY:-}" ]; then continue; fi
     echo "== $platform: the library's tests"
     build "$platform" all
     run_tests "$platform" -E seeded_run

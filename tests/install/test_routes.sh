@@ -8,7 +8,7 @@ checkout=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(cd "$1" && pwd)
 jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 version=$("$build/vicinal" --version | cut -d ' ' -f 2)
-soname=libvicinal.so.${version%%.*}
+soname=libvicinal.so.1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 unset CFLAGS CXXFLAGS CMAKE_BUILD_TYPE DESTDIR MAKEFLAGS "${!GIT_@}"

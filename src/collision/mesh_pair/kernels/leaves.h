@@ -21,8 +21,8 @@ VCNI_ALWAYS_INLINE f8 highest_of(f8 a, f8 b, f8 c) {
 }
 
 // Rounds as `vcni_place_triangle` does, in a loop that compilers turn into vector code.
-static inline void place_corners(const vcn_transform *transform, const float from[restrict 3][VCNI_LANES],
-                                 float to[restrict 3][VCNI_LANES]) {
+static inline void place_corners(const vcn_transform *transform, const float (*restrict from)[VCNI_LANES],
+                                 float (*restrict to)[VCNI_LANES]) {
     vcn_transform copy = *transform;
     for (int lane = 0; lane < VCNI_LANES; lane++) {
         float point[3];
