@@ -243,6 +243,11 @@ TEST(what_has_no_mass_is_refused_with_the_cause) {
     require_mesh_refusal((uint32_t[]){0, 2, 1, 0, 1, 3, 0, 3, 2, 3, 2, 1}, 4, VCN_WINDING_CLOCKWISE,
                          "at 3 edges");
 
+    const float apart[] = {0, 0, 0, 6, 0, 0, 0, 6, 0, 0, 0, 6, 9, 1, 1, 9, 2, 1, 10, 1, 1, 9, 1, 2};
+    vcn_mesh *one_inverted = mesh_of(apart, NESTED_TRIANGLES, 8, VCN_WINDING_COUNTER_CLOCKWISE, NULL);
+    require_refusal(vcn_shape_mesh(one_inverted, NULL), 1, VCN_ERROR_GEOMETRY, "4 triangles");
+    vcn_mesh_destroy(one_inverted);
+
     rng random = {1};
     shape_store store = {0};
     for (int i = 0; i < 30; i++) {

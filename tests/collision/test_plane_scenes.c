@@ -129,6 +129,25 @@ TEST(a_ball_in_a_corner_of_planes_and_a_wall_gets_each_normal) {
     vcn_scene_destroy(scene);
 }
 
+TEST(a_character_walks_up_a_gentle_plane_and_stops_at_a_steep_one) {
+    const vcn_shape grounds[] = {vcn_shape_plane(NULL),
+                                 vcn_shape_plane_through((float[]){2, 0, 0}, (float[]){-1, 2, 0}),
+                                 vcn_shape_plane_through((float[]){6, 2, 0}, (float[]){-4, 1, 0})};
+    vcn_scene *scene = scene_of(grounds, COUNT_OF(grounds));
+    const vcn_shape bodies[] = {vcn_shape_capsule((float[]){0, 0.9F, 0}, (float[]){0, 0.6F, 0}, 0.3F),
+                                vcn_shape_from_box(&(vcn_box){{-0.3F, 0, -0.3F}, {0.3F, 1.8F, 0.3F}})};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        vcn_character walker = vcn_character_make(&bodies[i], (float[]){0, -0.2F, 0});
+        for (int step = 0; step < 200; step++)
+            require_ok(vcn_character_move(&walker, scene, (float[]){0.05F, -0.01F, 0}, NULL, NULL));
+        set_context(CONTEXT_SUBJECT, "body %zu is at %g, %g", i, (double)walker.position[0],
+                    (double)walker.position[1]);
+        require(walker.report.footing == VCN_FOOTING_GROUND && walker.report.hit_wall);
+        require(fabsf(walker.position[0] - 5.75F) < 0.1F && fabsf(walker.position[1] - 2) < 0.1F);
+    }
+    vcn_scene_destroy(scene);
+}
+
 // Rays widen every box by a share of the scene's extent.
 TEST(a_plane_does_not_widen_the_boxes_for_rays) {
     vcn_shape grounds[40];
@@ -166,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_has_the_pairs_and_depths_that_each_body_has_alone),
         cmocka_unit_test(a_crate_slides_onto_a_flush_tile_with_its_carried_values_and_no_ghost_normal),
         cmocka_unit_test(a_ball_in_a_corner_of_planes_and_a_wall_gets_each_normal),
+        cmocka_unit_test(a_character_walks_up_a_gentle_plane_and_stops_at_a_steep_one),
         cmocka_unit_test(a_plane_does_not_widen_the_boxes_for_rays),
         cmocka_unit_test(a_plane_is_culled_only_where_it_cannot_be_seen),
     };

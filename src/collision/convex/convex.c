@@ -1,6 +1,7 @@
 // Places a convex shape, and finds its farthest corner and its width.
 #include "collision/convex/convex.h"
 
+#include "collision/convex/half_space.h"
 #include "collision/shape/hull.h"
 #include "collision/shape/plane.h"
 
@@ -42,7 +43,7 @@ vcni_vec vcni_convex_support(const vcni_convex *convex, vcni_vec direction) {
     case VCNI_CORE_POINT:
         break;
     case VCNI_CORE_HALF_SPACE:
-        return (vcni_vec){0, 0, 0};
+        return vcni_half_space_support(convex, direction);
     case VCNI_CORE_SEGMENT:
         return vectors[along.y > along.x];
     case VCNI_CORE_TRIANGLE:

@@ -13,8 +13,7 @@ typedef enum vcni_core {
     VCNI_CORE_HULL,
     VCNI_CORE_CURVED, // Within a box, and known by the functions of its kind.
 
-    // A plane through the origin, whose first vector is its normal. Its support is the origin, which is right
-    // only along that normal; gaps, rays, nearest points and walks are right in full.
+    // A plane through the origin, whose first vector is its normal.
     VCNI_CORE_HALF_SPACE
 } vcni_core;
 

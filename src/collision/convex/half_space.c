@@ -3,6 +3,19 @@
 
 #include "collision/convex/difference.h"
 
+// Stands in for infinity, so that products with zero stay numbers.
+static const double ENDLESS = 0x1p120;
+
+vcni_vec vcni_half_space_support(const vcni_convex *space, vcni_vec direction) {
+    vcni_vec normal = vcni_half_space_normal(space);
+    if (vcni_dot(direction, normal) <= 0)
+        return vcni_times(vcni_unit(direction), ENDLESS);
+    // The second step takes out what rounding left of the normal.
+    vcni_vec aside = vcni_across(vcni_across(direction, normal), normal);
+    return vcni_size(aside) <= 0x1p-44 * vcni_size(direction) ? (vcni_vec){0, 0, 0}
+                                                              : vcni_times(vcni_unit(aside), ENDLESS);
+}
+
 // Two planes face each other squarely unless they meet within VCN_MAX_COORDINATE of the second's origin.
 static vcni_gap gap_of_two(const vcni_convex *first, const vcni_convex *second) {
     vcni_vec normal = vcni_half_space_normal(second);

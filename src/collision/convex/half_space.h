@@ -13,6 +13,9 @@ static inline double vcni_height_above(const vcni_convex *space, vcni_vec point)
     return vcni_dot(vcni_sub(point, space->origin), vcni_half_space_normal(space));
 }
 
+// The origin along the normal, and in any other direction a point far beyond every shape.
+vcni_vec vcni_half_space_support(const vcni_convex *space, vcni_vec direction);
+
 // As `vcni_convex_gap`, or without `wants_depth` as `vcni_convex_distance`. If `other` is a half-space too,
 // and no move parts them, the distance is minus infinity.
 vcni_gap vcni_half_space_gap(const vcni_convex *other, const vcni_convex *space, bool wants_depth);

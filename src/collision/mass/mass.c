@@ -8,6 +8,19 @@
 #include "collision/mass/moments.h"
 #include "collision/shape/shape.h"
 
+// Among several shells, one that is inside out would pass for a cavity, wherever it is.
+static vcn_status check_shells(const vcn_mesh *mesh, const char *subject, vcn_error *error) {
+    vcn_bvh_options tree = {.allocator = &mesh->tree.memory.allocator};
+    vcn_repair_report report;
+    vcn_status status =
+        vcn_mesh_repair(mesh, &(vcn_repair_options){.tree = &tree}, NULL, NULL, &report, error);
+    if (status != VCN_OK || report.flipped_count == 0)
+        return status;
+    return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
+                     "%s is a mesh with %zu triangles whose fronts face into its solid. Repair it first.",
+                     subject, report.flipped_count);
+}
+
 static vcn_status weigh_mesh(const vcn_shape *shape, const char *subject, vcni_mass_moments *moments,
                              vcn_error *error) {
     vcn_mesh_measures measures;
@@ -29,7 +42,7 @@ static vcn_status weigh_mesh(const vcn_shape *shape, const char *subject, vcni_m
         return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
                          "%s is a mesh whose fronts face inwards. Give it the other winding, or repair it.",
                          subject);
-    return VCN_OK;
+    return measures.component_count > 1 ? check_shells(shape->mesh, subject, error) : VCN_OK;
 }
 
 // `subject` starts a sentence about the shape.

@@ -46,8 +46,7 @@ static void add_normal(vcni_footing *footing, vcni_vec normal) {
 
 static void meet_footing(vcni_piece_walk *walk, const vcni_piece *piece) {
     const footing_walk *search = (const footing_walk *)walk;
-    int side_count =
-        piece->convex.core == VCNI_CORE_TRIANGLE || piece->convex.core == VCNI_CORE_HALF_SPACE ? 1 : 2;
+    int side_count = piece->convex.core == VCNI_CORE_TRIANGLE ? 1 : 2;
     for (size_t face = 0; face < vcni_face_count(piece); face++) {
         vcni_vec normal = vcni_face_normal(piece, face);
         for (int side = 0; side < side_count; side++, normal = vcni_times(normal, -1))
