@@ -188,7 +188,7 @@ static bool grow(footprint *print, vcni_vec first_direction) {
     // The two sides of a line cannot find the same corner.
     for (size_t i = print->side_count; i-- > 0;)
         if (print->sides[i].score > -INFINITY && (count == 2 || i == best))
-            insert(print, i % count, &print->sides[i].best);
+            insert(print, count == 1 ? 0 : i, &print->sides[i].best);
     return print->count > count;
 }
 
