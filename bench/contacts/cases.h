@@ -18,6 +18,9 @@ struct Choices : RaceChoices {
 /// Batches of pairs of one kind, with nothing cached.
 void add_pair_cases(std::vector<Case> &cases, const Choices &choices);
 
+/// The same for boxes on a heightfield.
+void add_heightfield_cases(std::vector<Case> &cases, const Choices &choices);
+
 /// Whole frames of the engine scenes.
 void add_frame_cases(std::vector<Case> &cases, const Choices &choices);
 

@@ -58,6 +58,9 @@ struct PairBatch {
     std::function<Depths()> depths;
 };
 
+class ShapeSet;
+
+PairBatch vicinal_batch(const ShapeSet &set, const std::vector<PosedPair> &pairs, vcn_batch *batch);
 PairBatch jolt_batch(const std::vector<engine::Shape> &shapes, const std::vector<PosedPair> &pairs);
 
 } // namespace bench

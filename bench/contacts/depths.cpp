@@ -45,7 +45,7 @@ void Depths::add(uint32_t a, uint32_t b, const vcn_manifold &manifold) {
 
 float rounding_of(const engine::Shape &shape) {
     using Kind = engine::Shape::Kind;
-    if (shape.kind == Kind::mesh)
+    if (shape.kind == Kind::mesh || shape.kind == Kind::heightfield)
         return inactive_edge_error;
     return shape.kind == Kind::ball || shape.kind == Kind::capsule ? 0 : convex_radius;
 }
@@ -68,7 +68,7 @@ void DepthCheck::compare(const Depths &ours, const Depths &jolts,
     jolts_points_ += jolts.point_count;
 }
 
-std::string DepthCheck::verdict() {
+std::string DepthCheck::verdict(float typical_error) {
     const size_t count = differences_.size();
     require(count > 0, "no shapes touch");
     std::sort(differences_.begin(), differences_.end());
@@ -77,7 +77,7 @@ std::string DepthCheck::verdict() {
         std::to_string(outlier_count_) + " of " + std::to_string(count) + " depths differ";
     require(outlier_count_ <= count / pairs_per_outlier,
             outliers + "; the first is that of " + first_outlier_);
-    require(median <= largest_median,
+    require(median <= largest_median + typical_error,
             "half of the depths differ from Jolt's by " + std::to_string(median) + " or more");
     return outliers + "; median difference " + std::to_string(std::lround(1e6F * median)) + " um; " +
            format_number(static_cast<double>(our_points_) / static_cast<double>(jolts_points_)) +

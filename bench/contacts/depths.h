@@ -32,8 +32,9 @@ public:
     void compare(const Depths &ours, const Depths &jolts,
                  const std::function<float(uint32_t a, uint32_t b)> &allowance);
 
-    /// A note for the row. Throws unless the depths agreed.
-    std::string verdict();
+    /// A note for the row. Throws unless the depths agreed. `typical_error` is that of the shapes which Jolt
+    /// stores.
+    std::string verdict(float typical_error = 0);
 
 private:
     std::vector<float> differences_;

@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
                    [&](auto &text) { choices.first_frame = static_cast<size_t>(parse_numbers(text, 1)[0]); }},
                   simd_option(choices.simd)});
     add_pair_cases(suite.cases, choices);
+    add_heightfield_cases(suite.cases, choices);
     add_frame_cases(suite.cases, choices);
     add_character_case(suite.cases, choices);
     return run_suite(suite, argc, argv);

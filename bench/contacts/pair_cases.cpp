@@ -97,30 +97,6 @@ PosedPair resting_pair(const ShapeSet &set, Random &random) {
     return pair;
 }
 
-PairBatch vicinal_batch(const ShapeSet &set, const std::vector<PosedPair> &pairs, vcn_batch *batch) {
-    std::vector<vcn_shape> shapes;
-    std::vector<vcn_shape> targets;
-    for (const PosedPair &pair : pairs) {
-        shapes.push_back(set.placed(pair.shapes[0], pair.poses[0]));
-        targets.push_back(set.placed(pair.shapes[1], pair.poses[1]));
-    }
-    if (targets[0].kind == VCN_SHAPE_MESH)
-        targets.resize(1);
-    const auto run = [shapes, targets, batch] {
-        require_ok(vcn_shape_manifolds_batch(shapes.data(), shapes.size(), targets.data(), targets.size(),
-                                             engine::margin, batch, nullptr));
-    };
-    const auto depths = [batch] {
-        const vcn_manifold_lists lists = vcn_batch_manifolds(batch);
-        Depths found;
-        for (uint32_t pair = 0; pair < lists.query_count; pair++)
-            for (size_t i = lists.offsets[pair]; i < lists.offsets[pair + 1]; i++)
-                found.add(pair, pair, lists.items[i]);
-        return found;
-    };
-    return {run, depths};
-}
-
 using MakeShape = engine::Shape (*)(Random &);
 
 Row race_pairs(MakeShape upper, MakeShape lower, const Choices &choices) {

@@ -30,6 +30,14 @@ vcn_shape ShapeSet::convert(const engine::Shape &shape, vcn_simd simd) {
         return vcn_shape_cylinder(shape.half_height, shape.radius, nullptr);
     if (shape.kind == Kind::box)
         return vcn_shape_box(shape.half_size.data(), nullptr);
+    if (shape.kind == Kind::heightfield) {
+        const vcn_heightfield_data data = {shape.side, shape.side, {1, 1}, shape.heights.data(),
+                                           0,          nullptr,    {}};
+        const vcn_heightfield_options options = {simd, nullptr, {}};
+        vcn_heightfield *heightfield = nullptr;
+        require_ok(vcn_heightfield_create(&data, &options, &heightfield, nullptr));
+        return vcn_shape_heightfield(heightfields_.emplace_back(heightfield).get(), nullptr);
+    }
 
     Model model;
     for (const engine::Point &point : shape.points)

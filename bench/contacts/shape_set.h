@@ -5,13 +5,13 @@
 #include "common/objects.h"
 #include "engine/recording.h"
 
-#include <vicinal/collision_shape.h>
+#include <vicinal/collision_heightfield.h>
 
 namespace bench {
 
 vcn_transform transform_of(const engine::Pose &pose);
 
-/// Owns the hulls and meshes.
+/// Owns the geometry.
 class ShapeSet {
 public:
     ShapeSet(const std::vector<engine::Shape> &shapes, vcn_simd simd);
@@ -23,6 +23,7 @@ private:
 
     std::vector<std::unique_ptr<vcn_hull, Destroyer<vcn_hull_destroy>>> hulls_;
     std::vector<Mesh> meshes_;
+    std::vector<std::unique_ptr<vcn_heightfield, Destroyer<vcn_heightfield_destroy>>> heightfields_;
     std::vector<vcn_shape> shapes_;
 };
 

@@ -1,4 +1,4 @@
-// A vicinal scene as a contender.
+// A vicinal scene, and a batch of pairs, as contenders.
 #include "common/modelled_cores.h"
 #include "contacts/contender.h"
 #include "contacts/shape_set.h"
@@ -85,6 +85,30 @@ private:
 std::unique_ptr<Pipeline> vicinal_pipeline(const engine::Recording &recording,
                                            const SceneSettings &settings) {
     return std::make_unique<VicinalPipeline>(recording, settings);
+}
+
+PairBatch vicinal_batch(const ShapeSet &set, const std::vector<PosedPair> &pairs, vcn_batch *batch) {
+    std::vector<vcn_shape> shapes;
+    std::vector<vcn_shape> targets;
+    for (const PosedPair &pair : pairs) {
+        shapes.push_back(set.placed(pair.shapes[0], pair.poses[0]));
+        targets.push_back(set.placed(pair.shapes[1], pair.poses[1]));
+    }
+    if (targets[0].kind == VCN_SHAPE_MESH || targets[0].kind == VCN_SHAPE_HEIGHTFIELD)
+        targets.resize(1);
+    const auto run = [shapes, targets, batch] {
+        require_ok(vcn_shape_manifolds_batch(shapes.data(), shapes.size(), targets.data(), targets.size(),
+                                             engine::margin, batch, nullptr));
+    };
+    const auto depths = [batch] {
+        const vcn_manifold_lists lists = vcn_batch_manifolds(batch);
+        Depths found;
+        for (uint32_t pair = 0; pair < lists.query_count; pair++)
+            for (size_t i = lists.offsets[pair]; i < lists.offsets[pair + 1]; i++)
+                found.add(pair, pair, lists.items[i]);
+        return found;
+    };
+    return {run, depths};
 }
 
 } // namespace bench

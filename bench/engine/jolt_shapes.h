@@ -9,6 +9,7 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 
@@ -33,6 +34,12 @@ inline JPH::Shape::ShapeResult try_jolt_shape(const Shape &shape) {
         for (const Point &point : shape.points)
             corners.push_back(to_jolt(point.data()));
         return JPH::ConvexHullShapeSettings(corners).Create();
+    }
+    if (shape.kind == Shape::Kind::heightfield) {
+        JPH::HeightFieldShapeSettings settings(shape.heights.data(), JPH::Vec3::sZero(), JPH::Vec3::sOne(),
+                                               shape.side);
+        settings.mBlockSize = shape.block_size;
+        return settings.Create();
     }
     JPH::VertexList vertices;
     for (const auto &[x, y, z] : shape.points)

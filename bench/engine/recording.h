@@ -16,7 +16,7 @@ constexpr float margin = 0.02F;
 using Point = std::array<float, 3>;
 
 struct Shape {
-    enum class Kind : uint8_t { ball, capsule, box, hull, mesh, cylinder };
+    enum class Kind : uint8_t { ball, capsule, box, hull, mesh, cylinder, heightfield };
 
     Kind kind = Kind::ball;
     float radius = 0;                               ///< Of a ball, a capsule or a cylinder.
@@ -24,6 +24,11 @@ struct Shape {
     Point half_size = {};                           ///< Of a box.
     std::vector<Point> points;                      ///< A hull's corners, or a mesh's vertices.
     std::vector<std::array<uint32_t, 3>> triangles; ///< Of a mesh, counter-clockwise from outside.
+
+    std::vector<float> heights =
+        {};                  ///< Of a square heightfield with cells of 1 m, row by row from the origin.
+    uint32_t side = 0;       ///< Its samples in a row.
+    uint32_t block_size = 2; ///< The cells on a side of each of Jolt's blocks.
 };
 
 struct Body {

@@ -31,7 +31,7 @@ function(vicinal_add_harness name)
     add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${inputs})
 endfunction()
 
-foreach(name bsp bvh kd_tree mesh r_tree scene world)
+foreach(name bsp bvh heightfield kd_tree mesh r_tree scene world)
     vicinal_add_harness(${name} saved_input ${mutator})
 endforeach()
 foreach(name 3mf bed dxf extended_xyz gltf ifc lammps_dump obj off_xyz ply stl table values)

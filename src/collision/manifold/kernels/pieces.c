@@ -45,13 +45,31 @@ VCNI_ALWAYS_INLINE const vcni_triangle_leaf *next_leaf(leaf_walk *walk, unsigned
     return NULL;
 }
 
+// Whether it is a heightfield whose cells beneath the box are quicker to read than its tree.
+VCNI_ALWAYS_INLINE bool has_few_cells(const vcn_mesh *mesh, const vcn_box *box, vcni_cell_span *span) {
+    if (!mesh->grid)
+        return false;
+    *span = vcni_grid_cells_in(mesh->grid, box);
+    return (span->end[0] - span->first[0]) * (span->end[1] - span->first[1]) <= 4 * SOUP_TRIANGLES;
+}
+
 size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, uint32_t first, uint32_t *ids,
                                      size_t capacity, uint32_t *next) {
+    *next = VCNI_NONE;
+    vcni_cell_span span;
+    if (first == 0 && capacity >= SOUP_TRIANGLES && has_few_cells(mesh, box, &span)) {
+        raw_triangles raw;
+        VCNI_KERNEL(copy_cells)(mesh->grid, span, box, &raw);
+        if (raw.count <= SOUP_TRIANGLES) {
+            memcpy(ids, raw.rows[9], raw.count * sizeof *ids);
+            vcni_sort_ids(ids, raw.count);
+            return raw.count;
+        }
+    }
     leaf_walk walk;
     begin_walk(&walk, mesh, box);
     size_t count = 0;
     i8 beyond = i8_set(INT32_MAX);
-    *next = VCNI_NONE;
     unsigned lanes;
     for (const vcni_triangle_leaf *leaf; (leaf = next_leaf(&walk, &lanes)) != NULL;) {
         i8 own = i8_load(leaf->triangles);
@@ -70,6 +88,12 @@ size_t VCNI_KERNEL(gather_triangles)(const vcn_mesh *mesh, const vcn_box *box, u
 }
 
 bool VCNI_KERNEL(copy_triangles)(const vcn_mesh *mesh, const vcn_box *box, raw_triangles *raw) {
+    vcni_cell_span span;
+    if (has_few_cells(mesh, box, &span)) {
+        VCNI_KERNEL(copy_cells)(mesh->grid, span, box, raw);
+        return raw->count <= SOUP_TRIANGLES;
+    }
+    raw->has_no_rim = false;
     leaf_walk walk;
     begin_walk(&walk, mesh, box);
     size_t count = 0;

@@ -367,7 +367,7 @@ bool VCNI_KERNEL(collide_with_slopes)(soup *near) {
                           vec3_of(convex->vectors[2], near->scale)};
     view seen;
     seen.near = near;
-    if ((polytope && !polytope->corner_lanes) || !has_no_rim(near))
+    if ((polytope && !polytope->corner_lanes) || !(near->raw.has_no_rim || has_no_rim(near)))
         return false;
     vec3 up = middle_normal(near);
     if (!(error_along(near, up) <= SLOP * near->size))

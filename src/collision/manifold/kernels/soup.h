@@ -6,12 +6,14 @@
 #define VICINAL_COLLISION_MANIFOLD_KERNELS_SOUP_H
 
 #include "collision/manifold/kernels/links.h"
+#include "mesh/grid.h"
 
 enum { SOUP_BLOCKS = 16, SOUP_TRIANGLES = 8 * SOUP_BLOCKS };
 
 // As they are in the mesh: nine rows of coordinates, and one of ids.
 typedef struct raw_triangles {
     size_t count;
+    bool has_no_rim; // Known without a look at the triangles.
     float rows[10][SOUP_TRIANGLES + 16];
 } raw_triangles;
 
@@ -94,6 +96,10 @@ VCNI_ALWAYS_INLINE bool has_contact_at(const soup *near, float distance) {
 
 // pieces.c: returns false if they do not fit.
 bool VCNI_KERNEL(copy_triangles)(const vcn_mesh *mesh, const vcn_box *box, raw_triangles *raw);
+
+// cells.c: the same for the cells of a heightfield that lie beneath the box. It stops when `raw` is full.
+void VCNI_KERNEL(copy_cells)(const vcni_grid *grid, vcni_cell_span span, const vcn_box *box,
+                             raw_triangles *raw);
 
 // soup.c
 
