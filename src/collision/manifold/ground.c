@@ -282,6 +282,21 @@ static void give_manifold(collector *all, const cluster *group) {
     ground->take(ground, &made);
 }
 
+// Just beside a round side's line of contact, a seam is as deep but for rounding, and has a point with no
+// feature. That would kick a rolling wheel, as its normal misses the axle.
+static void drop_stand_ins(cluster *group, float size) {
+    float least = INFINITY;
+    for (size_t i = 0; i < group->count; i++)
+        least = group->points[i].feature ? vcni_min(group->points[i].distance, least) : least;
+    size_t count = 0;
+    for (size_t i = 0; i < group->count; i++) {
+        group->points[count] = group->points[i];
+        group->triangles[count] = group->triangles[i];
+        count += group->points[i].feature || group->points[i].distance < least - 0x1p-14F * size;
+    }
+    group->count = count;
+}
+
 // A target that is near has a manifold, and its deepest piece is never lost: the neighbour that made it a
 // seam may have given nothing, as across a crack.
 static void finish_target(collector *all) {
@@ -316,8 +331,11 @@ static void finish_target(collector *all) {
             vcni_mend_seam(ground, deepest);
         add_own_point(all, deepest);
     }
-    for (size_t i = 0; i < all->cluster_count; i++)
+    for (size_t i = 0; i < all->cluster_count; i++) {
+        if (ground->convex.core == VCNI_CORE_CURVED)
+            drop_stand_ins(&all->clusters[i], ground->size);
         give_manifold(all, &all->clusters[i]);
+    }
     all->cluster_count = 0;
     deepest->distance = INFINITY;
 }
