@@ -254,6 +254,21 @@ TEST(it_is_culled_by_its_bounds_which_follow_edits) {
     vcn_heightfield_destroy(field);
 }
 
+TEST(in_a_compound_its_triangles_keep_their_numbers_whatever_its_holes) {
+    vcn_heightfield *field = create_level(3);
+    require_ok(vcn_heightfield_set_holes(field, NULL, (bool[]){true, true, true, false}, NULL));
+    const vcn_shape children[2] = {vcn_shape_heightfield(field, NULL), vcn_shape_ball((float[]){9, 0, 0}, 1)};
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));
+    vcn_shape whole = vcn_shape_compound(compound, NULL), speck = vcn_shape_ball((float[]){1.7F, 1, 1.2F}, 0);
+    vcn_separation found;
+    require_ok(vcn_shape_distance(&speck, &whole, INFINITY, &found));
+    vcn_compound_part part = vcn_compound_find_part(compound, found.triangles[1]);
+    require(found.distance == 1 && part.child == 0 && part.triangle == 7);
+    vcn_compound_destroy(compound);
+    vcn_heightfield_destroy(field);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_a_refresh_all_pairs_are_those_of_the_edited_ground),
@@ -261,6 +276,7 @@ int main(void) {
         cmocka_unit_test(a_box_that_slides_across_cells_and_onto_the_next_tile_gets_only_the_upward_normal),
         cmocka_unit_test(a_copy_and_a_loaded_scene_go_on_as_the_original_does),
         cmocka_unit_test(batches_give_what_single_calls_do),
+        cmocka_unit_test(in_a_compound_its_triangles_keep_their_numbers_whatever_its_holes),
         cmocka_unit_test(it_is_culled_by_its_bounds_which_follow_edits),
     };
     return RUN_TESTS(tests);

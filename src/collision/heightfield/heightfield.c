@@ -11,8 +11,10 @@ static vcn_box bounds_of_heightfield(const vcn_shape *shape) {
     return shape->heightfield->surface.tree.bounds;
 }
 
+// Those in holes count too, since they have numbers.
 static size_t triangles_of_heightfield(const void *heightfield) {
-    return ((const vcn_heightfield *)heightfield)->surface.triangle_count;
+    const vcni_grid *grid = &((const vcn_heightfield *)heightfield)->grid;
+    return (size_t)2 * grid->columns * grid->rows;
 }
 
 const vcni_kind_functions vcni_heightfield_functions = {.local_bounds = bounds_of_heightfield,
@@ -112,8 +114,8 @@ vcn_heightfield_info vcn_heightfield_get_info(const vcn_heightfield *heightfield
     return info;
 }
 
-vcn_status vcni_span_of_region(const vcni_grid *grid, const vcn_heightfield_region *region, bool is_of_samples,
-                               vcni_cell_span *span, vcn_error *error) {
+vcn_status vcni_span_of_region(const vcni_grid *grid, const vcn_heightfield_region *region,
+                               bool is_of_samples, vcni_cell_span *span, vcn_error *error) {
     *span = (vcni_cell_span){{0, 0}, {grid->columns + is_of_samples, grid->rows + is_of_samples}};
     for (size_t side = 0; region && side < 2; side++) {
         size_t first = side ? region->row : region->column;
