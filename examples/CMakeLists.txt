@@ -1,7 +1,16 @@
 # Programs that use only the public headers. The one for Bullet is built where Bullet is found.
-foreach(example assembly character lennard_jones lockstep map rigid_bodies rts shooter)
+foreach(example assembly character lennard_jones lockstep map rts shooter)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE vicinal $<$<BOOL:${UNIX}>:m>)
+    vicinal_compile_options(${example})
+endforeach()
+
+add_library(example_solver STATIC solver/solver.c)
+target_link_libraries(example_solver PUBLIC vicinal $<$<BOOL:${UNIX}>:m>)
+vicinal_compile_options(example_solver)
+foreach(example cart rigid_bodies)
+    add_executable(${example} ${example}.c)
+    target_link_libraries(${example} PRIVATE example_solver)
     vicinal_compile_options(${example})
 endforeach()
 

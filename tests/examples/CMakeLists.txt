@@ -12,6 +12,10 @@ add_test(NAME example_rigid_bodies COMMAND rigid_bodies 100 60)
 add_test(NAME example_shooter COMMAND shooter)
 vicinal_add_tests()
 
+add_test(NAME example_cart COMMAND cart 10)
+target_link_libraries(test_examples_cart PRIVATE example_solver)
+target_link_libraries(test_examples_rigid_bodies PRIVATE example_solver)
+
 if(TARGET bullet_example)
     enable_language(CXX)
     add_executable(test_bullet_broadphase test_bullet_broadphase.cpp)
