@@ -27,6 +27,7 @@ nav:
       - world.md
       - collision.md
       - contacts.md
+      - terrain.md
       - character.md
       - engine.md
   - Geometry:

@@ -1,8 +1,8 @@
 // A scene's content as a value, for saved games, rollback and lockstep: save, load and hash.
 //
 // The content is that of a world (world_state.h), and the margin, shapes, sensors, excluded pairs, and the
-// manifolds with their carried values. A scene that is loaded goes on exactly as the original would. Hulls
-// and meshes are not part of the content: the caller names them.
+// manifolds with their carried values. A scene that is loaded goes on exactly as the original would. Hulls,
+// meshes and all else that shapes point to are not part of the content: the caller names them.
 #ifndef VICINAL_COLLISION_SCENE_STATE_H
 #define VICINAL_COLLISION_SCENE_STATE_H
 
@@ -12,9 +12,9 @@
 extern "C" {
 #endif
 
-/// Leads from each hull and mesh to a number that the caller chooses, such as an asset id, and back. `kind`
-/// is VCN_SHAPE_HULL for a `vcn_hull` or VCN_SHAPE_MESH for a `vcn_mesh`, and each kind has its own names.
-/// The callbacks run on the calling thread, for each shape. A scene with neither kind needs none.
+/// Leads from each hull, mesh, heightfield or the like to a number that the caller chooses, such as an asset
+/// id, and back. `kind` is that of the shape, such as VCN_SHAPE_HULL for a `vcn_hull`, and each kind has its
+/// own names. The callbacks run on the calling thread, for each shape. A scene with no such shape needs none.
 typedef struct vcn_geometry_names {
     /// For saving and hashing. False if `geometry` has no name.
     bool (*name)(void *context, vcn_shape_kind kind, const void *geometry, uint64_t *name);

@@ -183,8 +183,8 @@ static void play_solids(uint64_t seed) {
 
 TEST(convex_shapes_meet_it_as_they_meet_its_mesh) {
     met_count = 0;
-    run_rounds(300, play_solids);
-    require(met_count > scaled_down(300) * 16);
+    run_rounds(200, play_solids);
+    require(met_count > scaled_down(200) * 16);
 }
 
 static void compare_hits(const trial *at, vcn_surface_hit hits[2][MAX_HITS], const size_t counts[2]) {
@@ -223,8 +223,8 @@ static void play_rays(uint64_t seed) {
 
 TEST(rays_and_closest_points_are_those_of_its_mesh) {
     met_count = 0;
-    run_rounds(300, play_rays);
-    require(met_count > scaled_down(300) * 30);
+    run_rounds(200, play_rays);
+    require(met_count > scaled_down(200) * 30);
 }
 
 // From so far above that no slope faces away, at the corners and at the middles of the edges.

@@ -27,7 +27,8 @@ static const struct {
                {"portals", run_portals},
                {"manifolds", run_manifolds},
                {"particles", run_particles},
-               {"solids", run_solids}};
+               {"solids", run_solids},
+               {"heightfields", run_heightfields}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;
