@@ -18,6 +18,7 @@ validation:
 nav:
   - Overview: index.md
   - Start:
+      - structures.md
       - install.md
       - basics.md
       - filters.md
