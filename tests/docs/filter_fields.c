@@ -131,6 +131,10 @@ static void try_shapes(int field, const vcn_frustum *frustum, const vcn_mesh *me
     TRY(vcn_scene_nearest, scene, &BALL, filter, &surface_hit, 1, &count);
     TRY(vcn_scene_contacts, scene, &ball, 0, filter, &contact, 1, &count);
     TRY(vcn_scene_sweep, scene, &sweep, filter, &contact, &is_found);
+    vcn_character character = vcn_character_make(&sweep.shape, NULL);
+    vcn_status status = vcn_character_move(&character, scene, sweep.motion, filter, NULL);
+    count = character.report.hit_count;
+    report("vcn_character_move", field, status);
     vcn_scene_destroy(scene);
 }
 
