@@ -248,7 +248,7 @@ TEST(the_longest_rows_and_columns_reach_their_ends) {
     for (size_t side = 0; side < 2; side++) {
         vcn_heightfield *field = create((vcn_heightfield_data){
             .column_count = side ? 2 : LAST + 2, .row_count = side ? LAST + 2 : 2, .cell_size = {1, 1}});
-        float point[3] = {0.75F + (side ? 0 : LAST), 3, 0.25F + (side ? LAST : 0)};
+        float point[3] = {0.75F + (float)(side ? 0 : LAST), 3, 0.25F + (float)(side ? LAST : 0)};
         uint32_t triangle;
         require(distance_from(field, point, &triangle) == 3 && triangle == 2 * LAST + 1);
         vcn_heightfield_destroy(field);

@@ -8,9 +8,9 @@
 
 float rounded_height(float height) {
     int exponent;
-    frexp(height, &exponent);
+    frexpf(height, &exponent);
     exponent = exponent < -125 ? -125 : exponent;
-    return (float)ldexp(round(ldexp(height, 20 - exponent)), exponent - 20) + 0.0F;
+    return (float)ldexp(round(ldexp((double)height, 20 - exponent)), exponent - 20) + 0.0F;
 }
 
 static bool may_be_hole(const terrain *land, size_t cell) {
