@@ -23,7 +23,7 @@ static double feet_at(const vcni_walker *walker, vcni_vec place) {
 
 void vcni_go_to(vcni_walker *walker, vcni_vec place) {
     walker->stance.place = place;
-    walker->stance.grounds = 0;
+    walker->stance.grounds = walker->stance.low_walls = 0;
     vcni_find_touches(&walker->around, place, &walker->stance.touches);
 }
 
@@ -91,22 +91,40 @@ static bool gets_over(vcni_walker *walker, double lift, vcni_vec way, vcni_vec *
     return false;
 }
 
+// First follows the plane of the touch up from its point, and then lifts the whole shape.
+bool vcni_is_too_high(const vcni_walker *walker, size_t index, double foothold, vcni_vec offset) {
+    const vcni_touch *touch = &walker->stance.touches.items[index];
+    const vcni_convex *piece = &walker->stance.touches.pieces[index];
+    double tolerance = walker->around.tolerance;
+    double highest = highest_step(walker, foothold) + vcni_height(walker, offset);
+    vcni_vec place = vcni_add(walker->stance.place, offset);
+    double lift = highest - feet_at(walker, place);
+    vcni_vec uphill = vcni_across(walker->up, touch->normal);
+    if (walker->step_height == 0 || lift <= 0 || vcni_height(walker, touch->normal) < -walker->least_rise ||
+        vcni_height(walker, uphill) < VCNI_CONTACT_SHARE)
+        return true;
+    uphill = vcni_times(uphill, 1 / vcni_height(walker, uphill));
+    vcni_convex ball = {
+        .core = VCNI_CORE_POINT, .radius = tolerance, .origin = vcni_add(touch->point, offset)};
+    ball.origin =
+        vcni_add(ball.origin, vcni_times(uphill, highest + tolerance - vcni_height(walker, ball.origin)));
+    if (vcni_convex_distance(&ball, piece, 0).distance <= 0)
+        return true;
+    vcni_vec raised = vcni_add(place, vcni_times(uphill, lift));
+    raised = vcni_add(raised, vcni_times(touch->normal, -OVERHANG * tolerance));
+    return vcni_gap_at(&walker->around, raised, piece) < touch->gap - 2 * tolerance;
+}
+
 // Lifts the shape by a step, takes it into the touch bit by bit, and lowers it each time. Returns whether it
 // comes to a place to stand on. `*first` is where it rests after the first bit.
-static bool finds_top(vcni_walker *walker, size_t index, double foothold, vcni_vec *first) {
+static bool finds_top(vcni_walker *walker, const vcni_touch *touch, double foothold, vcni_vec *first) {
     const vcni_stance *stance = &walker->stance;
-    const vcni_touch *touch = &stance->touches.items[index];
     double tolerance = walker->around.tolerance;
     double highest = highest_step(walker, foothold);
-    double lift = highest - feet_at(walker, stance->place);
     vcni_vec inwards = vcni_unit(vcni_level(walker, vcni_times(touch->normal, -1)));
-    vcni_vec way = vcni_times(inwards, OVERHANG * tolerance);
-    vcni_vec raised = vcni_add(stance->place, vcni_times(walker->up, lift));
-    // Most of what a character walks into is a tall wall.
-    if (walker->step_height == 0 || lift <= 0 ||
-        vcni_gap_at(&walker->around, vcni_add(raised, way), &stance->touches.pieces[index]) <
-            touch->gap - 2 * tolerance ||
-        !gets_over(walker, lift, way, &raised))
+    vcni_vec raised;
+    if (!gets_over(walker, highest - feet_at(walker, stance->place),
+                   vcni_times(inwards, OVERHANG * tolerance), &raised))
         return false;
 
     vcni_touch stop;
@@ -144,7 +162,9 @@ static void hold_on_to_slopes(vcni_walker *walker) {
         const vcni_touch *touch = &stance->touches.items[i];
         double foothold = vcni_lesser(stance->foothold, vcni_height(walker, touch->point));
         vcni_vec first;
-        if (vcni_height(walker, touch->normal) > VCNI_UPRIGHT && finds_top(walker, i, foothold, &first)) {
+        if (vcni_height(walker, touch->normal) > VCNI_UPRIGHT &&
+            !vcni_is_too_high(walker, i, foothold, (vcni_vec){0, 0, 0}) &&
+            finds_top(walker, touch, foothold, &first)) {
             stance->grounds = 1U << i;
             stance->foothold = foothold;
         }
@@ -233,13 +253,16 @@ void vcni_mount_steps(vcni_walker *walker, vcni_vec level) {
     vcni_stance *stance = &walker->stance;
     for (size_t i = 0; i < stance->touches.count; i++) {
         const vcni_touch *touch = &stance->touches.items[i];
-        double rise = vcni_height(walker, touch->normal);
-        vcni_vec top;
-        if ((stance->grounds >> i & 1) || rise < -walker->least_rise ||
-            vcni_dot(touch->normal, level) >= -VCNI_UPRIGHT * vcni_length(level) ||
-            !finds_top(walker, i, stance->foothold, &top))
+        if ((stance->grounds >> i & 1) ||
+            vcni_dot(touch->normal, level) >= -VCNI_UPRIGHT * vcni_length(level))
             continue;
-        if (rise > VCNI_UPRIGHT)
+        if (vcni_is_too_high(walker, i, stance->foothold, (vcni_vec){0, 0, 0}))
+            continue;
+        vcni_vec top;
+        stance->low_walls |= 1U << i;
+        if (!finds_top(walker, touch, stance->foothold, &top))
+            continue;
+        if (vcni_height(walker, touch->normal) > VCNI_UPRIGHT)
             stance->grounds |= 1U << i;
         else if (mounts(walker, top))
             return;

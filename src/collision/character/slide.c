@@ -140,31 +140,40 @@ static course flying_course(const vcni_walker *walker, vcni_vec motion) {
     return result;
 }
 
-// The touches whose pieces the character would still touch at `place`.
-static unsigned lasting_touches(const vcni_walker *walker, unsigned asked, vcni_vec place) {
+static bool still_touches(const vcni_walker *walker, size_t index, vcni_vec offset) {
     const vcni_surroundings *around = &walker->around;
-    unsigned lasting = 0;
-    for (size_t i = 0; asked >> i; i++)
-        if ((asked >> i & 1) &&
-            vcni_gap_at(around, place, &walker->stance.touches.pieces[i]) <= around->skin + around->tolerance)
-            lasting |= 1U << i;
-    return lasting;
+    return vcni_gap_at(around, vcni_add(walker->stance.place, offset),
+                       &walker->stance.touches.pieces[index]) <= around->skin + around->tolerance;
+}
+
+static bool keeps_ground(const vcni_walker *walker, vcni_vec offset) {
+    for (size_t i = 0; walker->stance.grounds >> i; i++)
+        if ((walker->stance.grounds >> i & 1) && still_touches(walker, i, offset))
+            return true;
+    return !walker->stance.grounds;
+}
+
+// A wall must not sink to a step on the way, either.
+static bool keeps_walls(const vcni_walker *walker, unsigned walls, vcni_vec offset) {
+    const vcni_stance *stance = &walker->stance;
+    if (walls & stance->low_walls)
+        return false;
+    for (size_t i = 0; walls >> i; i++)
+        if ((walls >> i & 1) &&
+            (!still_touches(walker, i, offset) ||
+             (stance->is_walking && !vcni_is_too_high(walker, i, stance->foothold, offset))))
+            return false;
+    return true;
 }
 
 // The longest stretch, up to `length`, along which the course holds.
-static double holding_length(const vcni_walker *walker, const course *way, vcni_vec direction,
-                             double length) {
-    const vcni_stance *stance = &walker->stance;
-    double shortest = walker->around.size * (way->walls ? WALL_STRETCH : GROUND_STRETCH);
-    while (length > shortest) {
-        unsigned lasting = lasting_touches(walker, way->walls | stance->grounds,
-                                           vcni_add(stance->place, vcni_times(direction, length)));
-        bool keeps_ground =
-            !stance->grounds || (lasting & stance->grounds) || length <= walker->around.size * GROUND_STRETCH;
-        if (keeps_ground && (lasting & way->walls) == way->walls)
-            break;
+static double holding_length(const vcni_walker *walker, unsigned walls, vcni_vec direction, double length) {
+    double shortest = walker->around.size * GROUND_STRETCH;
+    while (length > shortest && !keeps_ground(walker, vcni_times(direction, length)))
         length = vcni_greater(length / 2, shortest);
-    }
+    shortest = walker->around.size * WALL_STRETCH;
+    while (length > shortest && !keeps_walls(walker, walls, vcni_times(direction, length)))
+        length = vcni_greater(length / 2, shortest);
     return length;
 }
 
@@ -204,7 +213,7 @@ static double go_a_stretch(vcni_walker *walker, vcni_vec motion, double longest)
 
     vcni_vec direction = vcni_times(way.velocity, 1 / speed);
     double rest = speed * (1 - walker->spent);
-    double length = holding_length(walker, &way, direction, vcni_lesser(rest, longest));
+    double length = holding_length(walker, way.walls, direction, vcni_lesser(rest, longest));
     vcni_advance advance = {stance->place, vcni_times(direction, length), &stance->touches, false};
     vcni_touch stop;
     length *= vcni_free_share(&walker->around, &advance, &stop);

@@ -234,9 +234,7 @@ static double find_stop(const stop_search *search, vcni_near_piece *near, vcni_t
         if (now.gap < lowest)
             return met;
         double closing = -vcni_dot(now.normal, advance->motion);
-        if (now.gap - closing * (1 - t) >= lowest ||
-            (step == 0 &&
-             is_hidden(around, &near->piece.convex, advance->touches, advance->from, advance->motion)))
+        if (now.gap - closing * (1 - t) >= lowest)
             return 1;
         double aim = met < 1 ? lowest - around->tolerance / 2 : around->skin;
         t = vcni_lesser(t + (now.gap - aim) / closing, 1);
@@ -254,7 +252,8 @@ static void offer_stop(piece_visit *visit, vcni_near_piece *near) {
     double start = bound_at(near, advance->from);
     double change = vcni_lesser(vcni_dot(near->normal, advance->motion), 0);
     if (start + change >= around->skin - around->tolerance / 2 ||
-        start + change * search->share > around->skin + around->tolerance)
+        start + change * search->share > around->skin + around->tolerance ||
+        is_hidden(around, &near->piece.convex, advance->touches, advance->from, advance->motion))
         return;
     vcni_touch touch = *measure(around, near, advance->from);
     if (advance->passes_overlaps && touch.gap < 0)

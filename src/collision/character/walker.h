@@ -13,8 +13,9 @@
 typedef struct vcni_stance {
     vcni_vec place;
     bool is_walking;
-    double foothold;  // The height that steps count from: that of the last point that it could stand on.
-    unsigned grounds; // A bit for each touch that bears it.
+    double foothold;    // The height that steps count from: that of the last point that it could stand on.
+    unsigned grounds;   // A bit for each touch that bears it.
+    unsigned low_walls; // And for each in its way that may be a step a little further on.
     vcni_touches touches;
 } vcni_stance;
 
@@ -58,6 +59,10 @@ vcni_vec vcni_way_down(const vcni_walker *walker);
 
 // Sets a walking character down, if there is ground within `depth` of its foothold. Else it is in the air.
 bool vcni_snap_down(vcni_walker *walker, double depth);
+
+// Whether the piece of a touch goes on above a step, with the character moved along it by `offset`. False
+// says nothing, as the next piece may go on.
+bool vcni_is_too_high(const vcni_walker *walker, size_t index, double foothold, vcni_vec offset);
 
 // For a walking character that wants to go along `level`: makes ground of the steep slopes ahead that end in
 // a step, or else gets onto an upright step ahead.
