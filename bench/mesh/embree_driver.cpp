@@ -1,4 +1,4 @@
-// Drives Embree 4 on one thread, in its watertight (ROBUST) mode at medium quality.
+// Drives Embree 4 on one thread, in its watertight (ROBUST) mode.
 #include "common/embree.h"
 #include "common/random.h"
 #include "common/triangle_distance.h"
@@ -61,6 +61,10 @@ public:
 
     void build() override {
         build_scene(RTC_SCENE_FLAG_ROBUST, RTC_BUILD_QUALITY_MEDIUM, RTC_BUILD_QUALITY_MEDIUM);
+    }
+
+    void build_at_high_quality() override {
+        build_scene(RTC_SCENE_FLAG_ROBUST, RTC_BUILD_QUALITY_HIGH, RTC_BUILD_QUALITY_HIGH);
     }
 
     void build_for_refit(const std::vector<Model> &poses) override {

@@ -15,6 +15,9 @@ public:
 
     virtual void build() = 0;
 
+    /// Takes longer, and may give a tree that is faster to search.
+    virtual void build_at_high_quality() = 0;
+
     /// Builds a tree that `refit` can move to any of `poses`.
     virtual void build_for_refit(const std::vector<Model> &poses) = 0;
     virtual void refit(size_t pose) = 0;

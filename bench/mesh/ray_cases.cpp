@@ -55,19 +55,18 @@ public:
         entrants_.push_back({"vicinal", run, check});
     }
 
+    /// At both qualities of its tree.
     void add_peer(std::initializer_list<size_t> widths, RayCall call) {
         peer_ = choices_.peer(model_);
         if (!peer_)
             return;
         peer_->build();
+        high_peer_ = choices_.peer(model_);
+        high_peer_->build_at_high_quality();
         for (const size_t width : widths) {
             call.width = width;
-            Hits &hits = answers_.emplace_back();
-            const auto check = [this, call, &hits] {
-                require_close_hits(model_, rays_, expected_, call.wants_any_hit ? locate(hits) : hits);
-            };
-            entrants_.push_back(
-                {"embree x" + std::to_string(width), peer_->prepare_cast(rays_, call, hits), check});
+            add_cast("embree x" + std::to_string(width), *peer_, call);
+            add_cast("embree x" + std::to_string(width) + " high", *high_peer_, call);
         }
     }
 
@@ -78,12 +77,20 @@ public:
     }
 
 private:
+    void add_cast(const std::string &name, const Peer &peer, RayCall call) {
+        Hits &hits = answers_.emplace_back();
+        const auto check = [this, call, &hits, &peer] {
+            require_close_hits(model_, rays_, expected_, call.wants_any_hit ? locate(peer, hits) : hits);
+        };
+        entrants_.push_back({name, peer.prepare_cast(rays_, call, hits), check});
+    }
+
     /// Gives each ray that the peer found blocked a first hit, so that a difference can be judged.
-    Hits locate(Hits any_hits) const {
+    Hits locate(const Peer &peer, Hits any_hits) const {
         for (size_t i = 0; i < rays_.size(); i++) {
             if (any_hits[i].id == VCN_NO_ID)
                 continue;
-            any_hits[i] = expected_[i].id != VCN_NO_ID ? expected_[i] : peer_->first_hits({rays_[i]}).front();
+            any_hits[i] = expected_[i].id != VCN_NO_ID ? expected_[i] : peer.first_hits({rays_[i]}).front();
             require(any_hits[i].id != VCN_NO_ID, "a ray is blocked, but has no first hit");
         }
         return any_hits;
@@ -94,7 +101,7 @@ private:
     Rays rays_;
     Mesh mesh_;
     Hits expected_;
-    std::unique_ptr<Peer> peer_;
+    std::unique_ptr<Peer> peer_, high_peer_;
     std::list<Hits> answers_; ///< A list, as the entrants point into it.
     std::vector<Batch> batches_;
     std::unique_ptr<bool[]> is_blocked_;
@@ -165,7 +172,7 @@ Row batch_on_two_threads(const Choices &choices, const Model &model) {
 
 std::vector<ModelCase> ray_cases() {
     return {
-        {"rays-single", 0.9, single_rays},
+        {"rays-single", 1, single_rays},
         {"rays-batch", 1.1, batch_of_rays},
         {"rays-camera", 0.9, camera},
         {"shadow", 1, shadow},
