@@ -54,16 +54,16 @@ static vcni_vec draw_stride(rng *random) {
 
 static double least_gap(const course *run) {
     vcn_shape placed = vcn_character_shape(&run->character);
-    convex_body body = body_of(&placed, 0);
-    vcn_box reach;
-    require_ok(vcn_shape_bounds(&placed, &reach));
+    bool has_corners = run->body != BODY_CYLINDER;
+    convex_body body = has_corners ? body_of(&placed, 0) : (convex_body){0};
     double least = INFINITY;
     for (uint32_t id = 0; id < run->shape_count; id++) {
         vcn_shape other;
         vcn_separation separation;
         require_ok(vcn_scene_get_body(run->scene, id, &other, NULL));
         require_ok(vcn_shape_distance(&placed, &other, 0.1F, &separation));
-        for (size_t i = 0; separation.distance < INFINITY && i < body_count(&other); i++) {
+        least = fmin(least, separation.distance);
+        for (size_t i = 0; has_corners && separation.distance < INFINITY && i < body_count(&other); i++) {
             convex_body piece = body_of(&other, i);
             least = fmin(least, signed_distance(&body, &piece));
         }

@@ -203,7 +203,7 @@ WALK(it_turns_the_end_of_a_wall_where_the_wall_ends) {
     // Of the motion, r ln(1 / tan(22.5 degrees)) is spent on going round a corner with the radius r.
     if (run->body == BODY_BOX)
         require_feet(run, V(1.001, 0, 0.787), 0.03);
-    if (run->body == BODY_CAPSULE)
+    if (run->body == BODY_CAPSULE || run->body == BODY_CYLINDER)
         require_feet(run, V(1.026, 0, 0.988), 0.02);
     require(feet_of(run).z > 0.7);
 }

@@ -28,7 +28,8 @@ static const struct {
                {"manifolds", run_manifolds},
                {"particles", run_particles},
                {"solids", run_solids},
-               {"heightfields", run_heightfields}};
+               {"heightfields", run_heightfields},
+               {"characters", run_characters}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

@@ -123,6 +123,8 @@ static vcn_shape body_shape(course *run) {
     vcn_shape body = vcn_shape_box((float[]){radius, half, radius}, NULL);
     if (run->body == BODY_CAPSULE)
         body = vcn_shape_capsule((float[]){0, 0, 0}, (float[]){0, half - radius, 0}, radius);
+    if (run->body == BODY_CYLINDER)
+        body = vcn_shape_cylinder(half, radius, NULL);
     if (run->body == BODY_PRISM) {
         double corners[MAX_POINTS][3];
         for (int i = 0; i < MAX_POINTS; i++) {

@@ -14,7 +14,7 @@
 #define BODY_SKIN 0.01
 #define BODY_REACH (BODY_RADIUS + BODY_SKIN)
 
-typedef enum body_kind { BODY_CAPSULE, BODY_BOX, BODY_PRISM, BODY_KIND_COUNT } body_kind;
+typedef enum body_kind { BODY_CAPSULE, BODY_BOX, BODY_PRISM, BODY_CYLINDER, BODY_KIND_COUNT } body_kind;
 typedef enum material { MATERIAL_HULLS, MATERIAL_MESH, MATERIAL_FINE_MESH, MATERIAL_COUNT } material;
 typedef enum course_frame { FRAME_Y_UP, FRAME_Z_UP, FRAME_SKEW, FRAME_COUNT } course_frame;
 
