@@ -23,7 +23,8 @@ static void walk_between_planes(course *run) {
     require_feet(run, V(-1, 0, 1 - BODY_REACH), EXACT);
     travel(run, V(2, 0, 1));
     vcni_vec feet = feet_of(run);
-    require(fabs(feet.x - 1) < EXACT && feet.y > 0.25 && feet.y < 0.33 && run->character.report.ground.id == 1);
+    require(fabs(feet.x - 1) < EXACT && feet.y > 0.25 && feet.y < 0.33 &&
+            run->character.report.ground.id == 1);
     travel(run, V(-2, 0, 1));
     require_feet(run, V(-1, 0, 1 - BODY_REACH), EXACT);
     require(run->airborne_count == 0);
@@ -47,8 +48,11 @@ static void walk_on_terrain(course *run) {
     for (size_t i = 0; i < COUNT_OF(holes); i++)
         holes[i] = i / (COLUMNS - 1) >= 5;
     vcn_heightfield *field;
-    require_ok(vcn_heightfield_create(&(vcn_heightfield_data){.column_count = COLUMNS, .row_count = ROWS,
-                                                              .cell_size = {0.5F, 0.5F}, .heights = heights, .holes = holes},
+    require_ok(vcn_heightfield_create(&(vcn_heightfield_data){.column_count = COLUMNS,
+                                                              .row_count = ROWS,
+                                                              .cell_size = {0.5F, 0.5F},
+                                                              .heights = heights,
+                                                              .holes = holes},
                                       NULL, &field, NULL));
     add_turned(run, vcn_shape_heightfield(field, NULL));
     put_down(run, V(0.4, 0, 0.5));
@@ -116,7 +120,8 @@ static void climb_stairs_of_size(float size, vcn_shape body, float reach) {
     body.transform = scaled;
     vcn_character character = vcn_character_make(&body, (float[]){0, 0.95F * unit, 0});
     for (int frame = 0; frame < 10; frame++)
-        require_ok(vcn_character_move(&character, scene, (float[]){0.5F * size, -0.1F * unit, 0.1F * unit}, NULL, NULL));
+        require_ok(vcn_character_move(&character, scene, (float[]){0.5F * size, -0.1F * unit, 0.1F * unit},
+                                      NULL, NULL));
     vcni_vec end = vcni_times(vcni_vec_of(character.position), 1.0 / unit);
     if (!(vcni_length(vcni_sub(end, V(copysign(3.99 - reach, size), 1.41, 1))) < EXACT))
         fail_test("at the size %g it ends at %g %g %g", size, end.x, end.y, end.z);

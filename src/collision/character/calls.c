@@ -211,6 +211,7 @@ typedef struct solid_visit {
 static void meet_unless_sensor(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
     const solid_visit *relay = (const solid_visit *)visit;
     const vcni_packed_shape *packed = vcni_world_visible_payload(relay->scene->world, id);
+    relay->receiver->first_part = visit->first_part;
     if (!(packed->flags & VCNI_SHAPE_IS_SENSOR))
         relay->receiver->meet(relay->receiver, id, target);
     visit->path.max_t = relay->receiver->path.max_t;

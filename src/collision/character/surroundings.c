@@ -45,22 +45,25 @@ static void take_piece(const vcni_surroundings *around, const vcni_piece *piece,
     near->offset = separation(around, &piece->convex, near->normal);
 }
 
-static vcni_gap gap_to(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece) {
+static vcni_gap gap_to(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece,
+                       double limit) {
     vcni_convex shape = around->shape;
     shape.origin = vcni_add(shape.origin, place);
-    return vcni_convex_gap(&shape, piece, INFINITY);
+    return vcni_convex_gap(&shape, piece, limit);
 }
 
 double vcni_gap_at(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece) {
-    return gap_to(around, place, piece).distance;
+    return gap_to(around, place, piece, 2 * around->skin).distance;
 }
 
-static const vcni_touch *measure(const vcni_surroundings *around, vcni_near_piece *near, vcni_vec place) {
+// Of a gap above `limit`, it may give only a bound above that.
+static const vcni_touch *measure(const vcni_surroundings *around, vcni_near_piece *near, vcni_vec place,
+                                 double limit) {
     if (near->is_measured && vcni_size(vcni_sub(near->measured_at, place)) == 0)
         return &near->touch;
-    vcni_gap gap = gap_to(around, place, &near->piece.convex);
+    vcni_gap gap = gap_to(around, place, &near->piece.convex, limit);
     near->touch = (vcni_touch){gap.normal, gap.points[1], gap.distance, near->piece.id, near->piece.triangle};
-    near->is_measured = true;
+    near->is_measured = gap.distance <= limit;
     near->measured_at = place;
     near->normal = gap.normal;
     near->offset = gap.distance - vcni_dot(gap.normal, place);
@@ -188,7 +191,7 @@ static void offer_touch(piece_visit *visit, vcni_near_piece *near) {
     vcni_touches *touches = search->touches;
     if (bound_at(near, search->place) > around->skin + 2 * around->tolerance)
         return;
-    const vcni_touch *touch = measure(around, near, search->place);
+    const vcni_touch *touch = measure(around, near, search->place, 2 * around->skin);
     if (touch->gap > around->skin + around->tolerance ||
         (touches->count && !is_nearer(&touches->items[touches->count - 1], touch)) ||
         is_passable(around, &near->piece, touch) ||
@@ -240,7 +243,7 @@ static double find_stop(const stop_search *search, vcni_near_piece *near, vcni_t
         t = vcni_lesser(t + (now.gap - aim) / closing, 1);
         if (met == 1 && t > search->share)
             return 1;
-        now = *measure(around, near, vcni_add(advance->from, vcni_times(advance->motion, t)));
+        now = *measure(around, near, vcni_add(advance->from, vcni_times(advance->motion, t)), INFINITY);
     }
     return vcni_lesser(met, t);
 }
@@ -255,7 +258,7 @@ static void offer_stop(piece_visit *visit, vcni_near_piece *near) {
         start + change * search->share > around->skin + around->tolerance ||
         is_hidden(around, &near->piece.convex, advance->touches, advance->from, advance->motion))
         return;
-    vcni_touch touch = *measure(around, near, advance->from);
+    vcni_touch touch = *measure(around, near, advance->from, INFINITY);
     if (advance->passes_overlaps && touch.gap < 0)
         return;
     double share = find_stop(search, near, &touch);

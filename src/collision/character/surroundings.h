@@ -57,7 +57,7 @@ void vcni_gather_pieces(vcni_surroundings *around, vcni_vec place, double reach)
 
 void vcni_find_touches(vcni_surroundings *around, vcni_vec place, vcni_touches *touches);
 
-// The gap between the shape and one piece.
+// The gap between the shape and one piece. Of one above two skins, perhaps only a bound above that.
 double vcni_gap_at(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece);
 
 typedef struct vcni_advance {

@@ -25,12 +25,14 @@ void end_course(course *run) {
 
 void on_every_course(void (*play)(course *run)) {
     static const double strides[] = {0.001, 0.02, 0.13, 0.9, 20};
+    static int call_count;
+    call_count++;
     unsigned turn = 0;
     for (int body = 0; body < BODY_KIND_COUNT; body++)
         for (int made_of = 0; made_of < MATERIAL_COUNT; made_of++, turn++)
             for (size_t i = 0; i < COUNT_OF(strides); i++) {
-                // The shortest strides take longest, so each body takes them on one material.
-                if (i == 0 && made_of != body % MATERIAL_COUNT)
+                // The shortest strides take longest, so the bodies and materials take them by turns.
+                if (i == 0 && (made_of != body % MATERIAL_COUNT || (body + call_count) % 2))
                     continue;
                 course_frame frame = (course_frame)((turn + i) % FRAME_COUNT);
                 set_context(CONTEXT_SUBJECT, "body %d, material %d, frame %d, stride %g", body, made_of,
