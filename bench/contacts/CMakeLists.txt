@@ -11,3 +11,11 @@ vicinal_compile_options(bench_contacts)
 
 target_sources(bench_contacts_jolt PRIVATE jolt_character.cpp)
 target_sources(bench_contacts PRIVATE character_case.cpp doom_level.cpp)
+
+find_package(box2d CONFIG QUIET)
+if(box2d_FOUND)
+    target_sources(bench_contacts PRIVATE planar_case.cpp)
+    set_source_files_properties(planar_case.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
+    target_link_libraries(bench_contacts PRIVATE box2d::box2d)
+    target_compile_definitions(bench_contacts PRIVATE BENCH_HAS_BOX2D)
+endif()

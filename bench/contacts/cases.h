@@ -27,6 +27,9 @@ void add_frame_cases(std::vector<Case> &cases, const Choices &choices);
 /// Characters that run about a real level.
 void add_character_case(std::vector<Case> &cases, const Choices &choices);
 
+/// Frames of a 2D heap. Only where Box2D was found.
+void add_planar_case(std::vector<Case> &cases, const Choices &choices);
+
 } // namespace bench
 
 #endif

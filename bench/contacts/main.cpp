@@ -18,5 +18,8 @@ int main(int argc, char **argv) {
     add_heightfield_cases(suite.cases, choices);
     add_frame_cases(suite.cases, choices);
     add_character_case(suite.cases, choices);
+#ifdef BENCH_HAS_BOX2D
+    add_planar_case(suite.cases, choices);
+#endif
     return run_suite(suite, argc, argv);
 }

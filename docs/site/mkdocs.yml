@@ -30,6 +30,7 @@ nav:
       - contacts.md
       - terrain.md
       - character.md
+      - 2d.md
       - engine.md
   - Geometry:
       - meshes.md

@@ -1,5 +1,5 @@
 // The plain shapes that go in and out of the library. All ranges are closed: shapes that touch overlap.
-// For 2D, leave every z at 0.
+// For 2D, leave every z at 0: flat shapes in one plane collide within it, as collision_2d.h tells.
 #ifndef VICINAL_GEOMETRY_H
 #define VICINAL_GEOMETRY_H
 

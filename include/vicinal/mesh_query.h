@@ -16,6 +16,9 @@ extern "C" {
 // Whether a ray meets a triangle is decided exactly, edges and corners included, so no ray slips through a
 // seam. A ray with a zero direction hits nothing, and none hits a triangle that has no area or whose plane it
 // lies in. A hit counts if its t, rounded to `float`, is finite and within the ray's range.
+//
+// A mesh that is flat along an axis, and in which no triangle has area, is a set of segments in 2D. A ray in
+// its plane does hit those, with the normal on the right of each.
 
 /// Writes the `max_hits` first hits, or all if there are fewer, and sets `*count`. Equal t go by triangle.
 /// Where a ray passes through an edge or corner, the triangles that show it the same side there give one hit,

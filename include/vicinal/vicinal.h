@@ -5,6 +5,7 @@
 #include <vicinal/base.h>
 #include <vicinal/bvh.h>
 #include <vicinal/bvh_region.h>
+#include <vicinal/collision_2d.h>
 #include <vicinal/collision_character.h>
 #include <vicinal/collision_clash.h>
 #include <vicinal/collision_compound.h>

@@ -6,6 +6,7 @@
 #include "collision/compound/distance.h"
 #include "collision/convex/mesh_walk.h"
 #include "collision/mesh_pair/mesh_pair.h"
+#include "collision/planar/plane.h"
 #include "collision/shape/hull.h"
 
 static const vcn_separation TOO_FAR = {.distance = INFINITY, .triangles = {VCN_NO_ID, VCN_NO_ID}};
@@ -47,6 +48,7 @@ typedef struct nearest_search {
     bool takes_any; // The first piece within the distance will do.
     bool has_found;
     vcn_separation best; // Its distance starts as the greatest allowed.
+    bool is_at_wire;
 } nearest_search;
 
 static void meet_piece(vcni_convex_walk *walk, uint32_t triangle, const vcni_convex *piece) {
@@ -56,6 +58,8 @@ static void meet_piece(vcni_convex_walk *walk, uint32_t triangle, const vcni_con
     if (loses_ties && best->distance == 0)
         return;
     vcni_gap gap = vcni_convex_distance(&search->convex, piece, walk->reach);
+    if (triangle == VCN_NO_ID || search->is_at_wire)
+        vcni_close_rounding_gap(&search->convex, piece, &gap);
     float distance = (float)gap.distance;
     if (gap.distance > walk->reach || distance > best->distance || (distance == best->distance && loses_ties))
         return;
@@ -77,7 +81,8 @@ static vcn_separation find_separation(const vcn_shape *a, const vcn_shape *b, fl
                              vcni_convex_of_shape(is_swapped ? b : a),
                              takes_any,
                              false,
-                             TOO_FAR};
+                             TOO_FAR,
+                             vcni_is_surface(second->kind) && vcni_shape_surface(second)->is_wire};
     search.best.distance = max_distance;
     if (vcni_is_surface(second->kind)) {
         vcni_walk_near_convex(&search.convex, second, &search.walk);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/float_guard.h"
+#include "geometry/orientation.h"
 #include "mesh/data.h"
 #include "mesh/kernels.h"
 
@@ -59,9 +60,21 @@ static void get_triangle_boxes(const void *owner, size_t first, size_t count, vc
     }
 }
 
+static void find_flatness(vcn_mesh *mesh) {
+    mesh->flat_axes = 0;
+    for (int axis = 0; axis < 3 && mesh->triangle_count; axis++)
+        mesh->flat_axes |= (uint8_t)((mesh->tree.bounds.min[axis] == mesh->tree.bounds.max[axis]) << axis);
+    mesh->is_wire = mesh->flat_axes != 0;
+    for (size_t i = 0; mesh->is_wire && i < mesh->triangle_count; i++) {
+        vcni_triangle triangle = vcni_mesh_triangle(mesh, i);
+        mesh->is_wire = !vcni_triangle_has_area(&triangle);
+    }
+}
+
 static void fit_to_positions(vcn_mesh *mesh) {
     vcni_hierarchy_refit(&mesh->tree, mesh->kernels->fill_leaf, mesh);
     mesh->kernels->gather_moments(mesh);
+    find_flatness(mesh);
     mesh->extent = 0;
     for (int axis = 0; axis < 3; axis++)
         mesh->extent =

@@ -21,6 +21,8 @@ struct vcn_mesh {
     vcni_triangle_leaf *leaves;
     vcni_moments *moments; // One for each node.
     float extent;          // The largest magnitude of a coordinate in the triangles.
+    uint8_t flat_axes;     // A bit for each axis on which all those coordinates are the same.
+    bool is_wire;          // It is flat, and no triangle has area.
 
     size_t vertex_count, triangle_count;
     float (*positions)[3];

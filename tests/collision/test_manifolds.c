@@ -1,4 +1,5 @@
 // The manifolds of two convex shapes, or of one and a triangle, against every axis in `double`.
+#include "collision/planar/plane.h"
 #include "support/collision/manifold_check.h"
 #include "support/test.h"
 
@@ -108,8 +109,18 @@ static void require_way_out(const convex_body bodies[2], const vcn_manifold *man
     require(fabs(signed_distance(&bodies[0], &moved)) <= slack);
 }
 
+// Those have tests of their own.
+static bool lie_in_one_plane(const vcn_shape shapes[2]) {
+    if (!vcni_is_convex(shapes[0].kind) || !vcni_is_convex(shapes[1].kind))
+        return false;
+    vcni_convex first = vcni_convex_of_shape(&shapes[0]), second = vcni_convex_of_shape(&shapes[1]);
+    return vcni_share_plane(&first, &second, &(vcni_vec){0});
+}
+
 static void require_right_manifold(const pose *given) {
     const vcn_shape *shapes = given->shapes;
+    if (lie_in_one_plane(shapes))
+        return;
     const convex_body bodies[2] = {body_of(&shapes[0], 0), body_of(&shapes[1], 0)};
     double distance = signed_distance(&bodies[0], &bodies[1]);
     const convex_body *smaller = &bodies[body_size(&bodies[1]) < body_size(&bodies[0])];

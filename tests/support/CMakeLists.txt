@@ -4,6 +4,7 @@
 # without the thread sanitizer in every build.
 set(oracle collision/gap_oracle.c mesh/points.c mesh/dyadic.c mesh/ray_oracle.c world/model.c world/model_query.c)
 list(APPEND oracle collision/sweep_oracle.c)
+list(APPEND oracle collision/flat.c)
 list(APPEND oracle particles/oracle.c)
 set_source_files_properties(${oracle} PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=thread")
 

@@ -106,6 +106,7 @@ static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *fo
 static void test_again(const child_group *group, const vcni_packed_shape *child) {
     second_test test;
     vcni_packed_shape shapes[VCNI_CHILD_MANIFOLDS];
+    _Static_assert((int)VCNI_CHILD_MANIFOLDS <= (int)VCNI_GROUND_TARGETS, "They are one ground.");
     const vcni_packed_shape *grounds[VCNI_CHILD_MANIFOLDS];
     bool has_merged[VCNI_CHILD_MANIFOLDS];
     size_t count = 0;

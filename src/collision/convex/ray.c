@@ -5,6 +5,7 @@
 #include "collision/convex/ray.h"
 
 #include "collision/convex/half_space.h"
+#include "collision/planar/plane.h"
 #include "collision/shape/hull.h"
 #include "geometry/exact.h"
 
@@ -309,21 +310,28 @@ size_t vcni_convex_cast_ray(const vcni_convex *convex, const vcn_ray *ray, vcn_s
     line path;
     if (!start_line(convex, ray, &path))
         return 0;
-    chord found = cross(convex, &path);
+    vcni_convex flat = *convex;
+    vcni_vec lift = vcni_flatten_line(&flat, &path.start, &path.direction);
+    chord found = cross(&flat, &path);
     size_t count = 0;
     for (int i = 0; i < 2 && !is_empty(&found); i++) {
         const crossing *end = i ? &found.out : &found.in;
         double t = path.start_t + end->s;
         t = fabs(t) * path.speed <= START_SLACKS * path.slack ? 0 : t;
         if (t >= 0 && t <= FLT_MAX && (float)t >= ray->min_t && (float)t <= ray->max_t)
-            hits[count++] = make_hit(t, vcni_add(convex->origin, point_at(&path, end->s)), end->normal,
-                                     i ? VCN_SIDE_BACK : VCN_SIDE_FRONT);
+            hits[count++] = make_hit(t, vcni_add(vcni_add(convex->origin, lift), point_at(&path, end->s)),
+                                     end->normal, i ? VCN_SIDE_BACK : VCN_SIDE_FRONT);
     }
     return count;
 }
 
 static vcni_gap gap_to_point(const vcni_convex *convex, vcni_vec point) {
-    return vcni_convex_gap(&(vcni_convex){.core = VCNI_CORE_POINT, .origin = point}, convex, INFINITY);
+    const vcni_convex dot = {.core = VCNI_CORE_POINT, .origin = point};
+    vcni_gap gap = vcni_convex_gap(&dot, convex, INFINITY);
+    vcni_vec normal;
+    return gap.distance <= 0 && vcni_collide_in_plane(&dot, convex, &normal)
+               ? vcni_gap_in_plane(&dot, convex, normal)
+               : gap;
 }
 
 vcn_surface_hit vcni_convex_nearest(const vcni_convex *convex, const float point[3]) {

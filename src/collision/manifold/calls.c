@@ -5,6 +5,7 @@
 #include "collision/compound/manifolds.h"
 #include "collision/manifold/carry.h"
 #include "collision/manifold/kernels.h"
+#include "collision/planar/pairs.h"
 #include "collision/shape/kernels.h"
 #include "collision/shape/shape.h"
 
@@ -55,15 +56,19 @@ typedef struct pair_memory {
 
 _Static_assert(sizeof(pair_memory) <= sizeof(vcn_manifold_cache), "It must fit.");
 
-static void collide_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFOLDS]) {
+// `approach` is as for `vcni_keep_face_on`, or zero.
+static void collide_pair(pair_memory *pair, vcni_vec approach, vcn_manifold manifolds[VCN_MAX_MANIFOLDS]) {
     vcni_collider collider = vcni_collider_of(vcn_simd_choose(VCN_SIMD_BEST), pair->margin, true);
     const vcni_packed_shape *a = &pair->shapes[0], *b = &pair->shapes[1];
     if (has_mesh(a, b)) {
+        collider = vcni_collider_for_mesh(&collider, vcni_is_surface(a->kind) ? a : b, approach);
         pair->count = (uint32_t)collide_with_mesh(&collider, a, b, manifolds, &pair->slack);
         return;
     }
     vcni_collision found;
     vcni_collide_convex(&collider, &a, &b, 1, &found);
+    if (found.is_sunk_in_plane)
+        vcni_keep_face_on(&collider, a, b, approach, &found);
     pair->count = found.is_within;
     pair->slack = found.slack;
     if (found.is_within)
@@ -93,7 +98,7 @@ static void follow_pair(pair_memory *pair, vcn_manifold manifolds[VCN_MAX_MANIFO
         kernels->carry(items, pair->count);
         return;
     }
-    collide_pair(pair, manifolds);
+    collide_pair(pair, vcni_approach_of(last->count ? old : NULL, motions), manifolds);
     size_t count = vcni_pair_up_manifolds(manifolds, pair->count, old, last->count, motions, items);
     count = kernels->match(items, count);
     for (size_t i = 0; i < count; i++)
@@ -154,7 +159,7 @@ vcn_status vcn_shape_manifolds(const vcn_shape *a, const vcn_shape *b, float mar
     if (last.is_filled)
         follow_pair(&pair, found, &last, manifolds);
     else
-        collide_pair(&pair, found);
+        collide_pair(&pair, (vcni_vec){0, 0, 0}, found);
     *count = pair.count;
     if (*count > capacity)
         return vcni_fail(error, VCN_ERROR_BUFFER, 0, "There are %zu manifolds, and room for %zu.", *count,

@@ -1,5 +1,6 @@
 // Sorts pairs of convex shapes by their kinds, and hands them to the kernels eight at a time.
 #include "collision/manifold/kernels.h"
+#include "collision/planar/pairs.h"
 
 // The convex kinds are numbered without the mesh that stands among them.
 enum { CONVEX_KINDS = VCN_SHAPE_CONE, KIND_PAIRS = CONVEX_KINDS * (CONVEX_KINDS + 1) / 2 };
@@ -26,8 +27,8 @@ typedef struct pair_list {
 
 vcni_collider vcni_collider_of(vcn_simd simd, float margin, bool wants_points) {
     // No two shapes are farther apart.
-    return (vcni_collider){VCNI_KERNELS(manifold_kernels, simd), vcni_min(margin, 4 * VCN_MAX_COORDINATE),
-                           wants_points, simd};
+    return (vcni_collider){VCNI_KERNELS(manifold_kernels, simd), VCNI_KERNELS(planar_kernels, simd),
+                           vcni_min(margin, 4 * VCN_MAX_COORDINATE), wants_points, simd};
 }
 
 // `items` are positions in the list. Those that need another attempt are moved to its front and counted.
@@ -60,10 +61,13 @@ void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape 
     for (size_t i = 0; i < count; i++) {
         unsigned kinds = number_of_pair(firsts[i]->kind, seconds[i]->kind);
         items[kinds][counts[kinds]++] = (uint16_t)i;
+        results[i].is_sunk_in_plane = false;
     }
     pair_list list = {collider, {firsts, seconds}, results};
     for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++) {
         size_t left = counts[kinds];
+        if (left && collider->planar_kernels && kinds != number_of_pair(VCN_SHAPE_BALL, VCN_SHAPE_BALL))
+            left = vcni_collide_flat_pairs(collider, list.shapes, items[kinds], left, results);
         if (left && has_quick_attempt(firsts[items[kinds][0]]->kind, seconds[items[kinds][0]]->kind,
                                       collider->wants_points))
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);

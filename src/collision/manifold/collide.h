@@ -22,11 +22,13 @@ typedef struct vcni_collision {
     // While no point of one shape has moved this far against the other, `is_within` stays as it is, and a
     // manifold whose points are carried along stays accurate. 0 promises nothing.
     float slack;
-    bool is_within; // What `vcni_shapes_within` gives.
+    bool is_within;        // What `vcni_shapes_within` gives.
+    bool is_sunk_in_plane; // The shapes lie in one plane, and overlap deeply there.
 } vcni_collision;
 
 typedef struct vcni_collider {
     const struct vcni_manifold_kernels *kernels;
+    const struct vcni_planar_kernels *planar_kernels; // NULL: flat shapes collide in space, like all others.
     float margin;
     bool wants_points; // Without, only `is_within` is set.
     vcn_simd simd;
@@ -65,7 +67,7 @@ typedef struct vcni_ground_collision {
 } vcni_ground_collision;
 
 // A convex shape or a plane against a mesh, or a convex shape against a plane. With `wants_points`, there is
-// a manifold exactly if `is_within`.
+// a manifold exactly if `is_within`, except behind a chain.
 void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
                        const vcni_packed_shape *mesh, vcni_ground_collision *result);
 

@@ -5,6 +5,7 @@
 
 // Targets are taken as one surface this many at a time, by id and then by child.
 enum { TARGETS_AT_ONCE = 128 };
+_Static_assert((int)TARGETS_AT_ONCE <= (int)VCNI_GROUND_TARGETS, "They are one ground.");
 
 // A contact that is deeper than the margin may lie at a seam with a target that the shape is not near. The
 // search then widens to all targets in a box around such contacts.

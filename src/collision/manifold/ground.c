@@ -3,6 +3,7 @@
 
 #include "collision/manifold/plane.h"
 #include "collision/pair.h"
+#include "collision/planar/ground.h"
 
 // A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
 static const double MAX_STEP = 0x1p-5;
@@ -413,7 +414,7 @@ void vcni_collide_with_ground(vcni_ground *ground) {
     collector all;
     all.ground = ground;
     all.request_count = all.cluster_count = 0;
-    if (collide_by_shortcut(&all))
+    if (vcni_collide_with_flat_ground(ground) || collide_by_shortcut(&all))
         return;
     double reach = ground->nearest;
     vcni_piece_cursor cursor;
@@ -512,6 +513,8 @@ void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *s
     }
     result->count = result->is_within ? result->count : 0;
     result->slack = vcni_min(vcni_max(room, 0), VCNI_CARRY_SHARE * ground->size);
+    // Slack would say that a shape behind a chain is no pair with it.
+    result->slack = result->is_within && result->count == 0 ? 0 : result->slack;
 }
 
 void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape *shape,
@@ -519,6 +522,14 @@ void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape 
                          vcni_ground_collision *result) {
     ground_run run;
     run_on_ground(&run, collider, shape, targets, target_count, result);
+    // Flat ground comes first.
+    for (size_t i = 1; i < result->count; i++) {
+        for (size_t at = i; at > 0 && result->manifolds[at - 1].target > result->manifolds[at].target; at--) {
+            vcni_ground_manifold later = result->manifolds[at - 1];
+            result->manifolds[at - 1] = result->manifolds[at];
+            result->manifolds[at] = later;
+        }
+    }
     result->is_within = true;
     result->slack = 0;
 }

@@ -14,6 +14,9 @@
 // on a mesh's tree.
 enum { VCNI_GROUND_PIECES = 64 };
 
+// The most targets of one ground.
+enum { VCNI_GROUND_TARGETS = 176 };
+
 // The cosine from which two normals make one manifold: about a degree.
 #define VCNI_SAME_NORMAL 0.99985
 

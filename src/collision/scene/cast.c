@@ -3,7 +3,9 @@
 #include "collision/scene/cast.h"
 
 #include "collision/convex/ray.h"
+#include "collision/planar/plane.h"
 #include "collision/scene/kernels.h"
+#include "mesh/query/flat_ray.h"
 
 static void place_hit(const vcni_cast *cast, uint32_t slot, vcn_surface_hit *hit) {
     const vcn_transform *transform =
@@ -87,6 +89,34 @@ static bool place_and_filter(const vcni_cast *cast, vcn_surface_hit *hit) {
         return false;
     place_hit(cast, cast->slot, hit);
     return vcni_scene_accepts_hit(cast->query, hit);
+}
+
+typedef struct flat_cast {
+    vcni_flat_ray ray;
+    vcni_cast *cast;
+} flat_cast;
+
+static void meet_outline(vcni_flat_ray *ray, vcn_surface_hit *hit) {
+    vcni_cast *cast = ((flat_cast *)ray)->cast;
+    if (place_and_filter(cast, hit))
+        offer(cast, hit);
+    ray->max_t = vcni_cast_local_max_t(cast);
+}
+
+bool vcni_cast_in_plane(vcni_cast *cast, const vcn_transform *transform) {
+    int axis = vcni_axis_of_flat_ray(cast->mesh, transform, cast->ray);
+    if (axis < 0)
+        return false;
+    vcni_inverse inverse = vcni_transform_invert(transform);
+    vcni_vec origin = vcni_sub(vcni_vec_of(cast->ray->origin), vcni_transform_column(transform, 3));
+    cast->start = 0;
+    cast->pace = cast->speed = 1;
+    flat_cast flat = {{cast->mesh, axis, vcni_inverse_apply(&inverse, origin),
+                       vcni_inverse_apply(&inverse, vcni_vec_of(cast->ray->direction)),
+                       vcni_cast_local_max_t(cast), meet_outline, NULL},
+                      cast};
+    vcni_cast_flat_ray(&flat.ray);
+    return true;
 }
 
 static bool accept_local_hit(void *context, size_t query, const vcn_surface_hit *local) {

@@ -41,6 +41,9 @@ typedef struct vcni_cast {
 void vcni_cast_at_convex(vcni_cast *cast, const vcni_packed_shape *shape);
 void vcni_cast_at_children(vcni_cast *cast, const vcni_packed_shape *shape);
 
+// For a flat mesh. Returns false, and does nothing, unless it serves as 2D and the ray lies in its plane.
+bool vcni_cast_in_plane(vcni_cast *cast, const vcn_transform *transform);
+
 // The test for a search in a mesh whose context is a cast that is not plain.
 vcni_ray_test_fn vcni_cast_collect;
 

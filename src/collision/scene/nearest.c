@@ -1,6 +1,7 @@
 // The shapes nearest to a point. A mesh's triangles are measured as placed, so any transform is right, and
 // its tree only has to propose them.
 #include "collision/convex/ray.h"
+#include "collision/planar/plane.h"
 #include "collision/scene/queries.h"
 #include "geometry/closest.h"
 #include "mesh/kernels.h"
@@ -70,6 +71,13 @@ static vcn_surface_hit describe(const mesh_search *search, const placed_closest 
     vcni_vec point = vcni_triangle_point(&found->triangle, found->closest.u, found->closest.v);
     vcni_vec_store(hit.point, vcni_transform_point(&shape->transform, point));
     vcni_place_normal(&shape->transform, hit.normal);
+    if (shape->kind == VCN_SHAPE_CHAIN) {
+        vcni_vec front = vcni_segment_front(mesh, &shape->transform, hit.triangle);
+        vcni_vec_store(hit.normal, front);
+        hit.side = vcni_mesh_side(
+            mesh, vcni_sign(vcni_dot(
+                      front, vcni_sub(search->offset, vcni_transform_direction(&shape->transform, point)))));
+    }
     hit.triangle = vcni_part_of(search->scene->first_part, hit.triangle);
     return hit;
 }

@@ -3,6 +3,7 @@
 
 #include "collision/compound/manifolds.h"
 #include "collision/pair.h"
+#include "collision/planar/pairs.h"
 #include "collision/scene/scene.h"
 
 // Jobs take stripes of the list in turn, since the dear pairs of one mesh lie side by side in it. A
@@ -26,6 +27,13 @@ static inline void conclude(const vcni_narrow_phase *narrow, size_t position, fl
     plan->staged = staged;
     plan->count = (uint8_t)count;
     plan->state = VCNI_TESTED;
+}
+
+static vcni_vec approach_of(const vcni_narrow_phase *narrow, size_t position) {
+    const vcni_pair_plan *plan = &narrow->plans.items[position];
+    const vcn_manifold *old = plan->wakes ? narrow->resting.pool.items : narrow->manifolds.items;
+    return vcni_approach_of(plan->old_count ? old + plan->old_first : NULL,
+                            vcni_motions_of(vcni_movers_of(narrow), narrow->asked.items[position]));
 }
 
 // Each pair of kinds has a batch of its own, so that all lanes are filled. Cylinders and cones share one. The
@@ -58,6 +66,9 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
     vcni_collision results[BATCH];
     vcni_collide_convex(batch->collider, batch->firsts, batch->seconds, count, results);
     for (size_t i = 0; i < count; i++) {
+        if (results[i].is_sunk_in_plane && batch->collider->wants_points)
+            vcni_keep_face_on(batch->collider, batch->firsts[i], batch->seconds[i],
+                              approach_of(narrow, batch->positions[i]), &results[i]);
         narrow->keep.items[batch->positions[i]] = results[i].is_within;
         size += batch->collider->wants_points && results[i].is_within
                     ? vcni_staged_size(results[i].manifold.point_count)
@@ -78,10 +89,13 @@ static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *colli
     bool is_mesh_first = vcni_is_ground_first(a, b), has_compound = vcni_has_compound(a, b);
     const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
     vcni_ground_collision result;
+    vcni_collider chosen = collider->wants_points && vcni_is_flat_mesh(mesh)
+                               ? vcni_collider_for_mesh(collider, mesh, approach_of(narrow, position))
+                               : *collider;
     if (has_compound)
         vcni_collide_compounds(collider, shape, &mesh, 1, &result);
     else
-        vcni_collide_mesh(collider, shape, mesh, &result);
+        vcni_collide_mesh(&chosen, shape, mesh, &result);
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;

@@ -247,7 +247,7 @@ static bool build(vcn_hull *hull, const float *positions, size_t stride, size_t 
     vcni_quickhull_release(&work);
     VCNI_RELEASE(work.memory, work.points, count + 1);
     VCNI_RELEASE(work.memory, work.links, count + 1);
-    return is_built && find_normals(hull) && vcni_hull_prepare_climbing(hull);
+    return is_built && find_normals(hull) && vcni_hull_prepare_climbing(hull) && vcni_hull_find_rim(hull);
 }
 
 // These two return NULL if memory runs out.
@@ -315,6 +315,7 @@ void vcn_hull_destroy(vcn_hull *hull) {
     if (!hull)
         return;
     vcni_hull_release_climbing(hull);
+    vcni_hull_release_rim(hull);
     vcni_release(&hull->memory, hull->polytope_block, hull->polytope_bytes);
     VCNI_RELEASE(&hull->memory, hull->corners, hull->corner_count);
     VCNI_RELEASE(&hull->memory, hull->triangles, hull->triangle_count);

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "collision/shape/polytope.h"
+#include "collision/shape/rim.h"
 #include "geometry/vector.h"
 
 struct vcn_hull {
@@ -27,6 +28,8 @@ struct vcn_hull {
     vcni_polytope polytope;
     void *polytope_block; // Holds all its arrays but the corners.
     size_t polytope_bytes;
+
+    vcni_rim rim;
 };
 
 // Fills `polytope` from the bounds, corners and triangles. Triangle i meets triangle `adjacent[i][k]` at the

@@ -26,7 +26,8 @@ const vcni_kind vcni_kinds[VCNI_KIND_COUNT] = {
     [VCN_SHAPE_COMPOUND] = {"compound", VCNI_FORM_COMPOUND, offsetof(vcn_shape, compound),
                             &vcni_compound_functions, "has a NULL compound"},
 
-    [VCN_SHAPE_CHAIN] = {"chain", VCNI_FORM_CHAIN, offsetof(vcn_shape, chain), NULL, "has a NULL chain"},
+    [VCN_SHAPE_CHAIN] = {"chain", VCNI_FORM_SURFACE, offsetof(vcn_shape, chain), &vcni_chain_functions,
+                         "has a NULL chain"},
 };
 
 static vcn_box bounds_of_ball(const vcn_shape *shape) {

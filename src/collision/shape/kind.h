@@ -13,8 +13,7 @@ enum { VCNI_KIND_COUNT = VCN_SHAPE_CHAIN + 1 };
 // Which algorithms serve a kind. A pair is put in this order.
 typedef enum vcni_form {
     VCNI_FORM_CONVEX,
-    VCNI_FORM_SURFACE, // Of triangles.
-    VCNI_FORM_CHAIN,
+    VCNI_FORM_SURFACE, // Of triangles. Those of a chain have no area.
     VCNI_FORM_HALF_SPACE,
     VCNI_FORM_COMPOUND
 } vcni_form;
@@ -59,6 +58,7 @@ extern const vcni_kind vcni_kinds[VCNI_KIND_COUNT];
 
 extern const vcni_kind_functions vcni_ball_functions, vcni_capsule_functions, vcni_box_functions;
 extern const vcni_kind_functions vcni_hull_functions, vcni_mesh_functions, vcni_heightfield_functions;
+extern const vcni_kind_functions vcni_chain_functions;
 
 extern const vcni_kind_functions vcni_cylinder_functions, vcni_cone_functions;
 

@@ -21,7 +21,7 @@ vcn_status vcni_check_pair_arrays(const vcni_inputs *queries, const vcn_shape *t
 
 // The rest take shapes that passed the check.
 
-// The triangles of a mesh, or of a heightfield, which begins with a mesh.
+// The triangles of a mesh, or of a heightfield or a chain, which begin with a mesh and share one pointer.
 static inline const vcn_mesh *vcni_shape_surface(const vcn_shape *shape) {
     return shape->kind == VCN_SHAPE_MESH ? shape->mesh : (const vcn_mesh *)shape->heightfield;
 }

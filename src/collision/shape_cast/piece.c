@@ -6,6 +6,7 @@
 // (2004), carried on below zero to tell going into a piece from sliding over it.
 #include "collision/shape_cast/piece.h"
 
+#include "collision/planar/plane.h"
 #include "collision/shape/hull.h"
 
 // The share of the coordinates that may be lost in `double`.
@@ -43,8 +44,18 @@ static vcni_vec opposite(vcni_vec a) {
     return vcni_times(a, -1);
 }
 
+// In a plane, the edges of a piece's outline are its faces.
+static bool is_planar(const vcni_piece *piece) {
+    return vcni_size(piece->plane) > 0;
+}
+
 size_t vcni_face_count(const vcni_piece *piece) {
     const vcni_convex *convex = &piece->convex;
+    if (is_planar(piece) && !piece->is_one_sided) {
+        vcni_plane_frame frame = vcni_frame_in_plane(convex->origin, piece->plane);
+        vcni_outline outline = vcni_outline_of(convex, &frame);
+        return outline.count <= MAX_TILE_FACES ? vcni_edge_count(&outline) : 0;
+    }
     if (convex->core == VCNI_CORE_HULL)
         return convex->hull->triangle_count <= MAX_TILE_FACES ? convex->hull->triangle_count : 0;
     return convex->core == VCNI_CORE_BOX ? 3 : convex->core >= VCNI_CORE_TRIANGLE;
@@ -52,6 +63,11 @@ size_t vcni_face_count(const vcni_piece *piece) {
 
 vcni_vec vcni_face_normal(const vcni_piece *piece, size_t face) {
     const vcni_convex *convex = &piece->convex;
+    if (is_planar(piece) && !piece->is_one_sided) {
+        vcni_plane_frame frame = vcni_frame_in_plane(convex->origin, piece->plane);
+        vcni_outline outline = vcni_outline_of(convex, &frame);
+        return vcni_lift_direction(&frame, vcni_edge_normal(&outline, face));
+    }
     if (convex->core == VCNI_CORE_TRIANGLE)
         return piece->front;
     if (convex->core == VCNI_CORE_HALF_SPACE)
@@ -128,7 +144,8 @@ static vcni_approach approach_face(const vcni_move *move, const vcni_piece *piec
 // Where sharp shapes just touch, the normal that led there may be better than the one that is measured.
 static void measure(const vcni_move *move, const vcni_piece *piece, vcni_approach *approach) {
     vcni_convex moved = shape_at(move, approach->t);
-    vcni_gap gap = vcni_convex_gap(&moved, &piece->convex, INFINITY);
+    vcni_gap gap = is_planar(piece) ? vcni_gap_in_plane(&moved, &piece->convex, piece->plane)
+                                    : vcni_convex_gap(&moved, &piece->convex, INFINITY);
     vcni_approach found = approach_along(move, piece, gap.normal);
     if (!has_normal(approach) || height_at(move, &found, approach->t) >
                                      height_at(move, approach, approach->t) + noise_of(move, piece)) {
@@ -188,12 +205,14 @@ static bool is_well_over(const vcni_move *move, const vcni_piece *piece, const v
                          vcni_vec face) {
     vcni_approach along = approach_along(move, piece, face);
     double widest = height_at(move, &along, touch->t) + noise_of(move, piece);
-    vcni_vec sideways = vcni_square_to(face);
+    vcni_vec sideways = is_planar(piece) ? vcni_cross(face, piece->plane) : vcni_square_to(face);
     for (int side = 0; side < 4; side++, sideways = vcni_cross(face, sideways)) {
         vcni_convex moved = shape_at(move, touch->t);
         moved.origin =
             vcni_add(moved.origin, vcni_times(sideways, RIM * vcni_tolerance(move, piece, sideways)));
-        if (vcni_convex_distance(&moved, &piece->convex, widest).distance > widest)
+        vcni_gap gap = is_planar(piece) ? vcni_gap_in_plane(&moved, &piece->convex, piece->plane)
+                                        : vcni_convex_distance(&moved, &piece->convex, widest);
+        if (gap.distance > widest)
             return false;
     }
     return true;
@@ -201,6 +220,9 @@ static bool is_well_over(const vcni_move *move, const vcni_piece *piece, const v
 
 // A wall is met on a face. The side of the floor's next piece is met at its rim.
 static bool meets_face(const vcni_move *move, const vcni_piece *piece, const vcni_approach *touch) {
+    // The edge of a triangle may lie inside its mesh.
+    if (is_planar(piece) && piece->convex.core == VCNI_CORE_TRIANGLE && !piece->is_one_sided)
+        return false;
     for (size_t face = 0; face < vcni_face_count(piece); face++) {
         vcni_vec normal = vcni_face_normal(piece, face);
         double facing = vcni_dot(normal, touch->normal);
@@ -284,7 +306,18 @@ static bool is_contact_normal(const vcni_move *move, const vcni_piece *piece, co
            (height >= touch->distance - slack || is_flush);
 }
 
+static vcni_approach nearest_edge(const vcni_move *move, const vcni_piece *piece, vcni_vec normal) {
+    vcni_vec nearest = {0, 0, 0};
+    for (size_t edge = 0, count = vcni_face_count(piece); edge < count; edge++) {
+        vcni_vec face = vcni_face_normal(piece, edge);
+        nearest = vcni_dot(face, normal) > vcni_dot(nearest, normal) ? face : nearest;
+    }
+    return approach_along(move, piece, nearest);
+}
+
 vcni_approach vcni_nearest_face(const vcni_move *move, const vcni_piece *piece, vcni_vec normal) {
+    if (is_planar(piece) && !piece->is_one_sided)
+        return nearest_edge(move, piece, normal);
     if (piece->convex.core != VCNI_CORE_BOX)
         return approach_face(move, piece);
     const vcni_vec *edges = piece->convex.vectors;
@@ -323,9 +356,21 @@ bool vcni_approach_stop(const vcni_move *move, const vcni_piece *piece, double l
     return true;
 }
 
+// A segment of a chain does not hold a shape whose middle is behind it, or one that is on its way out.
+static bool lets_through(const vcni_move *move, const vcni_piece *piece, const vcni_approach *approach) {
+    vcni_convex moved = shape_at(move, approach->t);
+    vcni_vec start = vcni_add(piece->convex.origin, piece->convex.vectors[0]);
+    double tolerance = vcni_tolerance(move, piece, piece->front);
+    return vcni_dot(vcni_sub(vcni_convex_middle(&moved), start), piece->front) <
+               -tolerance - drift_of(move) ||
+           (vcni_dot(move->motion, piece->front) > drift_of(move) && approach->distance < -tolerance);
+}
+
 // A contact that is level with the triangle's rim is on the side that the shape starts on.
 bool vcni_is_skipped(const vcni_move *move, const vcni_piece *piece, const vcni_approach *approach,
                      vcn_side side) {
+    if (piece->is_one_sided)
+        return side == VCN_SIDE_FRONT || lets_through(move, piece, approach);
     if (side == VCN_SIDE_NONE || vcni_size(piece->front) == 0)
         return false;
     double facing = vcni_dot(approach->normal, piece->front);

@@ -20,6 +20,8 @@ typedef struct vcni_piece {
     uint32_t id, triangle;
     vcni_vec front;      // Of length 1 for a triangle with area, else zero.
     vcni_vec magnitudes; // On each axis, of the numbers that place it.
+    vcni_vec plane;      // The normal of a plane in which it meets the shape throughout the move, else zero.
+    bool is_one_sided;   // A segment of a chain, which has a `front` too.
 } vcni_piece;
 
 // What is known of the gap at one moment of the move.

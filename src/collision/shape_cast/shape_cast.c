@@ -117,7 +117,7 @@ static void judge_rival(vcni_piece_walk *walk, const vcni_piece *piece) {
 static void prefer_rivals(stop_search *search, const vcni_targets *targets) {
     const vcni_move *move = search->walk.move;
     const stop first = search->first;
-    if (first.piece.convex.core < VCNI_CORE_BOX ||
+    if ((first.piece.convex.core < VCNI_CORE_BOX && vcni_size(first.piece.plane) == 0) ||
         !vcni_are_cores_touching(move, &first.piece, first.gap, first.normal))
         return;
     double slack = vcni_tolerance(move, &first.piece, first.normal);

@@ -1,6 +1,7 @@
 // Hands on convex targets as they are, and takes the move into the space of each mesh to search its tree.
 #include "collision/shape_cast/walk.h"
 
+#include "collision/planar/plane.h"
 #include "collision/shape/hull.h"
 #include "collision/shape_cast/kernels.h"
 
@@ -28,6 +29,7 @@ typedef struct mesh_walk {
     uint32_t id;
     double facing;         // 1 if the placed corners go counter-clockwise from the front, else -1.
     double first_t, speed; // Where the search starts, and its length for a t of 1.
+    vcni_vec plane;        // As for a piece.
 } mesh_walk;
 
 static double on_axis(vcni_vec a, int axis) {
@@ -98,6 +100,12 @@ static void meet_triangle(vcni_path_search *search, const vcni_triangle_leaf *le
     const vcni_vec *corners = piece.convex.vectors;
     vcni_vec normal = vcni_cross(vcni_sub(corners[1], corners[0]), vcni_sub(corners[2], corners[0]));
     piece.front = vcni_unit(vcni_times(normal, walk->facing));
+    piece.plane = walk->plane;
+    piece.is_one_sided = walk->target->kind == VCN_SHAPE_CHAIN;
+    if (piece.is_one_sided)
+        piece.front = vcni_segment_front(vcni_shape_surface(walk->target), &walk->target->transform, index);
+    else if (vcni_size(piece.plane) > 0)
+        piece.front = (vcni_vec){0, 0, 0};
     walk->owner->pieces->meet(walk->owner->pieces, &piece);
     search->length = length_left(walk);
 }
@@ -173,6 +181,11 @@ static void walk_mesh(const target_walk *owner, uint32_t id, const vcn_shape *ta
     walk.speed = vcni_length(motion) * set_body(&walk.search, &local, half_size, mesh->extent);
     vcni_vec_store(walk.search.direction, vcni_unit(motion));
     walk.search.length = length_left(&walk);
+    const vcni_move *move = owner->pieces->move;
+    vcni_vec plane;
+    if (mesh->flat_axes && vcni_lies_in_mesh(&move->shape, mesh, transform, &plane) &&
+        vcni_moves_in_plane(move->motion, plane))
+        walk.plane = plane;
     bool is_mirrored = vcni_transform_determinant(transform) < 0;
     walk.facing = is_mirrored == (mesh->winding == VCN_WINDING_CLOCKWISE) ? 1 : -1;
     VCNI_KERNELS(shape_cast_kernels, mesh->tree.simd)->search_path(mesh, &walk.search);
@@ -187,6 +200,11 @@ static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *
     if (!vcni_is_surface(target->kind)) {
         vcni_piece piece = {.convex = vcni_convex_of_shape(target), .id = id, .triangle = visit->first_part};
         piece.magnitudes = vcni_convex_magnitudes(&piece.convex);
+        const vcni_move *move = walk->pieces->move;
+        vcni_vec plane;
+        if (vcni_collide_in_plane(&move->shape, &piece.convex, &plane) &&
+            vcni_moves_in_plane(move->motion, plane))
+            piece.plane = plane;
         walk->pieces->meet(walk->pieces, &piece);
     } else if (vcni_shape_surface(target)->triangle_count) {
         walk_mesh(walk, id, target);

@@ -1,4 +1,5 @@
 // Finds the first hit of rays, or whether they have any: alone, in groups, or in packets.
+#include "mesh/query/flat_ray.h"
 #include "mesh/query/ray_hits.h"
 
 bool vcni_filter_accepts_crossing(vcni_ray_query query, vcni_ray_target target, vcni_crossing crossing) {
@@ -21,6 +22,8 @@ VCNI_ALWAYS_INLINE bool cast_one(vcni_ray_run run) {
 
 size_t vcni_mesh_cast_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn_filter *filter, size_t query,
                           vcn_surface_hit *hits, size_t max_hits) {
+    if (mesh->is_wire)
+        return max_hits ? vcni_cast_ray_at_wire(mesh, ray, filter, query, hits, max_hits) : 0;
     if (max_hits == 1)
         return cast_one((vcni_ray_run){mesh, ray, query, filter, 0, hits});
     if (max_hits == 0 || mesh->triangle_count == 0)
@@ -29,6 +32,8 @@ size_t vcni_mesh_cast_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn_fi
 }
 
 bool vcni_mesh_blocks_ray(const vcn_mesh *mesh, const vcn_ray *ray, const vcn_filter *filter, size_t query) {
+    if (mesh->is_wire)
+        return vcni_cast_ray_at_wire(mesh, ray, filter, query, &(vcn_surface_hit){0}, 1) != 0;
     return cast_one((vcni_ray_run){mesh, ray, query, filter, 0, NULL});
 }
 
@@ -38,7 +43,12 @@ static void cast_group(const vcn_mesh *mesh, const vcni_inputs *rays, size_t fir
         mesh, vcni_input_at(rays, first), first, vcni_filter_at(rays, first), rays->filter_count > 1, hits};
     for (size_t i = 0; i < count; i++)
         searches[i] = vcni_search_along(&run.rays[i], &run);
-    if (mesh->triangle_count &&
+    for (size_t i = 0; mesh->is_wire && i < count; i++) {
+        vcn_surface_hit spare, *hit = hits ? &hits[i] : &spare;
+        if (vcni_cast_ray_at_wire(mesh, &run.rays[i], vcni_filter_at(rays, first + i), first + i, hit, 1))
+            searches[i].triangle = hit->triangle;
+    }
+    if (mesh->triangle_count && !mesh->is_wire &&
         !mesh->kernels->walk_packet(mesh, searches, count, mesh->kernels->test_packet))
         mesh->kernels->walk_rays(mesh, searches, count, mesh->kernels->test_ray);
 }

@@ -77,6 +77,8 @@ VCNI_ALWAYS_INLINE bool enter_placed(vcni_cast *cast, const vcni_packed_shape *s
         return false;
     }
     cast->mesh = vcni_packed_mesh(shape);
+    if (cast->mesh->flat_axes && vcni_cast_in_plane(cast, &shape->transform))
+        return false;
     if (cast->mesh->triangle_count == 0 || !localize_ray(cast, &shape->transform))
         return false;
     if (cast->borders)
