@@ -13,6 +13,7 @@ add_library(test_support STATIC
     bvh/bvh_variant.c
     bvh/saved.c
     collision/clash_check.c
+    collision/compound_sample.c
     collision/course.c
     collision/manifold_check.c
     collision/placed.c

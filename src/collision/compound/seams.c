@@ -71,6 +71,24 @@ typedef struct second_test {
     bool are_open[VCNI_CHILD_MANIFOLDS];  // Whether its manifolds are to be replaced.
 } second_test;
 
+// A ground that the child is only beside gets a point under the child, in the plane that covers it.
+static bool is_beside(const vcni_ground *ground, const vcni_ground_manifold *found) {
+    if (found->manifold.point_count > 1 || found->triangles[0] != VCN_NO_ID)
+        return false;
+    vcni_fresh_manifold reversed = vcni_reverse_manifold(found->manifold);
+    vcn_shape speck = vcn_shape_ball(reversed.points[0], 0);
+    vcn_shape target = vcni_unpack_shape(ground->targets[found->target]);
+    return !vcni_shapes_within(&speck, &target, ground->collider->margin + (float)(4 * ground->crack));
+}
+
+// In a scene, each target that is near must keep a manifold.
+static bool has_other_manifold(const vcni_child_manifolds *list, uint32_t target) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].target == target && list->items[i].manifold.point_count)
+            return true;
+    return false;
+}
+
 // A manifold that is replaced by none loses its points, and is then taken out of the list.
 static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *found) {
     second_test *test = (second_test *)ground;
@@ -88,13 +106,14 @@ static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *fo
         place = old->manifold.point_count ? place : old;
     }
     test->last_ground = found->target;
-    if (!place && list->count == VCNI_CHILD_MANIFOLDS)
+    const vcni_ground_manifold old = *member(group, test->firsts[found->target]);
+    if ((!place && list->count == VCNI_CHILD_MANIFOLDS) ||
+        (is_beside(ground, found) && has_other_manifold(list, old.target)))
         return;
     if (!place) {
         list->are_merged[list->count] = false;
         place = &list->items[list->count++];
     }
-    const vcni_ground_manifold old = *member(group, test->firsts[found->target]);
     vcni_fresh_manifold manifold = group->side ? vcni_reverse_manifold(found->manifold) : found->manifold;
     uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
     triangles[!group->side] = vcni_deepest_triangle(found);

@@ -4,6 +4,8 @@
 // enough to bring about the next. So an old point stays for as long as it is as good as the new one.
 #include "collision/manifold/carry.h"
 
+#include <float.h>
+
 #include "base/numbers.h"
 #include "collision/compound/manifolds.h"
 #include "collision/pair.h"
@@ -74,8 +76,16 @@ static float greatest_depth(const vcn_manifold *manifold) {
     return vcni_max(vcni_max(points[0].depth, points[1].depth), vcni_max(points[2].depth, points[3].depth));
 }
 
+// A shape that turned far or changed has no motion to judge by, and its old points may lie anywhere in its
+// new face.
+static bool has_jumped(const vcni_motion *motion) {
+    return motion->error == INFINITY && motion->radius < FLT_MAX;
+}
+
 void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_manifold *item,
                           const vcni_packed_shape *const pair[2], float margin) {
+    if (has_jumped(item->motions.a) || has_jumped(item->motions.b))
+        return;
     const vcni_packed_shape children[2] = {vcni_child_or_self(pair[0], item->manifold->children[0]),
                                            vcni_child_or_self(pair[1], item->manifold->children[1])};
     const vcni_packed_shape *const shapes[2] = {&children[0], &children[1]};
