@@ -3,7 +3,7 @@ add_library(bench_contacts_jolt STATIC jolt_driver.cpp)
 target_link_libraries(bench_contacts_jolt PRIVATE bench_common bench_jolt)
 vicinal_compile_options(bench_contacts_jolt)
 
-add_executable(bench_contacts depths.cpp frame_cases.cpp main.cpp pair_cases.cpp shape_set.cpp vicinal_driver.cpp)
+add_executable(bench_contacts compound_cases.cpp depths.cpp frame_cases.cpp main.cpp pair_cases.cpp shape_set.cpp vicinal_driver.cpp)
 target_sources(bench_contacts PRIVATE heightfield_cases.cpp)
 target_link_libraries(bench_contacts PRIVATE bench_engine bench_contacts_jolt)
 set_target_properties(bench_contacts PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -21,6 +21,9 @@ void add_pair_cases(std::vector<Case> &cases, const Choices &choices);
 /// The same for boxes on a heightfield.
 void add_heightfield_cases(std::vector<Case> &cases, const Choices &choices);
 
+/// The same for pairs of compounds.
+void add_compound_cases(std::vector<Case> &cases, const Choices &choices);
+
 /// Whole frames of the engine scenes.
 void add_frame_cases(std::vector<Case> &cases, const Choices &choices);
 

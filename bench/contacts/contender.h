@@ -63,6 +63,18 @@ class ShapeSet;
 PairBatch vicinal_batch(const ShapeSet &set, const std::vector<PosedPair> &pairs, vcn_batch *batch);
 PairBatch jolt_batch(const std::vector<engine::Shape> &shapes, const std::vector<PosedPair> &pairs);
 
+/// One of a list of shapes, in its place within a compound.
+struct Child {
+    uint32_t shape;
+    engine::Pose pose;
+};
+
+/// The pairs are of `compounds`, which become `StaticCompoundShape`s. With `are_sharp`, boxes and hulls
+/// have no convex radius.
+PairBatch jolt_compound_batch(const std::vector<engine::Shape> &shapes,
+                              const std::vector<std::vector<Child>> &compounds,
+                              const std::vector<PosedPair> &pairs, bool are_sharp);
+
 } // namespace bench
 
 #endif

@@ -6,6 +6,8 @@
 #include "engine/jolt_broad_phase.h"
 #include "engine/jolt_shapes.h"
 
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+
 namespace bench {
 namespace {
 
@@ -19,6 +21,17 @@ std::vector<JPH::ShapeRefC> jolt_shapes(const std::vector<engine::Shape> &shapes
     std::vector<JPH::ShapeRefC> made(shapes.size());
     std::transform(shapes.begin(), shapes.end(), made.begin(), engine::jolt_shape);
     return made;
+}
+
+JPH::ShapeRefC sharp_shape(const engine::Shape &shape) {
+    if (shape.kind == engine::Shape::Kind::box)
+        return JPH::BoxShapeSettings(to_jolt(shape.half_size.data()), 0).Create().Get().GetPtr();
+    if (shape.kind != engine::Shape::Kind::hull)
+        return engine::jolt_shape(shape);
+    JPH::Array<JPH::Vec3> corners;
+    for (const engine::Point &point : shape.points)
+        corners.push_back(to_jolt(point.data()));
+    return JPH::ConvexHullShapeSettings(corners, 0).Create().Get().GetPtr();
 }
 
 /// Manifolds in world space, as a solver gets them.
@@ -228,8 +241,8 @@ private:
 /// It gets its matrices ready-made, around the first shape's centre.
 class JoltBatch {
 public:
-    JoltBatch(const std::vector<engine::Shape> &shapes, const std::vector<PosedPair> &pairs)
-        : shapes_(jolt_shapes(shapes)) {
+    JoltBatch(std::vector<JPH::ShapeRefC> shapes, const std::vector<PosedPair> &pairs)
+        : shapes_(std::move(shapes)) {
         for (const PosedPair &pair : pairs) {
             Input &input = inputs_.emplace_back();
             for (size_t side = 0; side < 2; side++) {
@@ -281,7 +294,28 @@ std::unique_ptr<Pipeline> jolt_pipeline(const engine::Recording &recording,
 
 PairBatch jolt_batch(const std::vector<engine::Shape> &shapes, const std::vector<PosedPair> &pairs) {
     start_jolt();
-    const auto batch = std::make_shared<JoltBatch>(shapes, pairs);
+    const auto batch = std::make_shared<JoltBatch>(jolt_shapes(shapes), pairs);
+    return {[batch] { batch->run(); }, [batch] { return batch->depths(); }};
+}
+
+PairBatch jolt_compound_batch(const std::vector<engine::Shape> &shapes,
+                              const std::vector<std::vector<Child>> &compounds,
+                              const std::vector<PosedPair> &pairs, bool are_sharp) {
+    start_jolt();
+    std::vector<JPH::ShapeRefC> parts(shapes.size());
+    std::transform(shapes.begin(), shapes.end(), parts.begin(), are_sharp ? sharp_shape : engine::jolt_shape);
+    std::vector<JPH::ShapeRefC> made;
+    for (const std::vector<Child> &children : compounds) {
+        JPH::StaticCompoundShapeSettings settings;
+        for (const Child &child : children)
+            settings.AddShape(to_jolt(child.pose.position.data()), engine::rotation_of(child.pose),
+                              parts[child.shape]);
+        const JPH::Shape::ShapeResult result = settings.Create();
+        if (result.HasError())
+            throw std::runtime_error(std::string("Jolt refuses a compound: ") + result.GetError().c_str());
+        made.emplace_back(result.Get().GetPtr());
+    }
+    const auto batch = std::make_shared<JoltBatch>(std::move(made), pairs);
     return {[batch] { batch->run(); }, [batch] { return batch->depths(); }};
 }
 

@@ -16,6 +16,7 @@ int main(int argc, char **argv) {
                   simd_option(choices.simd)});
     add_pair_cases(suite.cases, choices);
     add_heightfield_cases(suite.cases, choices);
+    add_compound_cases(suite.cases, choices);
     add_frame_cases(suite.cases, choices);
     add_character_case(suite.cases, choices);
 #ifdef BENCH_HAS_BOX2D

@@ -44,7 +44,8 @@ TEST(bad_children_are_refused_by_position) {
 
 TEST(nested_compounds_are_flattened_up_to_the_depth) {
     vcn_transform step = vcn_transform_make((float[3]){0, 2, 0}, NULL, NULL);
-    vcn_shape shapes[3] = {vcn_shape_ball(ORIGIN, 0.5F), vcn_shape_ball(ORIGIN, 0.5F), box_at(3, 0, 0, 1, 1, 1)};
+    vcn_shape shapes[3] = {vcn_shape_ball(ORIGIN, 0.5F), vcn_shape_ball(ORIGIN, 0.5F),
+                           box_at(3, 0, 0, 1, 1, 1)};
     vcn_compound *compound = create_compound(shapes, 1);
     for (int depth = 2; depth <= VCN_COMPOUND_MAX_DEPTH; depth++) {
         shapes[1] = vcn_shape_compound(compound, &step);
@@ -79,7 +80,8 @@ TEST(too_many_children_or_parts_are_refused_before_any_is_copied) {
     require_refused(shapes, COUNT, VCN_ERROR_LIMIT, 100, "VCN_COMPOUND_MAX_CHILDREN");
     vcn_heightfield *field;
     require_ok(vcn_heightfield_create(
-        &(vcn_heightfield_data){.column_count = ROW, .row_count = ROW, .cell_size = {1, 1}}, NULL, &field, NULL));
+        &(vcn_heightfield_data){.column_count = ROW, .row_count = ROW, .cell_size = {1, 1}}, NULL, &field,
+        NULL));
     for (size_t i = 0; i < COUNT; i++)
         shapes[i] = vcn_shape_heightfield(field, NULL);
     require_refused(shapes, COUNT, VCN_ERROR_LIMIT, UINT32_MAX / (2 * (ROW - 1) * (ROW - 1)), "parts");
@@ -165,7 +167,8 @@ TEST(a_refit_follows_a_child_that_was_edited) {
     require_ok(vcn_scene_add(scene, NULL, shapes, 2, NULL, NULL));
     for (int step = 0; step < 3; step++) {
         float height = step ? 4.875F + 0.125F * (float)step : 0;
-        require_ok(vcn_heightfield_set_heights(field, NULL, (float[]){height, height, height, height}, 0, NULL));
+        require_ok(
+            vcn_heightfield_set_heights(field, NULL, (float[]){height, height, height, height}, 0, NULL));
         require_ok(vcn_compound_refit(yard, NULL));
         require_ok(vcn_scene_move(scene, NULL, &shapes[0].transform, 1, NULL));
         require_ok(vcn_scene_update(scene, NULL));

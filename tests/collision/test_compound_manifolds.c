@@ -12,7 +12,8 @@ static const float MARGIN = 0.02F;
 static const vcn_body_options STATIC = {.is_static = true};
 
 static manifold_list manifolds_of_children(const vcn_shape *a, const vcn_shape *b, float margin) {
-    return vcni_is_convex(a->kind) || vcni_is_convex(b->kind) ? manifolds_of(a, b, margin) : (manifold_list){0};
+    return vcni_is_convex(a->kind) || vcni_is_convex(b->kind) ? manifolds_of(a, b, margin)
+                                                              : (manifold_list){0};
 }
 
 static bool names(const vcn_manifold *manifold, const compound_sample samples[2], uint32_t i, uint32_t j) {
@@ -31,17 +32,20 @@ static bool has_same_geometry(const vcn_manifold *a, const vcn_manifold *b, bool
     return is_same;
 }
 
-// Shapes that sink into each other may get another normal at a seam, so only where they do not must the
-// manifolds be the children's own. They are at least about the same children.
-static void require_manifolds_of_children(const compound_sample samples[2], float margin,
+// At a seam a manifold may get another normal, or give way to a deeper one. One alone is the children's own.
+static void require_manifolds_of_children(const compound_sample samples[2], float margin, double scale,
                                           const manifold_list *found) {
-    size_t total = 0, same_count = 0, named_count = 0, unnamed_pairs = 0;
+    size_t total = 0, same_count = 0, named_count = 0;
+    double deepest = -INFINITY, rounding = 0;
     bool is_reversed = vcni_is_convex(samples[1].whole.kind); // A plain convex shape is always tested first.
     for (uint32_t i = 0; i < samples[0].count; i++) {
         for (uint32_t j = 0; j < samples[1].count; j++) {
             const vcn_shape *both[2] = {&samples[0].children[i], &samples[1].children[j]};
             manifold_list own = manifolds_of_children(both[is_reversed], both[!is_reversed], margin);
-            size_t before = named_count;
+            for (size_t k = 0; k < own.count; k++) {
+                deepest = fmax(deepest, deepest_of(&own.items[k]));
+                rounding = 0x1p-20 * vcni_size(point_on(&own.items[k], 0, 0));
+            }
             total += own.count;
             for (const vcn_manifold *next = found->items; next < found->items + found->count; next++) {
                 if (!names(next, samples, i, j))
@@ -50,11 +54,14 @@ static void require_manifolds_of_children(const compound_sample samples[2], floa
                 named_count++;
                 same_count += has_same_geometry(next, &own.items[0], is_reversed);
             }
-            unnamed_pairs += own.count > 0 && named_count == before;
         }
     }
     require(named_count == found->count && (total > 0) == (found->count > 0));
-    require(total > VCN_MAX_MANIFOLDS / 2 || unnamed_pairs == 0);
+    double kept = -INFINITY;
+    for (size_t k = 0; k < found->count; k++)
+        kept = fmax(kept, deepest_of(&found->items[k]));
+    if (kept < deepest - scale / 256 - rounding)
+        fail_test("The greatest depth is %g, but that of two children is %g.", kept, deepest);
     require(total != 1 || same_count == 1);
 }
 
@@ -69,7 +76,7 @@ static void compare_with_children(uint64_t seed) {
                                     : draw_plain_sample(&store, !has_surfaces, &frame, &random);
     float margin = random_one_in(&random, 3) ? 0 : frame.rows[0][0] / 16;
     manifold_list found = manifolds_of(&samples[0].whole, &samples[1].whole, margin);
-    require_manifolds_of_children(samples, margin, &found);
+    require_manifolds_of_children(samples, margin, frame.rows[0][0], &found);
     if (found.count || (!has_surfaces && seed % 3))
         require_same_in_scenes(&samples[0].whole, &samples[1].whole, margin, &found);
 
@@ -135,8 +142,8 @@ static void rest_on_tiles(uint64_t seed) {
     vcn_transform place = draw_level_place(0.25F - depth, &random);
     vcn_shape ground = vcn_shape_compound(floor, NULL), ball = vcn_shape_ball(NULL, 0.25F);
     ball.transform = place;
-    vcn_shape movers[3] = {vcn_shape_box((float[3]){0.5F, 0.25F, 0.5F}, &place), vcn_shape_compound(slab, &place),
-                           ball};
+    vcn_shape movers[3] = {vcn_shape_box((float[3]){0.5F, 0.25F, 0.5F}, &place),
+                           vcn_shape_compound(slab, &place), ball};
     for (int i = 0; i < 6; i++) {
         int side = i % 2;
         manifold_list found =
@@ -160,8 +167,8 @@ TEST(children_that_abut_give_no_ghost_normals) {
 
 static vcn_scene *create_scene(const vcn_tasks *tasks) {
     vcn_scene *scene;
-    require_ok(vcn_scene_create(&(vcn_scene_options){.margin = MARGIN, .tasks = tasks, .keeps_manifolds = true},
-                                &scene, NULL));
+    require_ok(vcn_scene_create(
+        &(vcn_scene_options){.margin = MARGIN, .tasks = tasks, .keeps_manifolds = true}, &scene, NULL));
     return scene;
 }
 
@@ -198,11 +205,13 @@ TEST(merging_keeps_the_outline_the_deepest_and_the_other_normals) {
     vcn_shape balls[101];
     for (int i = 0; i < 100; i++) {
         int column = i % 10, row = i / 10;
-        balls[i] = vcn_shape_ball((float[3]){(float)column - 4.5F, i == 44 ? 0.2F : 0.25F, (float)row - 4.5F}, 0.25F);
+        balls[i] = vcn_shape_ball((float[3]){(float)column - 4.5F, i == 44 ? 0.2F : 0.25F, (float)row - 4.5F},
+                                  0.25F);
     }
     balls[100] = vcn_shape_ball((float[3]){5.74F, 2, 0}, 0.25F);
     vcn_compound *brush = create_compound(balls, 101);
-    vcn_compound *room = create_compound((vcn_shape[]){box_at(0, -1, 0, 9, 1, 9), box_at(7, 2, 0, 1, 2, 9)}, 2);
+    vcn_compound *room =
+        create_compound((vcn_shape[]){box_at(0, -1, 0, 9, 1, 9), box_at(7, 2, 0, 1, 2, 9)}, 2);
     vcn_shape a = vcn_shape_compound(room, NULL), b = vcn_shape_compound(brush, NULL);
     manifold_list found = manifolds_of(&a, &b, MARGIN);
     require(found.count == 3);
@@ -239,7 +248,8 @@ TEST(of_too_many_normals_the_deepest_are_kept) {
 static vcn_compound *create_feet(size_t across) {
     vcn_shape *feet = make_tiles(across, 1);
     for (size_t i = 0; i < across * across; i++)
-        feet[i] = box_at(feet[i].transform.rows[0][3], 0.25F, feet[i].transform.rows[2][3], 0.1F, 0.25F, 0.1F);
+        feet[i] =
+            box_at(feet[i].transform.rows[0][3], 0.25F, feet[i].transform.rows[2][3], 0.1F, 0.25F, 0.1F);
     vcn_compound *compound = create_compound(feet, across * across);
     free(feet);
     return compound;

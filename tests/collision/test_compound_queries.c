@@ -150,7 +150,8 @@ static void require_bounds_hold_children(const compound_sample *sample) {
         // A slab that starts just beyond one side, by more than its own rounding.
         int axis = side % 3;
         vcn_box slab = bounds;
-        float width = bounds.max[axis] - bounds.min[axis], edge = side < 3 ? bounds.min[axis] : bounds.max[axis];
+        float width = bounds.max[axis] - bounds.min[axis],
+              edge = side < 3 ? bounds.min[axis] : bounds.max[axis];
         float step = 0x1p-20F * (fabsf(edge) + width);
         slab.min[axis] = side < 3 ? edge - step - width : edge + step;
         slab.max[axis] = side < 3 ? edge - step : edge + step + width;

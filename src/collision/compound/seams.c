@@ -6,6 +6,10 @@
 #include "collision/manifold/carry.h"
 #include "collision/manifold/cover.h"
 #include "collision/manifold/ground.h"
+#include "collision/pair.h"
+
+// Grounds count as joined across the margin and this share of the child's bounding radius.
+static const double MAX_CRACK = 0x1p-5;
 
 // One child, and its manifolds with the children or shapes on the other side: its grounds.
 typedef struct child_group {
@@ -44,8 +48,39 @@ static vcni_fresh_manifold from_ground(const child_group *group, size_t i) {
     return group->side ? *manifold : vcni_reverse_manifold(*manifold);
 }
 
+// Whether another ground lies near a member's deepest point. If none does, the rim there is a real one.
+static bool has_neighbour(const child_group *group, size_t at, const vcni_fresh_manifold *manifold,
+                          double reach) {
+    const vcni_child_manifolds *list = group->list;
+    const vcni_ground_manifold *own = member(group, at);
+    int side = !group->side;
+    const vcni_packed_shape *owner = side ? list->targets[own->target] : list->shape;
+    if (!vcni_is_compound(owner->kind))
+        return true;
+    vcni_inverse inverse = vcni_transform_invert(&owner->transform);
+    vcni_vec arm = vcni_sub(vcni_vec_of(manifold->points[vcni_deepest_point(manifold)]),
+                            vcni_transform_column(&owner->transform, 3));
+    reach += vcni_placing_error(vcni_packed_compound(owner), &owner->transform);
+    vcn_box near;
+    for (int axis = 0; axis < 3; axis++) {
+        double center = vcni_dot(inverse.rows[axis], arm), half = reach * vcni_size(inverse.rows[axis]);
+        near.min[axis] = (float)(center - half);
+        near.max[axis] = (float)(center + half);
+    }
+    for (size_t i = 0; i < group->count; i++) {
+        const vcni_ground_manifold *other = member(group, i);
+        if (key_of(other, side) != key_of(own, side) &&
+            (other->target != own->target || list->are_merged[group->members[i]] ||
+             vcni_boxes_overlap(&near,
+                                &vcni_packed_compound(owner)->children[other->compound.children[side]].box)))
+            return true;
+    }
+    return false;
+}
+
 // Returns whether there are any.
 static bool mark_covered(child_group *group, double size) {
+    double reach = group->list->collider->margin + MAX_CRACK * size;
     bool has_any = false;
     memset(group->are_covered, 0, group->count * sizeof(bool));
     for (size_t cover = 0; cover < group->count; cover++) {
@@ -56,7 +91,8 @@ static bool mark_covered(child_group *group, double size) {
                 vcni_are_alike(&member(group, i)->manifold, &member(group, cover)->manifold))
                 continue;
             vcni_fresh_manifold manifold = from_ground(group, i);
-            has_any |= group->are_covered[i] = vcni_is_covered(&manifold, &plane, size);
+            has_any |= group->are_covered[i] =
+                vcni_is_covered(&manifold, &plane, size) && has_neighbour(group, i, &manifold, reach);
         }
     }
     return has_any;
@@ -201,7 +237,50 @@ static bool smooth_side(vcni_child_manifolds *list, int side) {
     return has_tested;
 }
 
+// How far a convex child reaches along a normal.
+static double level_of(const vcni_child_manifolds *list, const vcni_ground_manifold *manifold, int side,
+                       vcni_vec normal) {
+    vcni_packed_shape packed = child_at(list, manifold, side);
+    if (!vcni_is_convex(packed.kind))
+        return INFINITY;
+    vcn_shape child = vcni_unpack_shape(&packed);
+    vcni_convex convex = vcni_convex_of_shape(&child);
+    return vcni_dot(vcni_add(convex.origin, vcni_convex_support(&convex, normal)), normal) + convex.radius;
+}
+
+// Whether moving out along a merged manifold's normal parts two other children too.
+static bool is_parted_by(const vcni_child_manifolds *list, const vcni_ground_manifold *found,
+                         const vcni_ground_manifold *merged) {
+    if (found->target != merged->target || vcni_are_alike(&found->manifold, &merged->manifold))
+        return false;
+    vcni_vec normal = vcni_vec_of(merged->manifold.normal);
+    const float *deepest = merged->manifold.points[vcni_deepest_point(&merged->manifold)];
+    double overlap = level_of(list, found, 0, normal) + level_of(list, found, 1, vcni_times(normal, -1));
+    double span = vcni_size(vcni_sub(vcni_vec_of(deepest), vcni_vec_of(found->manifold.points[0])));
+    return overlap <= deepest[3] + VCNI_COVER_SIZE_SHARE * span +
+                          VCNI_COVER_PLACE_SHARE * vcni_size(vcni_vec_of(deepest));
+}
+
+// The manifolds that would cover a ghost may have been merged before it came.
+static void drop_late_ghosts(vcni_child_manifolds *list) {
+    bool has_dropped = false;
+    for (size_t merged = 0; merged < vcni_min_size(list->count, VCN_MAX_MANIFOLDS); merged++) {
+        for (size_t i = 0; list->are_merged[merged] && i < list->count; i++) {
+            vcni_ground_manifold *found = &list->items[i];
+            if (list->are_merged[i] || !found->manifold.point_count ||
+                !is_parted_by(list, found, &list->items[merged]))
+                continue;
+            found->manifold.point_count = 0;
+            has_dropped = true;
+        }
+    }
+    if (has_dropped)
+        drop_replaced(list);
+}
+
 bool vcni_smooth_child_seams(vcni_child_manifolds *list) {
     bool has_tested = smooth_side(list, 0);
-    return (vcni_is_compound(list->shape->kind) && smooth_side(list, 1)) || has_tested;
+    has_tested |= vcni_is_compound(list->shape->kind) && smooth_side(list, 1);
+    drop_late_ghosts(list);
+    return has_tested;
 }

@@ -15,10 +15,11 @@ static vcn_heightfield *draw_heightfield(rng *random) {
     for (size_t i = 0; i < COUNT_OF(heights); i++)
         heights[i] = (float)random_between(random, -0.5, 0.5);
     vcn_heightfield *heightfield;
-    require_ok(vcn_heightfield_create(
-        &(vcn_heightfield_data){
-            .column_count = FIELD_ROW, .row_count = FIELD_ROW, .cell_size = {0.5F, 0.75F}, .heights = heights},
-        NULL, &heightfield, NULL));
+    require_ok(vcn_heightfield_create(&(vcn_heightfield_data){.column_count = FIELD_ROW,
+                                                              .row_count = FIELD_ROW,
+                                                              .cell_size = {0.5F, 0.75F},
+                                                              .heights = heights},
+                                      NULL, &heightfield, NULL));
     return heightfield;
 }
 
@@ -34,6 +35,10 @@ static vcn_shape draw_child(compound_sample *sample, shape_store *store, transfo
         sample->heightfield = sample->heightfield ? sample->heightfield : draw_heightfield(random);
         vcn_transform place = draw_transform(placing, 2, random);
         return vcn_shape_heightfield(sample->heightfield, &place);
+    }
+    if (random_one_in(random, 6)) {
+        vcn_transform place = draw_transform(placing, 2, random);
+        return (random_one_in(random, 2) ? vcn_shape_cylinder : vcn_shape_cone)(0.5F, 0.75F, &place);
     }
     return (has_surfaces ? draw_any_placed : draw_convex)(store, placing, 2, random);
 }
