@@ -12,8 +12,8 @@ static const float MARGIN = 0.02F;
 static const vcn_body_options STATIC = {.is_static = true};
 
 static manifold_list manifolds_of_children(const vcn_shape *a, const vcn_shape *b, float margin) {
-    return vcni_is_convex(a->kind) || vcni_is_convex(b->kind) ? manifolds_of(a, b, margin)
-                                                              : (manifold_list){0};
+    return !vcni_is_surface(a->kind) || !vcni_is_surface(b->kind) ? manifolds_of(a, b, margin)
+                                                                  : (manifold_list){0};
 }
 
 static bool names(const vcn_manifold *manifold, const compound_sample samples[2], uint32_t i, uint32_t j) {
@@ -79,13 +79,6 @@ static void compare_with_children(uint64_t seed) {
     require_manifolds_of_children(samples, margin, frame.rows[0][0], &found);
     if (found.count || (!has_surfaces && seed % 3))
         require_same_in_scenes(&samples[0].whole, &samples[1].whole, margin, &found);
-
-    vcn_batch *batch;
-    require_ok(vcn_batch_create(NULL, &batch, NULL));
-    require_ok(vcn_shape_manifolds_batch(&samples[0].whole, 1, &samples[1].whole, 1, margin, batch, NULL));
-    vcn_manifold_lists lists = vcn_batch_manifolds(batch);
-    require(are_same_manifolds(&found, lists.items, lists.offsets[1]));
-    vcn_batch_destroy(batch);
     compound_sample_free(&samples[0]);
     compound_sample_free(&samples[1]);
     shape_store_free(&store);
@@ -93,6 +86,40 @@ static void compare_with_children(uint64_t seed) {
 
 TEST(each_pair_of_children_that_touch_has_its_manifolds) {
     run_rounds(500, compare_with_children);
+}
+
+// Some pairs have no compound, and some have more children in touch than one round takes.
+static void compare_batch(uint64_t seed) {
+    enum { COUNT = 150 };
+    rng random = {seed};
+    shape_store store = {0};
+    compound_sample samples[3];
+    for (int i = 0; i < 3; i++)
+        samples[i] = draw_compound(&store, i ? 8 : SAMPLE_CHILDREN, i == 1, NULL, &random);
+    vcn_shape shapes[2][COUNT];
+    for (int i = 0; i < 2 * COUNT; i++) {
+        vcn_shape *next = &shapes[i % 2][i / 2];
+        *next =
+            random_one_in(&random, 6) ? box_at(0, 0, 0, 1, 2, 1) : samples[random_below(&random, 3)].whole;
+        next->transform = draw_transform(TRANSFORM_RIGID, 3, &random);
+    }
+    vcn_batch *batch;
+    require_ok(vcn_batch_create(NULL, &batch, NULL));
+    require_ok(vcn_shape_manifolds_batch(shapes[0], COUNT, shapes[1], COUNT, MARGIN, batch, NULL));
+    vcn_manifold_lists lists = vcn_batch_manifolds(batch);
+    for (size_t i = 0; i < COUNT; i++) {
+        manifold_list own = manifolds_of(&shapes[0][i], &shapes[1][i], MARGIN);
+        require(are_same_manifolds(&own, lists.items + lists.offsets[i],
+                                   lists.offsets[i + 1] - lists.offsets[i]));
+    }
+    vcn_batch_destroy(batch);
+    for (int i = 0; i < 3; i++)
+        compound_sample_free(&samples[i]);
+    shape_store_free(&store);
+}
+
+TEST(a_batch_gives_what_single_calls_do) {
+    run_rounds(4, compare_batch);
 }
 
 // `side` is that of the ground. The points must hold the shape up out to `reach` from `center` each way.
@@ -392,6 +419,7 @@ TEST(threads_copies_and_saved_scenes_go_on_alike) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pair_of_children_that_touch_has_its_manifolds),
+        cmocka_unit_test(a_batch_gives_what_single_calls_do),
         cmocka_unit_test(children_that_abut_give_no_ghost_normals),
         cmocka_unit_test(compounds_and_plain_shapes_form_one_floor_in_a_scene),
         cmocka_unit_test(merging_keeps_the_outline_the_deepest_and_the_other_normals),

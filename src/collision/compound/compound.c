@@ -11,10 +11,6 @@ static const double RADIUS_SLACK = 0x1p-8;
 // Well within what a shape's check and `float` allow.
 static const double SURE_VOLUME = 0x1p-18, MIN_SURE_SCALE = 0x1p-100, MAX_SURE_SCALE = 0x1p100;
 
-static double column_length(const vcn_transform *transform, int axis) {
-    return vcni_length(vcni_transform_column(transform, axis));
-}
-
 static vcn_box bounds_of_compound(const vcn_shape *shape) {
     return shape->compound->tree->tree.bounds;
 }
@@ -52,23 +48,57 @@ static const char *fault_of_compound(const vcn_shape *shape) {
 const vcni_kind_functions vcni_compound_functions = {
     .fault = fault_of_compound, .local_bounds = bounds_of_compound, .part_count = children_of_compound};
 
-// Sets the child's box, and takes it into the compound's measures.
-static void measure_child(vcn_compound *compound, vcni_child *child) {
+static vcni_sleeve sleeve_of(const vcn_shape *shape, const vcn_box *local, double radius) {
+    const vcn_transform *transform = &shape->transform;
+    vcni_vec low = vcni_vec_of(local->min), high = vcni_vec_of(local->max);
+    vcni_vec center = vcni_times(vcni_add(low, high), 0.5), half = vcni_times(vcni_sub(high, low), 0.5);
+    // A round hull is much smaller than its box.
+    double ball = shape->kind == VCN_SHAPE_HULL
+                      ? shape->hull->polytope.reach * vcni_greatest_stretch(transform)
+                      : INFINITY;
+    if (ball * ball * ball < 2 * half.x * half.y * half.z * fabs(vcni_transform_determinant(transform))) {
+        center = half = (vcni_vec){0, 0, 0};
+        radius += ball;
+    }
+    vcni_sleeve sleeve = {.radius = (float)radius};
+    vcni_vec_store(sleeve.center, vcni_transform_point(transform, center));
+    if (shape->kind == VCN_SHAPE_CAPSULE) {
+        vcni_vec_store(sleeve.half_edges[0],
+                       vcni_transform_direction(transform, vcni_vec_of(shape->half_size)));
+        return sleeve;
+    }
+    const double lengths[3] = {half.x, half.y, half.z};
+    for (int axis = 0; axis < 3; axis++)
+        vcni_vec_store(sleeve.half_edges[axis],
+                       vcni_times(vcni_transform_column(transform, axis), lengths[axis]));
+    return sleeve;
+}
+
+double vcni_bound_child(vcni_child *child) {
     vcn_shape shape = vcni_unpack_shape(&child->shape);
     vcn_box local = vcni_shape_local_bounds(&shape);
     vcni_vec extent = {vcni_max(-local.min[0], local.max[0]), vcni_max(-local.min[1], local.max[1]),
                        vcni_max(-local.min[2], local.max[2])};
-    double radius = vcni_shape_radius(&shape), volume = fabs(vcni_transform_determinant(&shape.transform));
+    double radius = vcni_shape_radius(&shape), most = 4 * FLT_TRUE_MIN;
     child->box = vcni_shape_bounds(&shape);
+    child->sleeve = sleeve_of(&shape, &local, radius * (1 + RADIUS_SLACK));
     for (int axis = 0; axis < 3; axis++) {
         double magnitude = vcni_dot(vcni_abs(vcni_transform_row(&shape.transform, axis)), extent) +
                            fabsf(shape.transform.rows[axis][3]) + radius;
         double slack = 0x1p-22 * magnitude + RADIUS_SLACK * radius;
         child->box.min[axis] = (float)(child->box.min[axis] - slack);
         child->box.max[axis] = (float)(child->box.max[axis] + slack);
-        double scale = column_length(&shape.transform, axis);
+        most = vcni_greater(magnitude, most);
+    }
+    return most;
+}
+
+static void measure_child(vcn_compound *compound, vcni_child *child) {
+    compound->magnitude = vcni_greater(vcni_bound_child(child), compound->magnitude);
+    double volume = fabs(vcni_transform_determinant(&child->shape.transform));
+    for (int axis = 0; axis < 3; axis++) {
+        double scale = vcni_length(vcni_transform_column(&child->shape.transform, axis));
         volume /= scale;
-        compound->magnitude = vcni_greater(magnitude, compound->magnitude);
         compound->least_scale = vcni_lesser(scale, compound->least_scale);
         compound->most_scale = vcni_greater(scale, compound->most_scale);
     }

@@ -12,8 +12,15 @@
 #include "collision/shape/packed.h"
 #include "geometry/transform.h"
 
+// A slanted box with rounded edges that holds a child. It is exact for a ball, a capsule and a box.
+typedef struct vcni_sleeve {
+    float center[3], radius;
+    float half_edges[3][3];
+} vcni_sleeve;
+
 typedef struct vcni_child {
     vcni_packed_shape shape;
+    vcni_sleeve sleeve;
     vcn_box box; // With room for the rounding of its placed transform.
     uint32_t first_part, source;
 } vcni_child;
@@ -87,8 +94,22 @@ static inline double vcni_placing_error(const vcn_compound *compound, const vcn_
     for (int axis = 0; axis < 3; axis++)
         stretch += vcni_size(vcni_transform_row(transform, axis));
     return 0x1p-23 * (vcni_size(vcni_transform_column(transform, 3)) + stretch * compound->magnitude) +
-           4 * FLT_TRUE_MIN;
+           4.0 * FLT_TRUE_MIN * (1 + stretch);
 }
+
+// At least the most by which a transform lengthens a vector, by Gershgorin's theorem.
+static inline double vcni_greatest_stretch(const vcn_transform *transform) {
+    double longest = 0, skew = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        vcni_vec row = vcni_transform_row(transform, axis);
+        longest = vcni_greater(vcni_dot(row, row), longest);
+        skew += fabs(vcni_dot(row, vcni_transform_row(transform, (axis + 1) % 3)));
+    }
+    return sqrt(longest + skew);
+}
+
+// Sets the box and the sleeve from the shape. Returns a bound as `magnitude` is one.
+double vcni_bound_child(vcni_child *child);
 
 typedef struct vcni_child_walk {
     vcn_box_cast path; // In the world, perhaps with no direction. `min_t` is ignored.

@@ -4,28 +4,26 @@
 #define VICINAL_COLLISION_COMPOUND_KERNELS_H
 
 #include "base/simd/dispatch.h"
-#include "collision/compound/compound.h"
+#include "collision/compound/near.h"
 
-// Takes a box from one shape's space into another's, and widens it.
-typedef struct vcni_box_map {
-    vcn_transform transform;
-    float padding[3];
-} vcni_box_map;
+// One of the two shapes of a search.
+typedef struct vcni_search_side {
+    const vcn_compound *compound; // NULL for a plain shape, which only the first may be.
+    const vcni_child *children;   // A plain shape is its own.
+    vcn_transform to_common;      // Into a space in which all lies within 1 of the origin,
+    float stretch;                // and the most that this does to a radius.
+} vcni_search_side;
 
-typedef struct vcni_child_search {
-    // Gets a child of the first compound, or VCN_NO_ID if there is only one, and the children of the second
-    // that its box reaches. All calls about one child of the first come in a row.
-    void (*found)(struct vcni_child_search *search, uint32_t first, const uint32_t *seconds, size_t count);
-} vcni_child_search;
+typedef struct vcni_near_query {
+    vcni_search_side sides[2];
+    vcn_transform to_second; // From the first's space into the second's,
+    float padding[3];        // where each box is widened by this.
+    float reach;             // In the common space.
+} vcni_near_query;
 
 typedef struct vcni_compound_kernels {
-    // `box` is in the space that `map` leads from.
-    void (*find_children)(const vcn_box *box, const vcni_box_map *map, const vcn_compound *compound,
-                          vcni_child_search *search);
-
-    // The first map leads from the first compound to the second, and the other back.
-    void (*find_child_pairs)(const vcn_compound *first, const vcn_compound *second,
-                             const vcni_box_map maps[2], vcni_child_search *search);
+    // A plain shape has the number 0.
+    void (*find_near_children)(const vcni_near_query *query, vcni_near_children *receiver);
 } vcni_compound_kernels;
 
 VCNI_DECLARE_KERNELS(vcni_compound_kernels, compound_kernels);

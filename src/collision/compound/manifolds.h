@@ -31,10 +31,10 @@ static inline bool vcni_has_manifolds(vcn_shape_kind a, vcn_shape_kind b) {
            vcni_is_plane(a) != vcni_is_plane(b);
 }
 
-// The steps.
+// More pairs at a time fill the lanes better where kinds are mixed, and take more of the stack.
+enum { VCNI_CHILD_PAIRS = 128, VCNI_COMPOUND_TESTS = 64, VCNI_CHILD_MANIFOLDS = 128 };
 
-enum { VCNI_CHILD_MANIFOLDS = 176 };
-
+// The manifolds so far of one shape with its targets.
 typedef struct vcni_child_manifolds {
     const vcni_collider *collider;
     const vcni_packed_shape *shape;
@@ -43,6 +43,46 @@ typedef struct vcni_child_manifolds {
     vcni_ground_manifold items[VCNI_CHILD_MANIFOLDS];
     bool are_merged[VCNI_CHILD_MANIFOLDS];
 } vcni_child_manifolds;
+
+typedef struct vcni_child_pair {
+    vcni_packed_shape shapes[2];
+    uint32_t children[2], target;
+} vcni_child_pair;
+
+typedef struct vcni_compound_test {
+    const vcni_packed_shape *shape, *target;
+    const vcni_packed_shape *const *targets; // If there are several.
+    size_t tag;
+    size_t pair_count; // That wait in the queue.
+    double rounding;
+    float slack;
+    bool is_within, has_merged;
+} vcni_compound_test;
+
+typedef struct vcni_compound_queue vcni_compound_queue;
+
+typedef void vcni_take_collision_fn(vcni_compound_queue *queue, size_t tag,
+                                    const vcni_ground_collision *found);
+
+// Gives many pairs what `vcni_collide_compounds` would, but faster, as their children share the batches.
+struct vcni_compound_queue {
+    vcni_take_collision_fn *take; // Gets the results in the order of the pairs.
+    size_t test_count, pair_count;
+    vcni_compound_test tests[VCNI_COMPOUND_TESTS];
+    vcni_child_pair pairs[VCNI_CHILD_PAIRS];
+    vcni_child_manifolds list; // Of the first test.
+};
+
+void vcni_begin_compound_queue(vcni_compound_queue *queue, const vcni_collider *collider,
+                               vcni_take_collision_fn *take);
+
+// One of the two is a compound. They must last until their result is taken.
+void vcni_queue_compounds(vcni_compound_queue *queue, const vcni_packed_shape *shape,
+                          const vcni_packed_shape *target, size_t tag);
+
+void vcni_finish_compound_queue(vcni_compound_queue *queue);
+
+// The steps.
 
 // The shape itself for VCN_NO_ID.
 static inline vcni_packed_shape vcni_child_or_self(const vcni_packed_shape *shape, uint32_t child) {
@@ -67,7 +107,7 @@ static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fr
 // seams.c: returns whether any child was tested again.
 bool vcni_smooth_child_seams(vcni_child_manifolds *list);
 
-// merge.c: leaves at most VCN_MAX_MANIFOLDS.
-void vcni_merge_child_manifolds(vcni_child_manifolds *list);
+// merge.c: leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
+void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last);
 
 #endif

@@ -18,14 +18,15 @@ typedef struct flat_point {
 
 typedef struct merger {
     vcni_child_manifolds *list;
+    bool is_last;
     const vcni_ground_manifold *leader; // The deepest along the normal.
     size_t point_count;
     flat_point points[4 * VCNI_CHILD_MANIFOLDS];
 
     size_t count;
-    vcni_ground_manifold results[VCN_MAX_MANIFOLDS + 1]; // The deepest first.
-    float depths[VCN_MAX_MANIFOLDS + 1];
-    bool are_merged[VCN_MAX_MANIFOLDS + 1];
+    vcni_ground_manifold results[2 * VCN_MAX_MANIFOLDS + 1]; // The deepest first.
+    float depths[2 * VCN_MAX_MANIFOLDS + 1];
+    bool are_merged[2 * VCN_MAX_MANIFOLDS + 1];
 } merger;
 
 static float depth_of(const vcni_ground_manifold *found) {
@@ -54,9 +55,9 @@ static void keep(merger *all, const vcni_ground_manifold *found, bool is_merged)
     all->results[at] = *found;
     all->depths[at] = depth;
     all->are_merged[at] = is_merged;
-    if (all->count <= VCN_MAX_MANIFOLDS)
+    at = all->is_last ? VCN_MAX_MANIFOLDS : 2 * VCN_MAX_MANIFOLDS;
+    if (all->count <= at)
         return;
-    at = VCN_MAX_MANIFOLDS;
     while (at > 0 && !has_sibling(all, at))
         at--;
     for (all->count--; at < all->count; at++)
@@ -113,10 +114,8 @@ static size_t choose_corners(const merger *all, const flat_point *first, const f
 }
 
 // It takes the children under its deepest point. Returns the depth from which a point is deeper than its own.
-static double keep_corners(merger *all, const flat_point *first) {
-    const flat_point *chosen[4], *deepest = first;
-    double span;
-    size_t count = choose_corners(all, first, chosen, &span);
+static double keep_points(merger *all, const flat_point *const *chosen, size_t count, double span) {
+    const flat_point *deepest = *chosen;
     vcni_fresh_manifold manifold = {.point_count = (uint32_t)count};
     memcpy(manifold.normal, all->leader->manifold.normal, sizeof manifold.normal);
     for (size_t i = 0; i < count; i++) {
@@ -134,11 +133,34 @@ static double keep_corners(merger *all, const flat_point *first) {
     return deepest->depth + SPAN_SLOP * span + PLACE_SLOP * vcni_size(vcni_vec_of(manifold.points[0]));
 }
 
+static double keep_corners(merger *all, const flat_point *first) {
+    const flat_point *chosen[4];
+    double span;
+    size_t count = choose_corners(all, first, chosen, &span);
+    return keep_points(all, chosen, count, span);
+}
+
+static const flat_point *farthest_along(const merger *all, double x, double y) {
+    const flat_point *best = all->points;
+    for (const flat_point *point = all->points; point < all->points + all->point_count; point++)
+        best = point->x * x + point->y * y > best->x * x + best->y * y ? point : best;
+    return best;
+}
+
+// Four corners of a part of the area need not hold its share of the whole's, but those in eight directions
+// do.
+static double keep_rim(merger *all) {
+    double level = -INFINITY;
+    for (int y = 0; y < 2; y++) {
+        const flat_point *chosen[4] = {farthest_along(all, 1, y), farthest_along(all, -y, 1),
+                                       farthest_along(all, -1, -y), farthest_along(all, y, -1)};
+        level = vcni_greater(keep_points(all, chosen, 4, fabs(chosen[0]->x - chosen[2]->x)), level);
+    }
+    return level;
+}
+
 static void merge_points(merger *all) {
-    const flat_point *first = all->points;
-    for (size_t i = 1; i < all->point_count; i++)
-        first = all->points[i].x > first->x ? &all->points[i] : first;
-    double level = keep_corners(all, first);
+    double level = all->is_last ? keep_corners(all, farthest_along(all, 1, 0)) : keep_rim(all);
     size_t count = 0, deepest = 0;
     for (size_t i = 0; i < all->point_count; i++) {
         if (all->points[i].depth <= level)
@@ -178,8 +200,9 @@ static void merge_along(merger *all, size_t leader, float *depths) {
     merge_points(all);
 }
 
-void vcni_merge_child_manifolds(vcni_child_manifolds *list) {
+void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     merger all;
+    all.is_last = is_last;
     all.list = list;
     all.count = 0;
     float depths[VCNI_CHILD_MANIFOLDS] = {-INFINITY};

@@ -8,8 +8,8 @@
 #include "collision/manifold/ground.h"
 #include "collision/pair.h"
 
-// Grounds count as joined across the margin and this share of the child's bounding radius.
-static const double MAX_CRACK = 0x1p-5;
+// Grounds count as joined across the margin and this share of their length.
+static const float MAX_CRACK = 0x1p-5F;
 
 // One child, and its manifolds with the children or shapes on the other side: its grounds.
 typedef struct child_group {
@@ -48,54 +48,45 @@ static vcni_fresh_manifold from_ground(const child_group *group, size_t i) {
     return group->side ? *manifold : vcni_reverse_manifold(*manifold);
 }
 
-// Whether another ground lies near a member's deepest point. If none does, the rim there is a real one.
-static bool has_neighbour(const child_group *group, size_t at, const vcni_fresh_manifold *manifold,
-                          double reach) {
+// Whether a member's ground comes near another of the group. If it does not, its rim is a real one.
+static bool has_neighbour(const child_group *group, size_t at) {
     const vcni_child_manifolds *list = group->list;
     const vcni_ground_manifold *own = member(group, at);
     int side = !group->side;
     const vcni_packed_shape *owner = side ? list->targets[own->target] : list->shape;
     if (!vcni_is_compound(owner->kind))
         return true;
-    vcni_inverse inverse = vcni_transform_invert(&owner->transform);
-    vcni_vec arm = vcni_sub(vcni_vec_of(manifold->points[vcni_deepest_point(manifold)]),
-                            vcni_transform_column(&owner->transform, 3));
-    reach += vcni_placing_error(vcni_packed_compound(owner), &owner->transform);
-    vcn_box near;
+    const vcni_child *children = vcni_packed_compound(owner)->children;
+    vcn_box near = children[own->compound.children[side]].box;
+    float reach = (float)(list->collider->margin / vcni_length(vcni_transform_column(&owner->transform, 0))) +
+                  MAX_CRACK * vcni_box_longest_edge(&near);
     for (int axis = 0; axis < 3; axis++) {
-        double center = vcni_dot(inverse.rows[axis], arm), half = reach * vcni_size(inverse.rows[axis]);
-        near.min[axis] = (float)(center - half);
-        near.max[axis] = (float)(center + half);
+        near.min[axis] -= reach;
+        near.max[axis] += reach;
     }
     for (size_t i = 0; i < group->count; i++) {
         const vcni_ground_manifold *other = member(group, i);
         if (key_of(other, side) != key_of(own, side) &&
             (other->target != own->target || list->are_merged[group->members[i]] ||
-             vcni_boxes_overlap(&near,
-                                &vcni_packed_compound(owner)->children[other->compound.children[side]].box)))
+             vcni_boxes_overlap(&near, &children[other->compound.children[side]].box)))
             return true;
     }
     return false;
 }
 
-// Returns whether there are any.
-static bool mark_covered(child_group *group, double size) {
-    double reach = group->list->collider->margin + MAX_CRACK * size;
-    bool has_any = false;
-    memset(group->are_covered, 0, group->count * sizeof(bool));
-    for (size_t cover = 0; cover < group->count; cover++) {
-        vcni_fresh_manifold plane = from_ground(group, cover);
-        for (size_t i = 0; i < group->count; i++) {
-            if (group->are_covered[i] || group->list->are_merged[group->members[i]] ||
-                key_of(member(group, i), !group->side) == key_of(member(group, cover), !group->side) ||
-                vcni_are_alike(&member(group, i)->manifold, &member(group, cover)->manifold))
-                continue;
-            vcni_fresh_manifold manifold = from_ground(group, i);
-            has_any |= group->are_covered[i] =
-                vcni_is_covered(&manifold, &plane, size) && has_neighbour(group, i, &manifold, reach);
-        }
+static bool is_covered(const child_group *group, size_t at, double size) {
+    const vcni_ground_manifold *own = member(group, at);
+    vcni_fresh_manifold manifold = from_ground(group, at);
+    for (size_t i = 0; i < group->count; i++) {
+        const vcni_ground_manifold *other = member(group, i);
+        if (key_of(own, !group->side) == key_of(other, !group->side) ||
+            vcni_are_alike(&own->manifold, &other->manifold))
+            continue;
+        vcni_fresh_manifold cover = from_ground(group, i);
+        if (vcni_is_covered(&manifold, &cover, size))
+            return true;
     }
-    return has_any;
+    return false;
 }
 
 typedef struct second_test {
@@ -194,11 +185,22 @@ static void test_again(const child_group *group, const vcni_packed_shape *child)
 static bool smooth_group(child_group *group) {
     if (are_all_alike(group))
         return false;
-    vcni_packed_shape child = child_at(group->list, member(group, 0), group->side);
-    if (!vcni_is_convex(child.kind) || !mark_covered(group, vcni_ball_around(&child).radius))
+    bool has_any = false;
+    for (size_t i = 0; i < group->count; i++)
+        has_any |= group->are_covered[i] =
+            !group->list->are_merged[group->members[i]] && has_neighbour(group, i);
+    if (!has_any)
         return false;
-    test_again(group, &child);
-    return true;
+    vcni_packed_shape child = child_at(group->list, member(group, 0), group->side);
+    if (!vcni_is_convex(child.kind))
+        return false;
+    double size = vcni_ball_around(&child).radius;
+    has_any = false;
+    for (size_t i = 0; i < group->count; i++)
+        has_any |= group->are_covered[i] = group->are_covered[i] && is_covered(group, i, size);
+    if (has_any)
+        test_again(group, &child);
+    return has_any;
 }
 
 static void drop_replaced(vcni_child_manifolds *list) {
@@ -264,7 +266,7 @@ static bool is_parted_by(const vcni_child_manifolds *list, const vcni_ground_man
 // The manifolds that would cover a ghost may have been merged before it came.
 static void drop_late_ghosts(vcni_child_manifolds *list) {
     bool has_dropped = false;
-    for (size_t merged = 0; merged < vcni_min_size(list->count, VCN_MAX_MANIFOLDS); merged++) {
+    for (size_t merged = 0; merged < list->count; merged++) {
         for (size_t i = 0; list->are_merged[merged] && i < list->count; i++) {
             vcni_ground_manifold *found = &list->items[i];
             if (list->are_merged[i] || !found->manifold.point_count ||

@@ -194,6 +194,47 @@ static size_t answer_balls(const manifold_batch *pairs, size_t first, size_t cou
                                                         pairs->collider.margin, results, counts);
 }
 
+typedef struct compound_run {
+    vcni_compound_queue queue;
+    const vcni_packed_shape *shapes, *targets;
+    size_t target_step, done;
+    vcn_manifold *next;
+    const vcn_manifold *end;
+    uint32_t *counts;
+} compound_run;
+
+static void write_compounds(vcni_compound_queue *queue, size_t pair, const vcni_ground_collision *found) {
+    compound_run *run = (compound_run *)queue;
+    if (pair != run->done || found->count > (size_t)(run->end - run->next))
+        return;
+    bool is_first = vcni_is_ground_first(&run->shapes[pair], &run->targets[pair * run->target_step]);
+    for (size_t i = 0; i < found->count; i++)
+        vcni_fill_ground_manifold(run->next++, &found->manifolds[i], is_first);
+    run->counts[run->done++] = (uint32_t)found->count;
+}
+
+// For pairs that have compounds, as long as their manifolds fit. Returns how many it did.
+static size_t answer_compounds(const manifold_batch *pairs, const vcni_packed_shape *shapes,
+                               const vcni_packed_shape *targets, size_t count, vcn_manifold *results,
+                               size_t capacity, uint32_t *counts) {
+    compound_run run;
+    run.shapes = shapes;
+    run.targets = targets;
+    run.target_step = pairs->target_count > 1;
+    run.done = 0;
+    run.next = results;
+    run.end = results + capacity;
+    run.counts = counts;
+    vcni_begin_compound_queue(&run.queue, &pairs->collider, write_compounds);
+    for (size_t i = 0; i < count; i++) {
+        const vcni_packed_shape *both[2] = {&shapes[i], &targets[i * run.target_step]};
+        bool is_first = vcni_is_ground_first(both[0], both[1]);
+        vcni_queue_compounds(&run.queue, both[is_first], both[!is_first], i);
+    }
+    vcni_finish_compound_queue(&run.queue);
+    return run.done;
+}
+
 // The shapes are checked here, while they are in the cache. A fault fails the batch, and is then looked for.
 static size_t answer_pairs(const void *context, size_t first, size_t count, void *results, size_t capacity,
                            uint32_t *counts) {
@@ -208,6 +249,11 @@ static size_t answer_pairs(const void *context, size_t first, size_t count, void
         !pairs->kernels->check_and_pack(pairs->targets + first * target_step, target_step ? count : 1,
                                         targets))
         return VCNI_QUERY_FAILED;
+    size_t run = 0;
+    while (run < count && vcni_has_compound(&shapes[run], &targets[run * target_step]))
+        run++;
+    if (run >= 8)
+        return answer_compounds(pairs, shapes, targets, run, results, capacity, counts);
 
     const vcni_packed_shape *firsts[PAIRS_AT_ONCE], *seconds[PAIRS_AT_ONCE];
     size_t convex_count = 0;

@@ -84,30 +84,44 @@ static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
     }
 }
 
+static void stage_collision(vcni_narrow_phase *narrow, size_t position, const vcni_ground_collision *result,
+                            float slack, bool is_ground_first) {
+    uint32_t at = result->count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(result)) : 0;
+    if (at == VCNI_NONE)
+        return;
+    conclude(narrow, position, slack, at, result->count);
+    for (size_t i = 0; i < result->count; i++)
+        at = vcni_stage_put_ground(&narrow->stage, at, &result->manifolds[i], is_ground_first);
+}
+
 static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *collider, size_t position,
                            const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    bool is_mesh_first = vcni_is_ground_first(a, b), has_compound = vcni_has_compound(a, b);
+    bool is_mesh_first = vcni_is_ground_first(a, b);
     const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
     vcni_ground_collision result;
     vcni_collider chosen = collider->wants_points && vcni_is_flat_mesh(mesh)
                                ? vcni_collider_for_mesh(collider, mesh, approach_of(narrow, position))
                                : *collider;
-    if (has_compound)
-        vcni_collide_compounds(collider, shape, &mesh, 1, &result);
-    else
-        vcni_collide_mesh(&chosen, shape, mesh, &result);
+    vcni_collide_mesh(&chosen, shape, mesh, &result);
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;
-    uint32_t at = result.count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(&result)) : 0;
-    if (at == VCNI_NONE)
-        return;
     bool has_plane = vcni_is_plane(a->kind) || vcni_is_plane(b->kind); // Its slack is the whole gap already.
-    float clearance =
-        result.is_within || has_compound || has_plane ? 0 : vcni_clearance(shape, mesh, collider->margin);
-    conclude(narrow, position, vcni_max(result.slack, clearance), at, result.count);
-    for (size_t i = 0; i < result.count; i++)
-        at = vcni_stage_put_ground(&narrow->stage, at, &result.manifolds[i], is_mesh_first);
+    float clearance = result.is_within || has_plane ? 0 : vcni_clearance(shape, mesh, collider->margin);
+    stage_collision(narrow, position, &result, vcni_max(result.slack, clearance), is_mesh_first);
+}
+
+// A tag is a pair's position, above whether its a is the ground.
+typedef struct compound_tests {
+    vcni_compound_queue queue;
+    vcni_narrow_phase *narrow;
+} compound_tests;
+
+static void take_compounds(vcni_compound_queue *queue, size_t tag, const vcni_ground_collision *found) {
+    vcni_narrow_phase *narrow = ((compound_tests *)queue)->narrow;
+    narrow->keep.items[tag / 2] = found->is_within;
+    if (narrow->collider.wants_points)
+        stage_collision(narrow, tag / 2, found, found->slack, tag % 2);
 }
 
 typedef struct test_jobs {
@@ -123,7 +137,7 @@ typedef struct due_pair {
 } due_pair;
 
 static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BATCH_COUNT],
-                             const due_pair *due) {
+                             vcni_compound_queue *compounds, const due_pair *due) {
     size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
@@ -137,9 +151,12 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     convex_batch *batch = &batches[lacks_points ? BATCH_COUNT - 1 : mesh_count ? 0 : batch_of(a, b)];
     if (is_excluded) {
         narrow->keep.items[position] = false;
-    } else if (mesh_count == 2) {
+    } else if (mesh_count == 2 || (lacks_points && vcni_has_compound(a, b))) {
         vcn_shape first = vcni_unpack_shape(a), second = vcni_unpack_shape(b);
         narrow->keep.items[position] = vcni_shapes_within(&first, &second, narrow->collider.margin);
+    } else if (mesh_count == 1 && vcni_has_compound(a, b)) {
+        bool is_first = vcni_is_ground_first(a, b);
+        vcni_queue_compounds(compounds, is_first ? b : a, is_first ? a : b, 2 * position + is_first);
     } else if (mesh_count == 1) {
         test_with_mesh(narrow, batch->collider, position, a, b);
     } else {
@@ -178,14 +195,18 @@ static void test_job(void *argument, size_t job) {
         batches[i].collider = i + 1 < BATCH_COUNT ? &narrow->collider : &jobs->without_points;
         batches[i].count = 0;
     }
+    compound_tests compounds;
+    compounds.narrow = narrow;
+    vcni_begin_compound_queue(&compounds.queue, &narrow->collider, take_compounds);
     for (size_t begin = job * STRIPE; begin < narrow->asked.count;) {
         due_pair due[3 * STRIPE], *end = due;
         for (; begin < narrow->asked.count && end - due <= (ptrdiff_t)2 * STRIPE;
              begin += jobs->job_count * STRIPE)
             end = list_stripe(narrow, begin, end);
         for (const due_pair *next = due; next < end; next++)
-            test_pair(narrow, batches, next);
+            test_pair(narrow, batches, &compounds.queue, next);
     }
+    vcni_finish_compound_queue(&compounds.queue);
     for (size_t i = 0; i < BATCH_COUNT; i++)
         test_batch(narrow, &batches[i]);
 }

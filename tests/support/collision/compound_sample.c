@@ -70,6 +70,8 @@ compound_sample draw_plain_sample(shape_store *store, bool has_surfaces, const v
                                   rng *random) {
     transform_kind placing = (transform_kind)random_below(random, TRANSFORM_KIND_COUNT);
     vcn_shape plain = (has_surfaces ? draw_any_placed : draw_convex)(store, placing, 3, random);
+    if (has_surfaces && random_one_in(random, 4))
+        plain = vcn_shape_plane(&plain.transform);
     plain.transform = vcn_transform_combine(frame, &plain.transform);
     return (compound_sample){.whole = plain, .count = 1, .children = {plain}};
 }
