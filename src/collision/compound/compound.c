@@ -8,6 +8,9 @@
 // compound. This share of it covers the difference.
 static const double RADIUS_SLACK = 0x1p-8;
 
+// So few children are all tested anyway, and splits at the median put them in the fewest leaves.
+enum { FEW_CHILDREN = 32 };
+
 // Well within what a shape's check and `float` allow.
 static const double SURE_VOLUME = 0x1p-18, MIN_SURE_SCALE = 0x1p-100, MAX_SURE_SCALE = 0x1p100;
 
@@ -201,9 +204,11 @@ static vcn_status fill(const vcn_shape *shapes, size_t count, const vcn_allocato
     if (status != VCN_OK)
         return status;
     measure_children(compound);
-    return vcn_bvh_create(&compound->children->box, sizeof(vcni_child), compound->child_count,
-                          &(vcn_bvh_options){.simd = VCN_SIMD_SCALAR, .allocator = allocator},
-                          &compound->tree, error);
+    vcn_builder builder = compound->child_count <= FEW_CHILDREN ? VCN_BUILDER_MEDIAN : VCN_BUILDER_SAH;
+    return vcn_bvh_create(
+        &compound->children->box, sizeof(vcni_child), compound->child_count,
+        &(vcn_bvh_options){.builder = builder, .simd = VCN_SIMD_SCALAR, .allocator = allocator},
+        &compound->tree, error);
 }
 
 vcn_status vcn_compound_create(const vcn_shape *shapes, size_t count, const vcn_compound_options *options,

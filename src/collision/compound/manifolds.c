@@ -23,7 +23,7 @@ static void aim_list(vcni_child_manifolds *list, const vcni_compound_test *test)
 
 static void settle(vcni_child_manifolds *list, vcni_compound_test *test, bool is_last) {
     aim_list(list, test);
-    if (list->count > 1 && vcni_smooth_child_seams(list))
+    if (list->count > 1 && vcni_smooth_child_seams(list, is_last && !test->has_merged))
         test->slack = 0;
     test->has_merged |= list->count > VCN_MAX_MANIFOLDS;
     if (test->has_merged)

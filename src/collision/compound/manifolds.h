@@ -104,8 +104,9 @@ static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fr
         named->manifold.features[k] += k < manifold->point_count ? salt : 0;
 }
 
-// seams.c: returns whether any child was tested again.
-bool vcni_smooth_child_seams(vcni_child_manifolds *list);
+// seams.c: returns whether any child was tested again. `is_whole` says that the list has all the manifolds
+// that there are, as they were made.
+bool vcni_smooth_child_seams(vcni_child_manifolds *list, bool is_whole);
 
 // merge.c: leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
 void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last);

@@ -250,39 +250,49 @@ static double level_of(const vcni_child_manifolds *list, const vcni_ground_manif
     return vcni_dot(vcni_add(convex.origin, vcni_convex_support(&convex, normal)), normal) + convex.radius;
 }
 
-// Whether moving out along a merged manifold's normal parts two other children too.
+// Whether moving out along another manifold's normal parts two children too.
 static bool is_parted_by(const vcni_child_manifolds *list, const vcni_ground_manifold *found,
-                         const vcni_ground_manifold *merged) {
-    if (found->target != merged->target || vcni_are_alike(&found->manifold, &merged->manifold))
+                         const vcni_ground_manifold *other) {
+    if (!other->manifold.point_count || found->target != other->target ||
+        vcni_are_alike(&found->manifold, &other->manifold))
         return false;
-    vcni_vec normal = vcni_vec_of(merged->manifold.normal);
-    const float *deepest = merged->manifold.points[vcni_deepest_point(&merged->manifold)];
+    vcni_vec normal = vcni_vec_of(other->manifold.normal);
+    const float *deepest = other->manifold.points[vcni_deepest_point(&other->manifold)];
     double overlap = level_of(list, found, 0, normal) + level_of(list, found, 1, vcni_times(normal, -1));
     double span = vcni_size(vcni_sub(vcni_vec_of(deepest), vcni_vec_of(found->manifold.points[0])));
     return overlap <= deepest[3] + VCNI_COVER_SIZE_SHARE * span +
                           VCNI_COVER_PLACE_SHARE * vcni_size(vcni_vec_of(deepest));
 }
 
-// The manifolds that would cover a ghost may have been merged before it came.
-static void drop_late_ghosts(vcni_child_manifolds *list) {
-    bool has_dropped = false;
-    for (size_t merged = 0; merged < list->count; merged++) {
-        for (size_t i = 0; list->are_merged[merged] && i < list->count; i++) {
-            vcni_ground_manifold *found = &list->items[i];
-            if (list->are_merged[i] || !found->manifold.point_count ||
-                !is_parted_by(list, found, &list->items[merged]))
-                continue;
-            found->manifold.point_count = 0;
-            has_dropped = true;
-        }
+// One of the most common normal, if more than half share one (Boyer and Moore's vote).
+static const vcni_ground_manifold *most_common(const vcni_child_manifolds *list) {
+    const vcni_ground_manifold *leader = list->items;
+    size_t lead = 0;
+    for (const vcni_ground_manifold *next = list->items; next < list->items + list->count; next++) {
+        leader = lead ? leader : next;
+        lead = vcni_are_alike(&next->manifold, &leader->manifold) ? lead + 1 : lead - 1;
     }
-    if (has_dropped)
-        drop_replaced(list);
+    return leader;
 }
 
-bool vcni_smooth_child_seams(vcni_child_manifolds *list) {
+// The manifolds that would cover a ghost may be merged already, or still to come. So the merged ones and the
+// most common stand in for them.
+static void drop_stray_ghosts(vcni_child_manifolds *list) {
+    const vcni_ground_manifold *common = most_common(list);
+    for (size_t other = 0; other < list->count; other++) {
+        const vcni_ground_manifold *cover = &list->items[other];
+        for (size_t i = 0; (list->are_merged[other] || cover == common) && i < list->count; i++)
+            if (!list->are_merged[i] && list->items[i].manifold.point_count &&
+                is_parted_by(list, &list->items[i], cover))
+                list->items[i].manifold.point_count = 0;
+    }
+    drop_replaced(list);
+}
+
+bool vcni_smooth_child_seams(vcni_child_manifolds *list, bool is_whole) {
     bool has_tested = smooth_side(list, 0);
     has_tested |= vcni_is_compound(list->shape->kind) && smooth_side(list, 1);
-    drop_late_ghosts(list);
+    if (!is_whole)
+        drop_stray_ghosts(list);
     return has_tested;
 }

@@ -178,16 +178,17 @@ static void descend_second(pair_search *search, uint32_t first, const vcn_box *b
     }
 }
 
-// For up to eight children of the first shape, with their boxes in its space.
-static void search_second(pair_search *search, const box8 *own, const uint32_t *children, unsigned count) {
+// For the children in a leaf of the first shape.
+static void search_second(pair_search *search, const vcni_node *leaf) {
+    const uint32_t *children = leaf->refs;
     const vcn_bvh *tree = search->query->sides[1].compound->tree;
-    box8 mapped = map_boxes(search->query, *own);
+    box8 mapped = map_boxes(search->query, boxes_of(leaf));
     box_lanes boxes;
     for (int axis = 0; axis < 3; axis++) {
         f8_store(boxes.min[axis], mapped.min[axis]);
         f8_store(boxes.max[axis], mapped.max[axis]);
     }
-    for (unsigned lanes = lanes_near(mapped, repeat_box(&tree->tree.bounds), count); lanes;) {
+    for (unsigned lanes = lanes_near(mapped, repeat_box(&tree->tree.bounds), leaf->count); lanes;) {
         unsigned lane = take_lane(&lanes);
         vcn_box box = {{boxes.min[0][lane], boxes.min[1][lane], boxes.min[2][lane]},
                        {boxes.max[0][lane], boxes.max[1][lane], boxes.max[2][lane]}};
@@ -196,11 +197,6 @@ static void search_second(pair_search *search, const box8 *own, const uint32_t *
         else
             descend_second(search, children[lane], &box, 0);
     }
-}
-
-VCNI_ALWAYS_INLINE void search_from_leaf(pair_search *search, const vcni_node *leaf) {
-    box8 boxes = boxes_of(leaf);
-    search_second(search, &boxes, leaf->refs, leaf->count);
 }
 
 static void descend_first(pair_search *search, uint32_t index) {
@@ -212,7 +208,7 @@ static void descend_first(pair_search *search, uint32_t index) {
          lanes && search->receiver;) {
         uint32_t ref = node->refs[take_lane(&lanes)];
         if (ref & VCNI_LEAF)
-            search_from_leaf(search, &tree->leaves[ref & ~VCNI_LEAF]);
+            search_second(search, &tree->leaves[ref & ~VCNI_LEAF]);
         else
             descend_first(search, ref);
     }
@@ -225,11 +221,18 @@ static void find_near_children(const vcni_near_query *query, vcni_near_children 
     search.count = 0;
     const vcn_compound *first = query->sides[0].compound;
     if (!first) {
+        vcni_node leaf;
         box8 boxes = repeat_box(&query->sides[0].children->box);
-        search_second(&search, &boxes, &(uint32_t){0}, 1);
+        for (int axis = 0; axis < 3; axis++) {
+            f8_store(leaf.min[axis], boxes.min[axis]);
+            f8_store(leaf.max[axis], boxes.max[axis]);
+        }
+        leaf.refs[0] = 0;
+        leaf.count = 1;
+        search_second(&search, &leaf);
     } else if (first->tree->tree.leaf_count <= FEW_LEAVES) {
         for (size_t i = 0; i < first->tree->tree.leaf_count; i++)
-            search_from_leaf(&search, &first->tree->leaves[i]);
+            search_second(&search, &first->tree->leaves[i]);
     } else {
         descend_first(&search, 0);
     }

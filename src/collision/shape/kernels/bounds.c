@@ -4,7 +4,7 @@
 #include "collision/shape/kernels.h"
 
 #include "base/simd/simd.h"
-#include "collision/shape/hull.h"
+#include "collision/compound/compound.h"
 #include "collision/shape/shape.h"
 
 // Within these no product overflows or underflows, and no shape reaches VCN_MAX_COORDINATE.
@@ -13,6 +13,9 @@ static const float MAX_SIZE = 0x1p36F, MAX_POSITION = 0x1p56F;
 
 // The limits of shape.c, with room for the errors of `float`. The first is squared.
 static const float SURE_VOLUME = 0x1p-20F, SURE_EVENNESS = 1.9e-3F;
+
+// A child of a compound that is no flatter than this stays valid under any even transform.
+static const double MIN_CHILD_VOLUME = 0x1p-16;
 
 // A shape whose coordinates are all smaller would get a box that is mostly padding.
 static const float MIN_MAGNITUDE = 0x1p-100F;
@@ -65,7 +68,7 @@ VCNI_ALWAYS_INLINE m8 fill_boxes(const shape_lanes *shapes) {
 }
 
 VCNI_ALWAYS_INLINE m8 have_addresses(const shape_lanes *shapes) {
-    return are_among(shapes, VCN_SHAPE_HULL, VCN_SHAPE_MESH);
+    return m8_or(are_among(shapes, VCN_SHAPE_HULL, VCN_SHAPE_MESH), are_of_kind(shapes, VCN_SHAPE_COMPOUND));
 }
 
 VCNI_ALWAYS_INLINE void load_floats(const void *const items[8], size_t offset, f8 columns[6]) {
@@ -110,6 +113,8 @@ static const vcn_box NO_BOUNDS = {{0}, {0}};
 static inline const vcn_box *bounds_at(vcn_shape_kind kind, const void *address) {
     if (kind == VCN_SHAPE_HULL)
         return &((const vcn_hull *)address)->bounds;
+    if (kind == VCN_SHAPE_COMPOUND)
+        return &((const vcn_compound *)address)->tree->tree.bounds;
     const vcn_mesh *mesh = address;
     return mesh->triangle_count ? &mesh->tree.bounds : &NO_BOUNDS;
 }
@@ -146,7 +151,8 @@ VCNI_ALWAYS_INLINE m8 are_ordinary(const shape_lanes *shapes) {
                        f8_at_most(sum_of(squares[0], squares[1], squares[2]), f8_set(MAX_SQUARED_SCALE)));
     f8 position = size_of(shapes->rows[0][3], shapes->rows[1][3], shapes->rows[2][3]);
     f8 size = f8_add(size_of(half[0], half[1], half[2]), shapes->radius);
-    return m8_and(m8_and(scaled, are_among(shapes, VCN_SHAPE_BALL, VCN_SHAPE_CONE)),
+    m8 is_common = m8_or(are_among(shapes, VCN_SHAPE_BALL, VCN_SHAPE_CONE), have_addresses(shapes));
+    return m8_and(m8_and(scaled, is_common),
                   m8_and(f8_at_most(position, f8_set(MAX_POSITION)), f8_at_most(size, f8_set(MAX_SIZE))));
 }
 
@@ -167,12 +173,19 @@ VCNI_ALWAYS_INLINE m8 have_sure_transforms(const shape_lanes *shapes) {
                           f8_mul(rows[1][(i + 2) % 3], rows[2][(i + 1) % 3]));
     f8 volume = dot_of(rows[0], cross);
     f8 span = f8_mul(f8_mul(squares[0], squares[1]), f8_mul(squares[2], f8_set(SURE_VOLUME)));
-    return m8_or(even, m8_and(f8_less(span, f8_mul(volume, volume)), f8_at_most(shapes->radius, f8_set(0))));
+    f8 radius =
+        f8_select(are_of_kind(shapes, VCN_SHAPE_COMPOUND), f8_set(1), shapes->radius); // A child's, maybe.
+    return m8_or(even, m8_and(f8_less(span, f8_mul(volume, volume)), f8_at_most(radius, f8_set(0))));
 }
 
 static inline bool is_of_ordinary_size(vcn_shape_kind kind, const void *address) {
     if (kind == VCN_SHAPE_HULL)
         return ((const vcn_hull *)address)->polytope.reach <= MAX_SIZE;
+    if (kind == VCN_SHAPE_COMPOUND) {
+        const vcn_compound *compound = address;
+        return compound->magnitude <= MAX_SIZE && compound->least_volume >= MIN_CHILD_VOLUME &&
+               compound->least_scale >= 1 / MAX_SIZE && compound->most_scale <= MAX_SIZE;
+    }
     const vcn_box *bounds = bounds_at(kind, address);
     bool is_ordinary = true;
     for (int axis = 0; axis < 3; axis++)
@@ -188,6 +201,9 @@ static bool passes_check(const vcn_shape *shape) {
 static inline bool has_sure_address(const vcn_shape *shape) {
     if (shape->kind == VCN_SHAPE_HULL)
         return shape->hull && is_of_ordinary_size(VCN_SHAPE_HULL, shape->hull);
+    if (shape->kind == VCN_SHAPE_COMPOUND)
+        return shape->compound && shape->radius == 0 && !shape->reserved[0] &&
+               is_of_ordinary_size(VCN_SHAPE_COMPOUND, shape->compound);
     return shape->kind == VCN_SHAPE_MESH && shape->mesh && shape->radius == 0 &&
            is_of_ordinary_size(VCN_SHAPE_MESH, shape->mesh);
 }
@@ -209,8 +225,11 @@ VCNI_ALWAYS_INLINE bool check_and_pack_eight(const vcn_shape *shapes, size_t cou
     m8 signs = f8_at_most(f8_set(0), least_size);
     unsigned sure = m8_bits(m8_and(m8_and(are_ordinary(&lanes), signs), have_sure_transforms(&lanes)));
 
+    // A compound has its address in the word that the others leave unused.
+    unsigned sure_compounds = sure & m8_bits(are_of_kind(&lanes, VCN_SHAPE_COMPOUND));
     for (size_t i = 0; i < count; i++)
         sure &= ~((unsigned)((shapes[i].unused | shapes[i].reserved[0]) != 0) << i);
+    sure |= sure_compounds;
     for (size_t i = 0; packed && i < count; i++) {
         packed[i].transform = shapes[i].transform;
         memcpy(packed[i].half_size, shapes[i].half_size, sizeof packed->half_size);
