@@ -18,6 +18,9 @@ constexpr uint32_t variant_count = 16;
 constexpr float deepest_sinking = 0.01F;
 constexpr float drop_height = 4;
 
+/// Jolt may prune the deepest point of a tilted face.
+constexpr float pruning_error = 0.01F;
+
 /// A kind of compound, and how it lies.
 struct Family {
     Children (*make)(Shapes &shapes, Random &random);
@@ -161,7 +164,7 @@ Row race_compounds(const Family &family, const Choices &choices) {
     const PairBatch sharp = jolt_compound_batch(shapes, compounds, pairs, true);
     sharp.run();
     DepthCheck check;
-    check.compare(depths_in(batch.get()), sharp.depths(), [](uint32_t, uint32_t) { return 0.0F; });
+    check.compare(depths_in(batch.get()), sharp.depths(), [](uint32_t, uint32_t) { return pruning_error; });
     add_note(row, check.verdict());
     return row;
 }

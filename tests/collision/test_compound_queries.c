@@ -104,9 +104,14 @@ static bool has_even_part(void *context, size_t query, const vcn_surface_hit *hi
 
 static void require_same_hits(const twins *both, const vcn_surface_hit *hits, size_t count,
                               vcn_surface_hit *expected, size_t expected_count) {
-    for (size_t i = 0; i < expected_count; i++)
+    require(count == expected_count);
+    for (size_t i = 0; i < count; i++) {
         rename_result(both, &expected[i].id, &expected[i].triangle);
-    require(count == expected_count && same_bytes(hits, expected, count * sizeof *hits));
+        // No hit lies before the box of its shape, which may move it by a rounding.
+        require(fabsf(hits[i].distance - expected[i].distance) <= 0x1p-20F * expected[i].distance);
+        expected[i].distance = hits[i].distance;
+    }
+    require(same_bytes(hits, expected, count * sizeof *hits));
 }
 
 static void compare_rays_and_points(uint64_t seed) {

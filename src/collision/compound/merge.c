@@ -29,10 +29,6 @@ typedef struct merger {
     bool are_merged[2 * VCN_MAX_MANIFOLDS + 1];
 } merger;
 
-static float depth_of(const vcni_ground_manifold *found) {
-    return found->manifold.points[vcni_deepest_point(&found->manifold)][3];
-}
-
 static bool has_sibling(const merger *all, size_t at) {
     for (size_t i = 0; i < all->count; i++)
         if (i != at && all->results[i].target == all->results[at].target)
@@ -48,7 +44,7 @@ static void move_result(merger *all, size_t to, size_t from) {
 
 // When there is no room, the least deep of those that are not the only one of their target gives way.
 static void keep(merger *all, const vcni_ground_manifold *found, bool is_merged) {
-    float depth = depth_of(found);
+    float depth = vcni_greatest_depth(&found->manifold);
     size_t at = all->count++;
     for (; at > 0 && all->depths[at - 1] < depth; at--)
         move_result(all, at, at - 1);
@@ -207,7 +203,7 @@ void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     all.count = 0;
     float depths[VCNI_CHILD_MANIFOLDS] = {-INFINITY};
     for (size_t i = 0; i < list->count; i++)
-        depths[i] = depth_of(&list->items[i]);
+        depths[i] = vcni_greatest_depth(&list->items[i].manifold);
     for (;;) {
         size_t leader = 0;
         for (size_t i = 1; i < list->count; i++)

@@ -94,8 +94,9 @@ typedef struct second_test {
     const child_group *group;
     uint32_t last_ground;
     uint64_t keys[VCNI_CHILD_MANIFOLDS];
-    uint8_t firsts[VCNI_CHILD_MANIFOLDS]; // The first member of each ground.
-    bool are_open[VCNI_CHILD_MANIFOLDS];  // Whether its manifolds are to be replaced.
+    uint8_t firsts[VCNI_CHILD_MANIFOLDS];  // The first member of each ground.
+    bool are_open[VCNI_CHILD_MANIFOLDS];   // Whether its manifolds are to be replaced.
+    bool are_beside[VCNI_CHILD_MANIFOLDS]; // By position in the list.
 } second_test;
 
 // A ground that the child is only beside gets a point under the child, in the plane that covers it.
@@ -106,14 +107,6 @@ static bool is_beside(const vcni_ground *ground, const vcni_ground_manifold *fou
     vcn_shape speck = vcn_shape_ball(reversed.points[0], 0);
     vcn_shape target = vcni_unpack_shape(ground->targets[found->target]);
     return !vcni_shapes_within(&speck, &target, ground->collider->margin + (float)(4 * ground->crack));
-}
-
-// In a scene, each target that is near must keep a manifold.
-static bool has_other_manifold(const vcni_child_manifolds *list, uint32_t target) {
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].target == target && list->items[i].manifold.point_count)
-            return true;
-    return false;
 }
 
 // A manifold that is replaced by none loses its points, and is then taken out of the list.
@@ -134,8 +127,7 @@ static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *fo
     }
     test->last_ground = found->target;
     const vcni_ground_manifold old = *member(group, test->firsts[found->target]);
-    if ((!place && list->count == VCNI_CHILD_MANIFOLDS) ||
-        (is_beside(ground, found) && has_other_manifold(list, old.target)))
+    if (!place && list->count == VCNI_CHILD_MANIFOLDS)
         return;
     if (!place) {
         list->are_merged[list->count] = false;
@@ -145,6 +137,27 @@ static void replace_manifold(vcni_ground *ground, const vcni_ground_manifold *fo
     uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
     triangles[!group->side] = vcni_deepest_triangle(found);
     vcni_name_children(place, &manifold, old.target, old.compound.children, triangles);
+    test->are_beside[place - list->items] = is_beside(ground, found);
+}
+
+// Such a point may lie beyond the rim of all the grounds. It stays if it is the deepest, or the only one of
+// its target, which in a scene must have one.
+static void drop_points_beside(const second_test *test) {
+    const child_group *group = test->group;
+    const vcni_ground_manifold *items = group->list->items;
+    float deepest = -INFINITY;
+    for (size_t i = 0; i < group->count; i++)
+        if (!test->are_beside[group->members[i]] && member(group, i)->manifold.point_count)
+            deepest = vcni_max(vcni_greatest_depth(&member(group, i)->manifold), deepest);
+    for (size_t i = 0; i < group->count; i++) {
+        vcni_ground_manifold *own = member(group, i);
+        if (!test->are_beside[group->members[i]] ||
+            own->manifold.points[0][3] > deepest + 4 * test->ground.crack)
+            continue;
+        for (const vcni_ground_manifold *other = items; other < items + group->list->count; other++)
+            if (other != own && other->target == own->target && other->manifold.point_count)
+                own->manifold.point_count = 0;
+    }
 }
 
 // A merged manifold stands for many children, so its ground only lends its plane. In the second round, so
@@ -179,7 +192,9 @@ static void test_again(const child_group *group, const vcni_packed_shape *child)
     test.ground.target_count = count;
     test.ground.filter = NULL;
     test.ground.take = replace_manifold;
+    memset(test.are_beside, 0, sizeof test.are_beside);
     vcni_collide_with_ground(&test.ground);
+    drop_points_beside(&test);
 }
 
 static bool smooth_group(child_group *group) {

@@ -24,6 +24,10 @@ static inline uint32_t vcni_deepest_point(const vcni_fresh_manifold *manifold) {
     return deepest;
 }
 
+static inline float vcni_greatest_depth(const vcni_fresh_manifold *manifold) {
+    return manifold->points[vcni_deepest_point(manifold)][3];
+}
+
 // Whether the deepest point of `manifold` lies in or beneath the plane of `cover`, though its normal is
 // another. Both have their grounds first, and the same shape of the bounding radius `size` second.
 static inline bool vcni_is_covered(const vcni_fresh_manifold *manifold, const vcni_fresh_manifold *cover,
