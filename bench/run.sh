@@ -32,23 +32,6 @@ choose_packages() {
 }
 all_suites="world contacts mesh collision index view particles distributed tool scale python"
 
-# fetch_from_conda_forge PREFIX [PACKAGE]...
-fetch_from_conda_forge() {
-    prefix=$1
-    shift
-    for package in "$@"; do
-        ls "$prefix/conda-meta/${package%%=*}"-[0-9]*.json >/dev/null 2>&1 && continue
-        if ! command -v micromamba >/dev/null 2>&1; then
-            echo "The peer $package comes from conda-forge, and micromamba is needed to fetch it." >&2
-            echo "Install micromamba and run this again, or see bench/README.md to run without it." >&2
-            exit 1
-        fi
-        echo "Fetching $package from conda-forge into $prefix" >&2
-        if [ -d "$prefix/conda-meta" ]; then verb=install; else verb=create; fi
-        micromamba $verb --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$package"
-    done
-}
-
 # It races the package, which a Python of its own runs beside the peers.
 run_python_suite() {
     make --no-print-directory python BUILD=$out PYTHON_PEERS="freud igl matscipy" CMAKE_FLAGS=--log-level=WARNING
@@ -73,7 +56,10 @@ run_suite() {
         set -- --lammps "$(command -v lmp)" --lammps "$prefix/bin/lmp" "$@"
     fi
     # shellcheck disable=SC2086
-    fetch_from_conda_forge "$prefix" $conda
+    if ! scripts/need-conda.sh "$prefix" $conda; then
+        echo "Or see bench/README.md to run without these peers." >&2
+        exit 1
+    fi
     # shellcheck disable=SC2086
     [ -z "$data" ] || scripts/fetch-data.sh $data
     if [ "$name" = tool ]; then with_tool=ON; else with_tool=OFF; fi

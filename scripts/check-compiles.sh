@@ -22,8 +22,7 @@ tools=$(dirname "$(readlink -f "$(command -v clang)")")
 # Debian has no Zig.
 zig=${ZIG:-$out/zig/bin/zig}
 if [ ! -x "$zig" ]; then
-    command -v micromamba >/dev/null || fail "Set ZIG to the zig command of Zig 0.15, or install micromamba to fetch it."
-    micromamba create --yes --quiet --prefix "$out/zig" --override-channels --channel conda-forge 'zig=0.15'
+    scripts/need-conda.sh "$out/zig" zig=0.15 || fail "Or set ZIG to the zig command of Zig 0.15."
 fi
 # Zig may name its folder relative to this one.
 libc=$(cd "$("$zig" env | sed -n 's/.*lib_dir[" :=]*"\([^"]*\)".*/\1/p')/libc" && pwd)

@@ -11,14 +11,10 @@ fi
 mkdir -p "$1"
 folder=$(cd "$1" && pwd)
 if [ ! -x "$folder/bin/IfcConvert" ]; then
-    if ! command -v micromamba >/dev/null 2>&1; then
-        echo "IfcConvert comes from conda-forge, and micromamba is needed to fetch it." >&2
-        echo "Install micromamba, or put IfcConvert on the PATH, and run this again." >&2
+    if ! "$(dirname "$0")/need-conda.sh" "$folder/packages" ifcopenshell; then
+        echo "Or put IfcConvert on the PATH." >&2
         exit 1
     fi
-    echo "Fetching IfcConvert from conda-forge into $1" >&2
-    micromamba create --yes --quiet --prefix "$folder/packages" --override-channels --channel conda-forge \
-        ifcopenshell >&2
     # Alone, so that the Python and the other programs that come with it stay off the PATH.
     mkdir -p "$folder/bin"
     ln -sf ../packages/bin/IfcConvert "$folder/bin"

@@ -1,10 +1,11 @@
 """Pairs of particles within a cutoff, in a cell that may wrap around."""
 
+import functools
 import math
 import threading
 import warnings
-from collections.abc import Mapping
-from typing import Any, NamedTuple, overload
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, ParamSpec, Protocol, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -152,7 +153,60 @@ def _picked(found: Mapping[str, NDArray[Any]], quantities: str) -> Any:
     return found[quantities] if len(quantities) == 1 else tuple(found[letter] for letter in quantities)
 
 
-@overload
+_Own = ParamSpec("_Own")
+_Ase = ParamSpec("_Ase")
+
+
+class _EitherForm(Protocol[_Own, _Ase]):
+    @overload
+    def __call__(self, *arguments: _Own.args, **options: _Own.kwargs) -> Any: ...
+
+    @overload
+    def __call__(self, *arguments: _Ase.args, **options: _Ase.kwargs) -> Any: ...
+
+
+def _or_in_ase_form(as_ase: Callable[_Ase, Any]) -> Callable[[Callable[_Own, Any]], _EitherForm[_Own, _Ase]]:
+    """Hands the calls of a function that start with letters to `as_ase`."""
+
+    def decorate(own: Callable[_Own, Any]) -> _EitherForm[_Own, _Ase]:
+        as_ase.__qualname__ = own.__qualname__  # For Python's own messages about wrong arguments.
+
+        @functools.wraps(own)
+        def call(*arguments: Any, **options: Any) -> Any:
+            first = arguments[0] if arguments else options["quantities"] if "a" in options else None
+            return as_ase(*arguments, **options) if isinstance(first, str) else own(*arguments, **options)
+
+        return cast("_EitherForm[_Own, _Ase]", call)
+
+    return decorate
+
+
+def _as_ase(
+    quantities: str,
+    a: Any,
+    cutoff: ArrayLike | Mapping[Any, float],
+    self_interaction: bool = False,
+    max_nbins: float = 1e6,
+    *,
+    workers: int = 1,
+) -> Any:
+    if not isinstance(cutoff, Mapping) and not self_interaction:
+        return neighbor_list(a, cutoff, full=True, quantities=quantities, workers=workers)
+    letters = quantities + "ijd"
+    reach = max(cutoff.values(), default=0) if isinstance(cutoff, Mapping) else cutoff
+    arrays = neighbor_list(a, reach, full=True, quantities=letters, workers=workers)
+    found = dict(zip(letters, arrays, strict=True))
+    if self_interaction:
+        own = np.arange(len(a))
+        starts = np.searchsorted(found["i"], own)
+        found = {key: np.insert(array, starts, own if key in "ij" else 0, axis=0) for key, array in found.items()}
+    if isinstance(cutoff, Mapping):
+        is_near = found["d"] < _cutoffs_by_element(a, cutoff, found["i"], found["j"])
+        found = {key: array[is_near] for key, array in found.items()}
+    return _picked(found, quantities)
+
+
+@_or_in_ase_form(_as_ase)
 def neighbor_list(
     positions: Any,
     cutoff: ArrayLike,
@@ -163,22 +217,7 @@ def neighbor_list(
     quantities: str = "ijS",
     inclusive: bool = False,
     workers: int = 1,
-) -> Any: ...
-
-
-@overload
-def neighbor_list(
-    quantities: str,
-    a: Any,
-    cutoff: ArrayLike | Mapping[Any, float],
-    self_interaction: bool = False,
-    max_nbins: float = 1e6,
-    *,
-    workers: int = 1,
-) -> Any: ...
-
-
-def neighbor_list(*arguments: Any, **options: Any) -> Any:
+) -> Any:
     """The pairs of particles that are nearer than a cutoff, sorted by i, then j, then shift.
 
         i, j, shifts = neighbor_list(positions, cutoff, cell=None, pbc=False, full=False)
@@ -196,21 +235,6 @@ def neighbor_list(*arguments: Any, **options: Any) -> Any:
         D      the vector `positions[j] - positions[i] + S @ cell`
         d      its length
     """
-    first = arguments[0] if arguments else options["quantities"] if "a" in options else None
-    return _as_ase(*arguments, **options) if isinstance(first, str) else _search(*arguments, **options)
-
-
-def _search(
-    positions: Any,
-    cutoff: ArrayLike,
-    cell: ArrayLike | None = None,
-    pbc: ArrayLike | None = None,
-    full: bool = False,
-    *,
-    quantities: str = "ijS",
-    inclusive: bool = False,
-    workers: int = 1,
-) -> Any:
     if isinstance(cutoff, Mapping):
         raise TypeError("Cutoffs by element need ASE's form of the call: neighbor_list('ij', atoms, cutoff).")
     reach = _arrays.floats(cutoff, "cutoff")
@@ -222,34 +246,6 @@ def _search(
         return near.get(quantities)
 
     return _calls.interruptibly(_USUAL_PAIRS * len(frame.positions), search)
-
-
-def _as_ase(
-    quantities: str,
-    a: Any,
-    cutoff: ArrayLike | Mapping[Any, float],
-    self_interaction: bool = False,
-    max_nbins: float = 1e6,
-    *,
-    workers: int = 1,
-) -> Any:
-    if not isinstance(cutoff, Mapping) and not self_interaction:
-        return _search(a, cutoff, full=True, quantities=quantities, workers=workers)
-    letters = quantities + "ijd"
-    reach = max(cutoff.values(), default=0) if isinstance(cutoff, Mapping) else cutoff
-    found = dict(zip(letters, _search(a, reach, full=True, quantities=letters, workers=workers), strict=True))
-    if self_interaction:
-        own = np.arange(len(a))
-        starts = np.searchsorted(found["i"], own)
-        found = {key: np.insert(array, starts, own if key in "ij" else 0, axis=0) for key, array in found.items()}
-    if isinstance(cutoff, Mapping):
-        is_near = found["d"] < _cutoffs_by_element(a, cutoff, found["i"], found["j"])
-        found = {key: array[is_near] for key, array in found.items()}
-    return _picked(found, quantities)
-
-
-# For Python's own messages about wrong arguments.
-_search.__qualname__ = _as_ase.__qualname__ = "neighbor_list"
 
 
 def _cutoffs_by_element(atoms: Any, cutoffs: Mapping[Any, float], i: Ints, j: Ints) -> Floats:
