@@ -1,5 +1,5 @@
-// A binary heap in the caller's array, with the item that comes last on top. It is all inline, so that a
-// constant order costs no calls.
+// A binary heap in the caller's array, with the item that comes last on top: for priority queues, for keeping
+// the best k, and for heapsort. It is all inline, so that a constant order costs no calls.
 #ifndef VICINAL_BASE_HEAP_H
 #define VICINAL_BASE_HEAP_H
 
@@ -40,6 +40,21 @@ VCNI_ALWAYS_INLINE void vcni_heap_replace(vcni_heap_order order, void *items, si
     memcpy(vcni_heap_item(order, items, at), item, order.item_size);
 }
 
+// Drops the top, and leaves `count - 1` items. The gap sinks to the bottom first, with no branch on the data,
+// since the last item seldom belongs far above it (Floyd, 1964).
+VCNI_ALWAYS_INLINE void vcni_heap_pop(vcni_heap_order order, void *items, size_t count) {
+    size_t at = 0;
+    if (--count == 0)
+        return;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child +=
+            order.precedes(vcni_heap_item(order, items, child), vcni_heap_item(order, items, child + 1)) &
+            (child + 1 < count);
+        memcpy(vcni_heap_item(order, items, at), vcni_heap_item(order, items, child), order.item_size);
+    }
+    vcni_heap_push(order, items, at, vcni_heap_item(order, items, count));
+}
+
 // Turns any array into a heap. `spare` has room for an item.
 VCNI_ALWAYS_INLINE void vcni_heap_make(vcni_heap_order order, void *items, size_t count, void *spare) {
     for (size_t at = count / 2; at-- > 0;) {
@@ -55,6 +70,12 @@ VCNI_ALWAYS_INLINE void vcni_heap_sort(vcni_heap_order order, void *items, size_
         memcpy(vcni_heap_item(order, items, count), items, order.item_size);
         vcni_heap_replace(order, items, count, 0, spare);
     }
+}
+
+// Sorts any array. Unlike `qsort` it never allocates, and orders ties alike on every system.
+VCNI_ALWAYS_INLINE void vcni_heapsort(vcni_heap_order order, void *items, size_t count, void *spare) {
+    vcni_heap_make(order, items, count, spare);
+    vcni_heap_sort(order, items, count, spare);
 }
 
 #endif

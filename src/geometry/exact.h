@@ -1,5 +1,7 @@
 // Sums of products of floats with no rounding at all, as the expansions of Shewchuk (1997): doubles in
 // ascending magnitude whose bits do not overlap. No product here can overflow or underflow a double.
+//
+// They are short for the predicates of degree three. Higher degrees need collision/clash/big_integer.h.
 #ifndef VICINAL_GEOMETRY_EXACT_H
 #define VICINAL_GEOMETRY_EXACT_H
 

@@ -1,6 +1,7 @@
 // Checks a cell, reduces its basis, and lists the images that a cutoff can reach.
 #include "particles/lattice.h"
 
+#include "base/heap.h"
 #include "base/numbers.h"
 
 // A reduced vector may be made of this many given ones. A cell that needs more is as good as flat.
@@ -150,32 +151,10 @@ vcn_status vcni_lattice_set(vcni_lattice *lattice, const vcn_cell *cell, bool ha
     return status;
 }
 
-static bool comes_before(vcni_image a, vcni_image b) {
-    int c = a.shift.along[0] != b.shift.along[0] ? 0 : a.shift.along[1] != b.shift.along[1] ? 1 : 2;
-    return a.shift.along[c] < b.shift.along[c];
-}
-
-static void sift_down(vcni_image *heap, size_t at, size_t count) {
-    vcni_image item = heap[at];
-    for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && comes_before(heap[child], heap[child + 1]);
-        if (!comes_before(item, heap[child]))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = item;
-}
-
-// Heapsort, since the C library's sort may allocate.
-static void sort_images(vcni_image *images, size_t count) {
-    for (size_t i = count / 2; i-- > 0;)
-        sift_down(images, i, count);
-    while (count-- > 1) {
-        vcni_image greatest = images[0];
-        images[0] = images[count];
-        images[count] = greatest;
-        sift_down(images, 0, count);
-    }
+static inline bool comes_before(const void *first, const void *second) {
+    const vcni_image *a = first, *b = second;
+    int c = a->shift.along[0] != b->shift.along[0] ? 0 : a->shift.along[1] != b->shift.along[1] ? 1 : 2;
+    return a->shift.along[c] < b->shift.along[c];
 }
 
 static void list_around(vcni_lattice *lattice, const int layers[3]) {
@@ -187,12 +166,12 @@ static void list_around(vcni_lattice *lattice, const int layers[3]) {
             for (int k = -layers[2]; k <= layers[2]; k++, count++) {
                 images[count].shift = vcni_shift_of_cells(lattice, (const double[3]){i, j, k});
                 vcni_image_vector(lattice, (const double[3]){0}, images[count].shift, images[count].offset);
-                is_sorted = is_sorted && (count == 0 || comes_before(images[count - 1], images[count]));
+                is_sorted = is_sorted && (count == 0 || comes_before(&images[count - 1], &images[count]));
             }
         }
     }
     if (!is_sorted)
-        sort_images(images, count);
+        vcni_heapsort((vcni_heap_order){sizeof *images, comes_before}, images, count, &(vcni_image){0});
 }
 
 // Sets `slop`, `fuzz` and `lone_reach`, and how many cells apart a pair can lie without wrapping.

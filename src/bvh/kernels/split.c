@@ -1,4 +1,8 @@
-// Quickselect (Hoare, 1961) with a partition that does not branch on the data.
+// Splits points at the median of their widest axis, by quickselect (Hoare, 1961).
+//
+// Ties may fall on either side, and the last few points are ranked in vectors. The kd-tree and the R-tree
+// must order ties by id, so they share only the partition with this.
+#include "base/partition.h"
 #include "bvh/kernels/entries.h"
 
 // Enough points to tell the longest axis; few enough that one far body seldom decides it.
@@ -64,28 +68,29 @@ static float choose_pivot(const vcni_build_point *points, size_t count, size_t w
     return vcni_max(low, vcni_min(high, values[2]));
 }
 
-VCNI_ALWAYS_INLINE size_t partition(vcni_build_point *points, size_t count, int axis, float pivot,
-                                    bool take_equal) {
-    size_t front = 0;
-    for (size_t i = 0; i < count; i++) {
-        float value = points[i].center[axis];
-        vcni_build_point point;
-        memcpy(&point, &points[i], sizeof point);
-        memmove(&points[i], &points[front], sizeof point);
-        memcpy(&points[front], &point, sizeof point);
-        front += take_equal ? value <= pivot : value < pivot;
-    }
-    return front;
+typedef struct split_plane {
+    int axis;
+    float at;
+} split_plane;
+
+static inline bool is_below(const void *point, const void *pivot) {
+    const split_plane *plane = pivot;
+    return ((const vcni_build_point *)point)->center[plane->axis] < plane->at;
+}
+
+static inline bool is_not_above(const void *point, const void *pivot) {
+    const split_plane *plane = pivot;
+    return ((const vcni_build_point *)point)->center[plane->axis] <= plane->at;
 }
 
 void VCNI_KERNEL(split_points)(vcni_build_point *points, size_t count, size_t front_count) {
     int axis = widest_axis(points, count);
     for (uint64_t round = 0; count > RANK_LIMIT && front_count > 0 && front_count < count; round++) {
-        float pivot = choose_pivot(points, count, front_count, axis, round << 32);
-        size_t below = partition(points, count, axis, pivot, false);
+        split_plane pivot = {axis, choose_pivot(points, count, front_count, axis, round << 32)};
+        size_t below = vcni_partition(points, count, sizeof *points, is_below, &pivot);
         if (below == 0) {
             // The pivot is the least value. Its copies may be split anywhere.
-            below = partition(points, count, axis, pivot, true);
+            below = vcni_partition(points, count, sizeof *points, is_not_above, &pivot);
             if (below >= front_count)
                 return;
         }

@@ -2,6 +2,7 @@
 //
 // A filter's `refine` must get the boxes strictly in order, with no memory to queue them in. So the boxes are
 // fetched in pages: the nearest few, then the nearest beyond those, each page larger than the last.
+#include "base/heap.h"
 #include "bvh/query/query.h"
 
 enum { FIRST_PAGE = 4, PAGE_GROWTH = 4, LARGEST_PAGE = 1024 };
@@ -17,16 +18,11 @@ static uint64_t key_of(vcn_hit hit) {
     return ((uint64_t)vcni_float_bits(hit.distance) << 32 | hit.id) + 1;
 }
 
-static void replace_top(hit_heap *heap, vcn_hit hit) {
-    size_t at = 0;
-    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-        child += child + 1 < heap->count && key_of(heap->hits[child + 1]) > key_of(heap->hits[child]);
-        if (key_of(heap->hits[child]) <= key_of(hit))
-            break;
-        heap->hits[at] = heap->hits[child];
-    }
-    heap->hits[at] = hit;
+static inline bool precedes(const void *a, const void *b) {
+    return key_of(*(const vcn_hit *)a) < key_of(*(const vcn_hit *)b);
 }
+
+static const vcni_heap_order ORDER = {sizeof(vcn_hit), precedes};
 
 static bool is_full(const hit_heap *heap) {
     return heap->capacity > 0 && heap->count == heap->capacity;
@@ -37,29 +33,15 @@ static bool is_beyond(const hit_heap *heap, vcn_hit hit) {
 }
 
 static void offer(hit_heap *heap, vcn_hit hit) {
-    if (heap->count < heap->capacity) {
-        size_t at = heap->count++;
-        for (; at > 0 && key_of(heap->hits[(at - 1) / 2]) < key_of(hit); at = (at - 1) / 2)
-            heap->hits[at] = heap->hits[(at - 1) / 2];
-        heap->hits[at] = hit;
-    } else if (is_full(heap) && !is_beyond(heap, hit)) {
-        replace_top(heap, hit);
-    }
-}
-
-// Moves the top to just past the end.
-static void pop(hit_heap *heap) {
-    vcn_hit top = heap->hits[0];
-    heap->count--;
-    replace_top(heap, heap->hits[heap->count]);
-    heap->hits[heap->count] = top;
+    if (heap->count < heap->capacity)
+        vcni_heap_push(ORDER, heap->hits, heap->count++, &hit);
+    else if (is_full(heap) && !is_beyond(heap, hit))
+        vcni_heap_replace(ORDER, heap->hits, heap->count, 0, &hit);
 }
 
 static size_t sort(hit_heap heap) {
-    size_t count = heap.count;
-    while (heap.count > 1)
-        pop(&heap);
-    return count;
+    vcni_heap_sort(ORDER, heap.hits, heap.count, &(vcn_hit){0});
+    return heap.count;
 }
 
 typedef struct hit_ranking {
@@ -97,7 +79,7 @@ static void refine(const vcni_query *query, vcn_hit box_hit, hit_heap *kept, flo
     bool is_hit = query->filter->refine(query->filter->context, query->index, &hit, &limit);
     *max_distance = vcni_min(limit, *max_distance);
     while (kept->count && kept->hits[0].distance > *max_distance)
-        pop(kept);
+        vcni_heap_pop(ORDER, kept->hits, kept->count--);
     hit = (vcn_hit){box_hit.id, vcni_max(hit.distance, box_hit.distance)};
     if (is_hit && hit.distance <= vcni_min(*max_distance, FLT_MAX))
         offer(kept, hit);

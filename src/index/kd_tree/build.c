@@ -3,6 +3,7 @@
 // A cut goes by rank, at a power of two of leaves, so the shape of a part depends on its size alone. Ties
 // are cut by id, so that a search among copies of a point meets the lowest ids first.
 #include "base/jobs.h"
+#include "base/partition.h"
 #include "index/kd_tree/part.h"
 
 enum { POINTS_PER_JOB = 4096, AXIS_SAMPLES = 64, MAX_PIVOT_SAMPLES = 63 };
@@ -57,43 +58,23 @@ VCNI_ALWAYS_INLINE uint64_t sample_pivot(vcni_kd_layout layout, const char *reco
     uint64_t keys[MAX_PIVOT_SAMPLES];
     for (size_t sample = 0; sample < sample_count; sample++) {
         size_t index = sample_at(sample, count / sample_count);
-        uint64_t key = key_of(layout, records + index * vcni_kd_record_size(layout), axis);
-        for (size_t i = 0; i < sample; i++) {
-            uint64_t other = keys[i];
-            keys[i] = other < key ? other : key;
-            key = other < key ? key : other;
-        }
-        keys[sample] = key;
+        vcni_add_sample(keys, sample, key_of(layout, records + index * vcni_kd_record_size(layout), axis));
     }
     return keys[(uint64_t)rank * sample_count / count];
 }
 
-// Moves the records below `pivot` to the front and counts them. Always swapping avoids a branch on the key.
-VCNI_ALWAYS_INLINE size_t partition(vcni_kd_layout layout, char *records, size_t count, size_t axis,
-                                    uint64_t pivot) {
-    size_t size = vcni_kd_record_size(layout);
-    size_t below = 0;
-    for (char *record = records; record < records + count * size; record += size) {
-        char *front = records + below * size;
-        below += key_of(layout, record, axis) < pivot;
-        size_t done = 0;
-        for (char held[2][16]; done + sizeof *held <= size; done += sizeof *held) {
-            memcpy(held[0], record + done, sizeof *held);
-            memcpy(held[1], front + done, sizeof *held);
-            memcpy(record + done, held[1], sizeof *held);
-            memcpy(front + done, held[0], sizeof *held);
-        }
-        for (char held[2][4]; done < size; done += sizeof *held) {
-            memcpy(held[0], record + done, sizeof *held);
-            memcpy(held[1], front + done, sizeof *held);
-            memcpy(record + done, held[1], sizeof *held);
-            memcpy(front + done, held[0], sizeof *held);
-        }
-    }
-    return below;
+typedef struct split_plane {
+    vcni_kd_layout layout;
+    size_t axis;
+    uint64_t key;
+} split_plane;
+
+static inline bool is_below(const void *record, const void *pivot) {
+    const split_plane *plane = pivot;
+    return key_of(plane->layout, record, plane->axis) < plane->key;
 }
 
-// Moves to the front the `rank` records that lie lowest along the widest axis.
+// Quickselect: moves to the front the `rank` records that lie lowest along the widest axis.
 VCNI_ALWAYS_INLINE void cut_as(vcni_kd_layout layout, char *records, size_t count, size_t rank) {
     size_t axis = widest_axis(layout, records, count, vcni_divide_up(count, AXIS_SAMPLES));
     if (axis == layout.dimensions)
@@ -106,7 +87,8 @@ VCNI_ALWAYS_INLINE void cut_as(vcni_kd_layout layout, char *records, size_t coun
             budget > 0 ? sample_pivot(layout, records, count, rank, axis) : highest - (highest - lowest) / 2;
         pivot += pivot == lowest;
         budget -= (int64_t)count;
-        size_t below = partition(layout, records, count, axis, pivot);
+        size_t below = vcni_partition(records, count, vcni_kd_record_size(layout), is_below,
+                                      &(split_plane){layout, axis, pivot});
         if (rank < below) {
             count = below;
             highest = pivot - 1;

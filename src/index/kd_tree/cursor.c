@@ -3,6 +3,7 @@
 // A node waits under the distance of its box and its lowest id, so nothing below it can come before it.
 #include "base/error.h"
 #include "base/float_guard.h"
+#include "base/heap.h"
 #include "bvh/inputs.h"
 #include "index/kd_tree/periodic.h"
 
@@ -47,25 +48,11 @@ void vcn_kd_cursor_destroy(vcn_kd_cursor *cursor) {
     vcni_release(&cursor->memory, cursor, sizeof *cursor);
 }
 
-static void lift(entry *heap, size_t at, entry item) {
-    for (; at > 0 && vcni_kd_precedes(item.key, heap[(at - 1) / 2].key); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = item;
+static inline bool is_farther(const void *a, const void *b) {
+    return vcni_kd_precedes(((const entry *)b)->key, ((const entry *)a)->key);
 }
 
-// Lets the gap sink to the bottom, since the last entry seldom belongs far above it.
-static entry pop(vcn_kd_cursor *cursor) {
-    entry *heap = cursor->queue.items;
-    entry first = heap[0];
-    size_t count = --cursor->queue.count;
-    size_t at = 0;
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && vcni_kd_precedes(heap[child + 1].key, heap[child].key);
-        heap[at] = heap[child];
-    }
-    lift(heap, at, heap[count]);
-    return first;
-}
+static const vcni_heap_order NEAREST_ON_TOP = {sizeof(entry), is_farther};
 
 static entry child_of(const vcn_kd_tree *tree, entry parent, size_t lane) {
     if (parent.level == TOP)
@@ -102,7 +89,7 @@ static void expand(vcn_kd_cursor *cursor, entry parent) {
         entry child = child_of(tree, parent, lane);
         child.key = (vcn_neighbor){ids[lane], distances[lane]};
         if (ids[lane] != VCN_NO_ID && child.key.distance <= cursor->max_distance)
-            lift(cursor->queue.items, cursor->queue.count++, child);
+            vcni_heap_push(NEAREST_ON_TOP, cursor->queue.items, cursor->queue.count++, &child);
     }
 }
 
@@ -143,7 +130,8 @@ vcn_status vcn_kd_cursor_next(vcn_kd_cursor *cursor, vcn_neighbor *neighbor, boo
     while (cursor->queue.count && !*is_found) {
         if (!VCNI_RESERVE(&cursor->memory, &cursor->queue, cursor->queue.count + VCNI_KD_LEAF))
             return vcni_fail_memory(error);
-        entry first = pop(cursor);
+        entry first = cursor->queue.items[0];
+        vcni_heap_pop(NEAREST_ON_TOP, cursor->queue.items, cursor->queue.count--);
         if (first.level != POINT) {
             expand(cursor, first);
         } else if (vcni_kd_accepts(vcni_kd_sieve_of(&cursor->filter, 0), (uint32_t)first.key.id)) {

@@ -2,6 +2,7 @@
 #ifndef VICINAL_PARTICLES_KERNELS_SORT_ROW_H
 #define VICINAL_PARTICLES_KERNELS_SORT_ROW_H
 
+#include "base/partition.h"
 #include "base/simd/simd.h"
 
 VCNI_ALWAYS_INLINE void order_vectors(i8 *low, i8 *high) {
@@ -99,15 +100,9 @@ static inline void sort_row(uint32_t *ids, size_t count, uint32_t *scratch, size
         }
         if (least == greatest)
             return;
-        uint32_t *high = ids;
-        for (uint32_t *at = ids; at < ids + count; at++) {
-            uint32_t id = *at;
-            *at = *high;
-            *high = id;
-            high += id <= (least + greatest) / 2;
-        }
-        sort_row(high, (size_t)(ids + count - high), scratch, room);
-        count = (size_t)(high - ids);
+        size_t low_count = vcni_partition_u32(ids, count, (least + greatest) / 2);
+        sort_row(ids + low_count, count - low_count, scratch, room);
+        count = low_count;
     }
     if (count < 2)
         return;

@@ -5,6 +5,7 @@
 #include "world/pairs/search.h"
 
 #include "base/numbers.h"
+#include "base/partition.h"
 #include "base/sort.h"
 #include "world/kernels.h"
 
@@ -121,13 +122,8 @@ bool vcni_search_sort(vcni_search *search, vcni_pair_array *pairs) {
 static void sort_span(const vcni_settings *settings, vcni_key_format format, uint64_t *keys, size_t count,
                       unsigned bits, uint64_t *scratch) {
     for (; count > STACK_KEYS; bits--) {
-        size_t low_count = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint64_t key = keys[i];
-            keys[i] = keys[low_count];
-            keys[low_count] = key;
-            low_count += ~key >> (bits - 1) & 1;
-        }
+        uint64_t top_bit = (uint64_t)1 << (bits - 1);
+        size_t low_count = vcni_partition_u64(keys, count, (keys[0] & ~top_bit) | (top_bit - 1));
         sort_span(settings, format, keys, low_count, bits - 1, scratch);
         keys += low_count;
         count -= low_count;

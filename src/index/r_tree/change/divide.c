@@ -4,6 +4,8 @@
 // these coordinates and at last by id, so that equal rectangles end up in pages with separate ranges of ids.
 #include "index/r_tree/change/divide.h"
 
+#include "base/partition.h"
+
 // From this many rows on, a pivot from the larger sample saves more than it costs.
 enum { SMALL_SAMPLE = 3, LARGE_SAMPLE = 31, LARGE_SAMPLE_FROM = 400 };
 
@@ -33,33 +35,24 @@ static uint64_t real_mask_of(const r_rows *rows, size_t column) {
     return column == id_column(rows) ? 0 : UINT64_MAX;
 }
 
-// Lomuto's scheme, which needs no branch.
-VCNI_ALWAYS_INLINE size_t partition_rows(const r_rows *rows, size_t column, uint64_t pivot,
-                                         size_t column_count) {
-    uint64_t real_mask = real_mask_of(rows, column);
-    size_t size = column_count * sizeof(r_word);
-    r_word *first = rows->words;
-    r_word *low_end = first;
-    for (r_word *row = first, *end = row + rows->count * column_count; row < end; row += column_count) {
-        size_t is_low = key_of(row[column], real_mask) < pivot;
-        r_row low;
-        r_row high;
-        memcpy(&low, row, size);
-        memcpy(&high, low_end, size);
-        memcpy(row, &high, size);
-        memcpy(low_end, &low, size);
-        low_end += is_low * column_count;
-    }
-    return (size_t)(low_end - first) / column_count;
+typedef struct split_plane {
+    size_t column;
+    uint64_t real_mask, key;
+} split_plane;
+
+static inline bool is_below(const void *row, const void *pivot) {
+    const split_plane *plane = pivot;
+    return key_of(((const r_word *)row)[plane->column], plane->real_mask) < plane->key;
 }
 
 // Brings the rows below `pivot` to the front, and counts them.
 static size_t partition(const r_rows *rows, size_t column, uint64_t pivot) {
+    split_plane plane = {column, real_mask_of(rows, column), pivot};
     if (rows->column_count == 5)
-        return partition_rows(rows, column, pivot, 5);
+        return vcni_partition(rows->words, rows->count, 5 * sizeof(r_word), is_below, &plane);
     if (rows->column_count == 7)
-        return partition_rows(rows, column, pivot, 7);
-    return partition_rows(rows, column, pivot, R_MAX_COLUMNS);
+        return vcni_partition(rows->words, rows->count, 7 * sizeof(r_word), is_below, &plane);
+    return vcni_partition(rows->words, rows->count, R_MAX_COLUMNS * sizeof(r_word), is_below, &plane);
 }
 
 // Random places, so that no order of the input is slow.
@@ -72,15 +65,8 @@ static const r_word *random_row(const r_rows *rows, uint64_t *random) {
 VCNI_ALWAYS_INLINE uint64_t sampled_pivot(const r_rows *rows, size_t column, size_t rank, uint64_t *random,
                                           size_t sample_size) {
     uint64_t sample[LARGE_SAMPLE];
-    for (size_t i = 0; i < sample_size; i++) {
-        uint64_t key = key_of(random_row(rows, random)[column], real_mask_of(rows, column));
-        for (size_t j = 0; j < i; j++) {
-            uint64_t other = sample[j];
-            sample[j] = other < key ? other : key;
-            key = other < key ? key : other;
-        }
-        sample[i] = key;
-    }
+    for (size_t i = 0; i < sample_size; i++)
+        vcni_add_sample(sample, i, key_of(random_row(rows, random)[column], real_mask_of(rows, column)));
     return sample[sample_size == SMALL_SAMPLE ? 1 : 1 + (uint64_t)rank * (sample_size - 2) / rows->count];
 }
 
@@ -103,7 +89,8 @@ static size_t widest_column(const r_rows *rows, size_t step) {
     return widest;
 }
 
-// Brings the `rank` least rows to the front.
+// Quickselect: brings the `rank` least rows to the front. Unlike in the kd-tree's, ties go on to the other
+// coordinates, and even ids may tie.
 static void select_least(r_rows rows, size_t rank, size_t column) {
     uint64_t random = vcni_mix(rows.count);
     while (rank > 0 && rank < rows.count) {

@@ -1,10 +1,12 @@
 // Sorts the 64-bit ids of a window, which may repeat. This is plain C, and a kernel because only the newer
 // instruction sets let the compiler compare such numbers in vectors.
+#include "base/partition.h"
 #include "index/r_tree/kernels/search.h"
 
 // Up to this many ids, counting the smaller ones beats any sort that branches on the data.
 enum { RANK_SORT_LIMIT = 32 };
 
+// Unlike the other rank sorts, this one has 64-bit keys and allows ties.
 static void sort_by_rank(uint64_t *ids, size_t count) {
     // Signed, since vectors have no unsigned comparison, and padded to whole vectors.
     int64_t keys[RANK_SORT_LIMIT + 4];
@@ -38,14 +40,7 @@ void VCNI_KERNEL(r_sort_ids)(uint64_t *ids, size_t count) {
     }
     if (least == most)
         return;
-    uint64_t middle = least + (most - least) / 2;
-    uint64_t *high = ids;
-    for (uint64_t *at = ids; at < ids + count; at++) {
-        uint64_t id = *at;
-        *at = *high;
-        *high = id;
-        high += id <= middle;
-    }
-    VCNI_KERNEL(r_sort_ids)(ids, (size_t)(high - ids));
-    VCNI_KERNEL(r_sort_ids)(high, (size_t)(ids + count - high));
+    size_t low_count = vcni_partition_u64(ids, count, least + (most - least) / 2);
+    VCNI_KERNEL(r_sort_ids)(ids, low_count);
+    VCNI_KERNEL(r_sort_ids)(ids + low_count, count - low_count);
 }

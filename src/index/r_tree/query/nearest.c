@@ -19,24 +19,18 @@ typedef struct shortlist {
     size_t count, capacity;
 } shortlist;
 
+static inline bool is_farther(const void *a, const void *b) {
+    return vcni_neighbor_precedes(((const r_candidate *)b)->key, ((const r_candidate *)a)->key);
+}
+
+static const vcni_heap_order NEAREST_ON_TOP = {sizeof(r_candidate), is_farther};
+
 static void push(r_queue *queue, r_candidate candidate) {
-    size_t at = queue->count++;
-    for (; at > 0 && vcni_neighbor_precedes(candidate.key, queue->items[(at - 1) / 2].key); at = (at - 1) / 2)
-        queue->items[at] = queue->items[(at - 1) / 2];
-    queue->items[at] = candidate;
+    vcni_heap_push(NEAREST_ON_TOP, queue->items, queue->count++, &candidate);
 }
 
 static void pop(r_queue *queue) {
-    r_candidate *items = queue->items;
-    size_t count = --queue->count;
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += vcni_neighbor_precedes(items[child + 1].key, items[child].key) & (child + 1 < count);
-        if (!vcni_neighbor_precedes(items[child].key, items[count].key))
-            break;
-        items[at] = items[child];
-    }
-    items[at] = items[count];
+    vcni_heap_pop(NEAREST_ON_TOP, queue->items, queue->count--);
 }
 
 // The result that a new one would push out, or NULL.

@@ -73,8 +73,7 @@ static bool list_shells(nesting *nest) {
         }
     const vcni_heap_order order = {sizeof(shell), is_larger};
     shell spare;
-    vcni_heap_make(order, nest->shells, count, &spare);
-    vcni_heap_sort(order, nest->shells, count, &spare);
+    vcni_heapsort(order, nest->shells, count, &spare);
     return true;
 }
 

@@ -48,14 +48,6 @@ static inline bool precedes(const void *left, const void *right) {
     return a->border != b->border ? a->border < b->border : a->patch < b->patch;
 }
 
-// The finaliser of SplitMix64.
-static uint64_t hash_of(uint32_t edge) {
-    uint64_t hash = (edge + UINT64_C(1)) * UINT64_C(0x9E3779B97F4A7C15);
-    hash = (hash ^ hash >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    hash = (hash ^ hash >> 27) * UINT64_C(0x94D049BB133111EB);
-    return hash ^ hash >> 31;
-}
-
 // The hash of the border, or 0 unless the patch is a polygon: flat, with all its vertices on that border.
 static uint64_t hash_polygon(const vcni_patches *patches, uint32_t number, uint32_t *on_border) {
     const vcni_patch *patch = &patches->items[number];
@@ -67,7 +59,7 @@ static uint64_t hash_polygon(const vcni_patches *patches, uint32_t number, uint3
         uint32_t half = 3 * patches->members[at / 3] + at % 3, twin = vcni_twin_half(edges, half);
         if (twin != VCNI_NONE && patches->patch_of[twin / 3] == number)
             continue;
-        hash ^= hash_of(edges->edge_of[half]);
+        hash ^= vcni_mix((edges->edge_of[half] + UINT64_C(1)) * 0x9e3779b97f4a7c15U);
         on_border[edges->vertices[half]] = on_border[edges->vertices[vcni_next_half(half)]] = number + 1;
     }
     for (uint32_t at = 3 * patch->first; at < 3 * patch->end; at++)
@@ -103,8 +95,7 @@ void vcni_drop_double_polygons(vcni_repair *repair) {
         count += polygons[count].border != 0;
     }
     const vcni_heap_order order = {sizeof *polygons, precedes};
-    vcni_heap_make(order, polygons, count, &spare);
-    vcni_heap_sort(order, polygons, count, &spare);
+    vcni_heapsort(order, polygons, count, &spare);
     for (size_t i = 1, kept = 0; i < count; i++) {
         if (polygons[i].border != polygons[kept].border)
             kept = i;

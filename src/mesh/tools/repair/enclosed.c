@@ -46,8 +46,7 @@ static inline bool precedes(const void *left, const void *right) {
 static void sort_wings(wing *wings, size_t count) {
     const vcni_heap_order order = {sizeof *wings, precedes};
     wing spare;
-    vcni_heap_make(order, wings, count, &spare);
-    vcni_heap_sort(order, wings, count, &spare);
+    vcni_heapsort(order, wings, count, &spare);
 }
 
 // Grows with the angle, which it wraps so that ties with the x axis stay together.
