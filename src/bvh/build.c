@@ -50,7 +50,7 @@ static vcni_build_range halve(vcni_build_range *range) {
 static vcni_build_range split_range(const vcni_build *build, vcni_build_range *range) {
     vcni_build_range back = halve(range);
     if (!build->is_split)
-        build->kernels->split_points(build->points + range->begin, (size_t)range->count + back.count,
+        build->kernels->split_median(build->points + range->begin, (size_t)range->count + back.count,
                                      range->count);
     return back;
 }

@@ -4,7 +4,7 @@
 
 #include <vicinal/tasks.h>
 
-#include "bvh/build_point.h"
+#include "bvh/primitives.h"
 #include "bvh/tree.h"
 
 // Points that are still to become `parts` children of a node of `height`.

@@ -2,7 +2,6 @@
 #include "bvh/edit.h"
 
 #include "bvh/kernels.h"
-#include "bvh/wear.h"
 
 // A box may grow out of its leaf by SLIGHT_GROWTH times its longest edge and keep its place. Of those that
 // do, one in GROWTHS_PER_INSERTION is still inserted anew.
@@ -54,10 +53,10 @@ static uint32_t split(const vcni_tree_editor *editor, uint32_t index, const vcn_
         refs[i] = i < VCNI_LANES ? node->refs[i] : ref;
         points[i] = vcni_build_point_of(&boxes[i], i);
     }
-    editor->kernels->split_points(points, ENTRIES, ENTRIES / 2);
+    editor->kernels->split_median(points, ENTRIES, ENTRIES / 2);
 
     uint32_t sibling = vcni_tree_new_node(editor->tree, node->height);
-    node_at(editor, sibling)->wear = node->wear;
+    node_at(editor, sibling)->edit_count = node->edit_count;
     vcni_node_clear_lanes(node);
     for (unsigned i = 0; i < ENTRIES; i++)
         vcni_tree_attach(editor, i < ENTRIES / 2 ? sibling : index, &boxes[points[i].index],
@@ -103,7 +102,7 @@ static void insert_below(const vcni_tree_editor *editor, uint32_t start, uint32_
     }
     uint32_t leaf = descend(editor, start, box, 0);
     add_entry(editor, leaf, *box, item);
-    vcni_tree_note_wear(editor->tree, leaf);
+    vcni_tree_count_edit(editor->tree, leaf);
 }
 
 bool vcni_tree_insert(const vcni_tree_editor *editor, uint32_t item, const vcn_box *box) {
@@ -158,7 +157,7 @@ void vcni_tree_remove(const vcni_tree_editor *editor, uint32_t item) {
     uint32_t survivor = take_out(editor, item);
     if (survivor == VCNI_NONE)
         return;
-    vcni_tree_note_wear(editor->tree, survivor);
+    vcni_tree_count_edit(editor->tree, survivor);
     while (node_at(editor, tree->root)->count == 1 && node_at(editor, tree->root)->height > 1) {
         uint32_t only_child = node_at(editor, tree->root)->refs[0];
         vcni_tree_free_node(tree, tree->root);
@@ -192,8 +191,8 @@ static bool keeps_place(const vcni_tree_editor *editor, uint32_t place, const vc
     if (!grew_slightly(&old, box))
         return false;
     vcni_node *leaf = node_at(editor, vcni_place_node(place));
-    leaf->wear = (leaf->wear + 1) % GROWTHS_PER_INSERTION;
-    return leaf->wear != 0;
+    leaf->edit_count = (leaf->edit_count + 1) % GROWTHS_PER_INSERTION;
+    return leaf->edit_count != 0;
 }
 
 bool vcni_tree_move(const vcni_tree_editor *editor, uint32_t item, const vcn_box *box) {

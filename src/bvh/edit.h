@@ -36,7 +36,24 @@ bool vcni_tree_move_many(const vcni_tree_editor *editor, const vcn_tasks *tasks,
 // The caller adds to the tree's count of items.
 bool vcni_tree_graft(const vcni_tree_editor *editor, uint32_t node);
 
-// Builds anew up to `limit` of the subtrees that edits have worn. Returns how many it did.
+// Builds anew up to `limit` of the stale subtrees. Returns how many it did.
 size_t vcni_tree_repack(const vcni_tree_editor *editor, size_t limit);
+
+// Subtrees of this height, with up to 512 items, count their edits and are repacked whole.
+enum { VCNI_REPACK_HEIGHT = 2, VCNI_MAX_REPACK_NODES = 1 + VCNI_LANES + VCNI_LANES * VCNI_LANES };
+
+// Edits below a subtree before it is repacked: fewer keep searches faster, more keep edits cheaper.
+enum { VCNI_EDIT_LIMIT = 384 };
+
+// Counts an edit below a node, and lists its subtree as stale if that is due for repacking.
+static inline void vcni_tree_count_edit(vcni_tree *tree, uint32_t index) {
+    vcni_node *nodes = tree->nodes.items;
+    while (nodes[index].height < VCNI_REPACK_HEIGHT && index != tree->root)
+        index = vcni_place_node(nodes[index].parent);
+    uint32_t edit_count = ++nodes[index].edit_count;
+    // A node that finds the list full is offered again a few edits later.
+    if (edit_count >= VCNI_EDIT_LIMIT && edit_count % 64 == 0 && tree->stale_count < VCNI_MAX_STALE)
+        tree->stale[tree->stale_count++] = index;
+}
 
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/jobs.h"
 #include "bvh/kernels.h"
-#include "bvh/wear.h"
 
 enum { SUBTREES = VCNI_LANES * VCNI_LANES, MOVES_PER_JOB = 24 };
 
@@ -91,8 +90,8 @@ static void take_back_pools(move_jobs *jobs) {
     vcni_tree *tree = jobs->editor->tree;
     for (vcni_tree *pool = jobs->pools; pool < jobs->pools + jobs->job_count; pool++) {
         move_free_nodes(tree, pool, pool->free_count);
-        for (size_t i = 0; i < pool->worn_count && tree->worn_count < VCNI_MAX_WORN; i++)
-            tree->worn[tree->worn_count++] = pool->worn[i];
+        for (size_t i = 0; i < pool->stale_count && tree->stale_count < VCNI_MAX_STALE; i++)
+            tree->stale[tree->stale_count++] = pool->stale[i];
     }
 }
 
@@ -151,7 +150,7 @@ bool vcni_tree_move_many(const vcni_tree_editor *editor, const vcn_tasks *tasks,
     for (vcni_tree *pool = jobs.pools; pool < jobs.pools + jobs.job_count; pool++) {
         pool->nodes = tree->nodes;
         pool->item_count = tree->item_count;
-        pool->free_count = pool->worn_count = pool->first_free = 0;
+        pool->free_count = pool->stale_count = pool->first_free = 0;
         move_free_nodes(pool, tree, spare_nodes);
     }
     vcni_run_jobs(tasks, move_job, &jobs, jobs.job_count);

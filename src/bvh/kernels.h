@@ -3,8 +3,7 @@
 #define VICINAL_BVH_KERNELS_H
 
 #include "base/simd/dispatch.h"
-#include "bvh/build_box.h"
-#include "bvh/build_point.h"
+#include "bvh/primitives.h"
 #include "bvh/tree.h"
 
 // An item that is in no tree, or stands for itself outside of one. The last three fields are its summary.
@@ -50,12 +49,12 @@ typedef struct vcni_bvh_kernels {
     unsigned (*widen_best_lane)(vcni_node *node, const vcn_box *box);
 
     // Of two or more points, moves to the front the `front_count` that lie lowest along their widest axis.
-    void (*split_points)(vcni_build_point *points, size_t count, size_t front_count);
+    void (*split_median)(vcni_build_point *points, size_t count, size_t front_count);
 
     // Of more than eight boxes within `bounds`, moves one side of the best split to the front. Returns how
     // many that is, with the bounds of both sides, or 0 if their centres cannot be told apart.
-    size_t (*split_by_area)(vcni_build_box *boxes, size_t count, const vcni_build_box *bounds,
-                            vcni_build_box halves[2]);
+    size_t (*split_sah)(vcni_build_box *boxes, size_t count, const vcni_build_box *bounds,
+                        vcni_build_box halves[2]);
 
     // Searches for the first `count` of the probe's boxes. False if `emit` stopped it.
     bool (*probe_boxes)(const vcni_probe *probe, size_t count);
@@ -66,7 +65,7 @@ typedef struct vcni_bvh_kernels {
     // These walk a tree or a hierarchy. The last two go roughly from near to far.
     void (*visit_box)(const vcni_node *nodes, uint32_t root, const vcn_box *box, vcni_visit *visit);
     void (*visit_near)(const vcni_node *nodes, uint32_t root, const float point[3], vcni_visit *visit);
-    void (*visit_sweep)(const vcni_node *nodes, uint32_t root, const vcn_box_cast *sweep, vcni_visit *visit);
+    void (*visit_cast)(const vcni_node *nodes, uint32_t root, const vcn_box_cast *cast, vcni_visit *visit);
 } vcni_bvh_kernels;
 
 VCNI_DECLARE_KERNELS(vcni_bvh_kernels, bvh_kernels);

@@ -1,7 +1,6 @@
-// Builds anew the subtrees that edits have worn.
+// Builds anew the stale subtrees: those that many edits have made slow to search.
 #include "bvh/build.h"
 #include "bvh/edit.h"
-#include "bvh/wear.h"
 
 // Repacked leaves keep a lane free, or the next insertion would split them again.
 enum { REPACK_LEAF_SIZE = 7, MAX_REPACK_ITEMS = VCNI_LANES * VCNI_LANES * VCNI_LANES };
@@ -59,12 +58,12 @@ static void repack(const vcni_tree_editor *editor, uint32_t index) {
 size_t vcni_tree_repack(const vcni_tree_editor *editor, size_t limit) {
     vcni_tree *tree = editor->tree;
     size_t done = 0;
-    while (done < limit && tree->worn_count &&
+    while (done < limit && tree->stale_count &&
            vcni_tree_reserve_nodes(tree, editor->memory, VCNI_MAX_REPACK_NODES)) {
         // The node may have been freed, or used again, since it was noted.
-        uint32_t index = tree->worn[--tree->worn_count];
+        uint32_t index = tree->stale[--tree->stale_count];
         const vcni_node *node = &tree->nodes.items[index];
-        if (node->count && node->wear >= VCNI_WEAR_LIMIT && node->height <= VCNI_REPACK_HEIGHT) {
+        if (node->count && node->edit_count >= VCNI_EDIT_LIMIT && node->height <= VCNI_REPACK_HEIGHT) {
             repack(editor, index);
             done++;
         }

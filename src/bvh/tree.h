@@ -1,4 +1,4 @@
-// The wide box tree: eight boxes to a node, stored by coordinate so that one vector compare tests them all.
+// The wide BVH: eight AABBs to a node, stored by coordinate (SoA) so that one vector compare tests them all.
 //
 // As in an R-tree (Guttman, 1984) all leaves lie at one depth, so batches of searches go down level by level
 // without a branch, and no order of insertions makes the tree deep. A leaf's lanes hold the owner's items.
@@ -16,7 +16,7 @@ enum { VCNI_LANES = 8 };
 enum { VCNI_MAX_HEIGHT = 48 };
 
 // The most subtrees that can wait to be repacked.
-enum { VCNI_MAX_WORN = 40 };
+enum { VCNI_MAX_STALE = 40 };
 
 typedef struct vcni_node {
     float min[3][VCNI_LANES], max[3][VCNI_LANES]; // Lanes from `count` on hold VCNI_EMPTY_BOX.
@@ -28,11 +28,11 @@ typedef struct vcni_node {
     uint32_t group;
     bool has_summary; // If false, it is false for all ancestors too.
 
-    uint8_t count;      // 0 in a free node.
-    uint8_t height;     // 0 in a leaf. The root is never a leaf.
-    uint8_t item_lanes; // All in a leaf, and none above it. Only a hierarchy mixes the two.
-    uint32_t parent;    // The place that holds this node's bounds; VCNI_NONE for the root.
-    uint32_t wear;      // Edits below since this node was built; in a leaf, boxes that grew out of it.
+    uint8_t count;       // 0 in a free node.
+    uint8_t height;      // 0 in a leaf. The root is never a leaf.
+    uint8_t item_lanes;  // All in a leaf, and none above it. Only a hierarchy mixes the two.
+    uint32_t parent;     // The place that holds this node's bounds; VCNI_NONE for the root.
+    uint32_t edit_count; // Edits below since this node was built; in a leaf, boxes that grew out of it.
 } vcni_node;
 
 // All zeros is an empty tree.
@@ -42,8 +42,8 @@ typedef struct vcni_tree {
     uint32_t root;       // Unused in an empty tree.
     uint32_t first_free; // Free nodes are chained through `parent`.
     size_t free_count;
-    uint32_t worn[VCNI_MAX_WORN]; // Nodes that may be due for repacking.
-    size_t worn_count;
+    uint32_t stale[VCNI_MAX_STALE]; // Nodes that may be due for repacking.
+    size_t stale_count;
 } vcni_tree;
 
 // A place names one lane of one node.
@@ -82,7 +82,7 @@ static inline void vcni_node_init_header(vcni_node *node, unsigned height, unsig
     node->height = (uint8_t)height;
     node->item_lanes = height == 0 ? UINT8_MAX : 0;
     node->parent = parent;
-    node->wear = 0;
+    node->edit_count = 0;
 }
 
 static inline void vcni_node_clear_lanes(vcni_node *node) {

@@ -54,7 +54,7 @@ vcn_status vcn_bvh_cast_ray(const vcn_bvh *bvh, const vcn_ray *ray, const vcn_fi
 vcn_status vcn_bvh_cast_box(const vcn_bvh *bvh, const vcn_box_cast *cast, const vcn_filter *filter,
                             vcn_hit *hits, size_t max_hits, size_t *count) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_bvh_cast_box(bvh, cast, filter, hits, max_hits, count));
-    return vcni_find_hits(target_of(bvh), VCNI_INPUT_SWEEP, cast, filter, hits, max_hits, count);
+    return vcni_find_hits(target_of(bvh), VCNI_INPUT_BOX_CAST, cast, filter, hits, max_hits, count);
 }
 
 vcn_status vcn_bvh_nearest(const vcn_bvh *bvh, const vcn_ball *reach, const vcn_filter *filter, vcn_hit *hits,
@@ -96,7 +96,7 @@ vcn_status vcn_bvh_cast_box_batch(const vcn_bvh *bvh, const vcn_box_cast *casts,
     VCNI_GUARD_FLOATS(
         vcn_status, vcn_bvh_cast_box_batch(bvh, casts, count, filters, filter_count, max_hits, batch, error));
     vcni_inputs inputs = {casts, sizeof *casts, count, filters, filter_count};
-    return vcni_find_hit_lists(target_of(bvh), VCNI_INPUT_SWEEP, inputs, max_hits, batch, error);
+    return vcni_find_hit_lists(target_of(bvh), VCNI_INPUT_BOX_CAST, inputs, max_hits, batch, error);
 }
 
 vcn_status vcn_bvh_nearest_batch(const vcn_bvh *bvh, const vcn_ball *reaches, size_t count,

@@ -1,8 +1,27 @@
-// Splits the items of a hierarchy in two until each part fits a leaf, by surface area or at the median.
+// Builds a hierarchy in two steps. Its items are split in two until each part fits a leaf, by the binned
+// surface-area heuristic (SAH) or at the median. That binary tree is then collapsed into eight-wide nodes.
 //
 // A split depends only on its own items, so the tree is the same however the work is shared.
 #include "base/jobs.h"
-#include "bvh/hierarchy/splits.h"
+#include "bvh/hierarchy/hierarchy.h"
+
+// A split is stored at the position of its back half's first item. No two share one, so threads need not
+// agree on numbers, and 0 is free to mean a leaf.
+typedef struct binary_node {
+    uint32_t halves[2];
+    float area; // As a share of the root's.
+
+    // Set by the collapse. Bits 4n to 4n + 3 say how many of n + 1 lanes go to the front half; 0 means that
+    // the split becomes a node, and takes one lane.
+    uint32_t shares;
+} binary_node;
+
+typedef struct binary_tree {
+    binary_node *at;
+    uint32_t *order; // The items, so that those of each half follow each other.
+    size_t count;
+    uint32_t root;
+} binary_tree;
 
 enum { ITEMS_PER_JOB = 4096, BOXES_AT_ONCE = 256, MAX_PARTS = 4 * VCNI_MAX_JOBS };
 
@@ -26,7 +45,7 @@ typedef struct building {
     const void *owner;
 
     vcni_build_box *boxes;
-    vcni_splits splits;
+    binary_tree splits;
     double root_area;
     size_t job_count, part_count;
     part parts[MAX_PARTS];
@@ -88,8 +107,7 @@ static part split_in_two(const building *build, part *front) {
     vcni_build_box halves[2];
     size_t front_count = 0;
     if (build->builder == VCN_BUILDER_SAH && !front->points && has_depth_to_spare)
-        front_count =
-            kernels->split_by_area(build->boxes + front->begin, front->count, &front->bounds, halves);
+        front_count = kernels->split_sah(build->boxes + front->begin, front->count, &front->bounds, halves);
 
     part back = *front;
     if (front_count) {
@@ -101,7 +119,7 @@ static part split_in_two(const building *build, part *front) {
         if (!front->points)
             turn_into_points(build, front);
         front_count = leaves / 2 * VCNI_LANES;
-        kernels->split_points(front->points, front->count, front_count);
+        kernels->split_median(front->points, front->count, front_count);
         back.points = front->points + front_count;
         front->area = back.area = area * AREA_OF_HALF;
     }
@@ -110,8 +128,8 @@ static part split_in_two(const building *build, part *front) {
     back.count -= front->count;
     back.depth = ++front->depth;
 
-    vcni_split *split = &build->splits.at[back.begin];
-    *split = (vcni_split){.area = area};
+    binary_node *split = &build->splits.at[back.begin];
+    *split = (binary_node){.area = area};
     *front->link = back.begin;
     front->link = &split->halves[0];
     back.link = &split->halves[1];
@@ -168,6 +186,105 @@ static void split_all(building *build) {
     vcni_run_jobs(tasks, split_to_leaves_job, build, build->part_count);
 }
 
+// Gathers the splits of a binary tree into eight-wide nodes of the least total area, by the dynamic programme
+// of Ylitie, Karras and Laine (2017).
+
+// What a node costs whatever its area, so that the tiny ones fill up too.
+static const float MEMORY_COST = 1e-7F;
+
+// Item n is the least cost of a subtree that may take n + 1 lanes of its parent.
+typedef struct lane_costs {
+    float of[VCNI_LANES];
+} lane_costs;
+
+static lane_costs choose_shares(binary_node *splits, uint32_t position) {
+    if (position == 0)
+        return (lane_costs){{0}};
+    binary_node *split = &splits[position];
+    lane_costs front = choose_shares(splits, split->halves[0]);
+    lane_costs back = choose_shares(splits, split->halves[1]);
+    lane_costs costs;
+    uint32_t shares = 0;
+    for (uint32_t n = VCNI_LANES - 1; n > 0; n--) {
+        // Costs are not negative, so their bits sort as they do, and the share rides along below them.
+        uint64_t best = UINT64_MAX;
+        for (uint32_t share = 1; share <= n; share++) {
+            uint64_t key = (uint64_t)vcni_float_bits(front.of[share - 1] + back.of[n - share]) << 32 | share;
+            best = key < best ? key : best;
+        }
+        uint32_t share = (uint32_t)best;
+        costs.of[n] = front.of[share - 1] + back.of[n - share];
+        if (n == VCNI_LANES - 1)
+            costs.of[0] = costs.of[n] + split->area + MEMORY_COST;
+        shares |= (costs.of[n] <= costs.of[0] ? share : 0) << 4 * n;
+        costs.of[n] = vcni_min(costs.of[n], costs.of[0]);
+    }
+    split->shares = shares;
+    return costs;
+}
+
+typedef struct subtree {
+    uint32_t split, begin, end;
+} subtree;
+
+// Writes what fills up to `lanes` lanes, and returns how many it takes.
+static unsigned spread(const binary_tree *splits, subtree tree, unsigned lanes, subtree *children) {
+    unsigned share = tree.split ? splits->at[tree.split].shares >> 4 * (lanes - 1) & 15 : 0;
+    if (share == 0) {
+        *children = tree;
+        return 1;
+    }
+    const uint32_t *halves = splits->at[tree.split].halves;
+    unsigned count = spread(splits, (subtree){halves[0], tree.begin, tree.split}, share, children);
+    return count +
+           spread(splits, (subtree){halves[1], tree.split, tree.end}, lanes - share, children + count);
+}
+
+typedef struct layout {
+    const binary_tree *splits;
+    vcni_hierarchy *hierarchy; // NULL while only counting.
+    uint32_t node_count, leaf_count;
+} layout;
+
+static void write_leaf(const layout *laid, uint32_t leaf, subtree tree) {
+    for (uint32_t lane = 0; lane < VCNI_LANES; lane++) {
+        uint32_t item = laid->splits->order[vcni_min_size(tree.begin + lane, tree.end - 1)];
+        laid->hierarchy->leaves[leaf].items[lane] = tree.begin + lane < tree.end ? item : VCNI_NONE;
+    }
+}
+
+// Siblings get consecutive numbers, as they are often fetched together.
+static void lay_out(layout *laid, subtree tree, uint32_t index) {
+    subtree children[VCNI_LANES];
+    uint32_t refs[VCNI_LANES] = {0};
+    unsigned count = spread(laid->splits, tree, VCNI_LANES, children);
+    for (unsigned lane = 0; lane < count; lane++) {
+        refs[lane] = children[lane].split ? laid->node_count++ : VCNI_LEAF | laid->leaf_count++;
+        if (laid->hierarchy && !children[lane].split)
+            write_leaf(laid, refs[lane] & ~VCNI_LEAF, children[lane]);
+    }
+    if (laid->hierarchy) {
+        laid->hierarchy->nodes[index].count = (uint8_t)count;
+        memcpy(laid->hierarchy->nodes[index].refs, refs, sizeof refs);
+    }
+    for (unsigned lane = 0; lane < count; lane++)
+        if (children[lane].split)
+            lay_out(laid, children[lane], refs[lane]);
+}
+
+// Gives the hierarchy its nodes and leaves. Returns false if memory ran out.
+static bool collapse(const binary_tree *splits, vcni_hierarchy *hierarchy) {
+    choose_shares(splits->at, splits->root);
+    subtree whole = {splits->root, 0, (uint32_t)splits->count};
+    layout counted = {splits, NULL, 1, 0};
+    lay_out(&counted, whole, 0);
+    if (!vcni_hierarchy_allocate(hierarchy, counted.node_count, counted.leaf_count, splits->count))
+        return false;
+    lay_out(&(layout){splits, hierarchy, 1, 0}, whole, 0);
+    vcni_hierarchy_link(hierarchy);
+    return true;
+}
+
 bool vcni_hierarchy_build(vcni_hierarchy *hierarchy, vcn_builder builder, size_t count,
                           vcni_boxes_fn *get_boxes, const void *owner) {
     if (count == 0)
@@ -180,7 +297,7 @@ bool vcni_hierarchy_build(vcni_hierarchy *hierarchy, vcn_builder builder, size_t
     if (has_memory)
         split_all(&build);
     VCNI_RELEASE(memory, build.boxes, count);
-    has_memory = has_memory && vcni_splits_collapse(&build.splits, hierarchy);
+    has_memory = has_memory && collapse(&build.splits, hierarchy);
     VCNI_RELEASE(memory, build.splits.at, count);
     VCNI_RELEASE(memory, build.splits.order, count);
     return has_memory;

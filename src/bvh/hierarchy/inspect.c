@@ -1,4 +1,4 @@
-// The walk over a hierarchy's nodes and leaves, and the statistics that it gathers.
+// Looks at a hierarchy: the walk over its nodes and leaves, its statistics, and for tests its invariants.
 #include "bvh/hierarchy/inspect.h"
 
 typedef struct region_walk {
@@ -70,4 +70,83 @@ vcn_bvh_stats vcni_hierarchy_stats(const vcni_hierarchy *hierarchy, size_t leaf_
         size_of(&hierarchy->bounds)};
     vcni_hierarchy_walk(hierarchy, add_region, &totals);
     return totals.stats;
+}
+
+typedef struct audit {
+    const vcni_hierarchy *hierarchy;
+    vcni_boxes_fn *get_boxes;
+    const void *owner;
+    size_t node_count, leaf_count, item_count;
+    uint64_t item_hashes; // Their sum shows an item that stands in for another, without memory to mark them.
+} audit;
+
+static bool are_equal(const vcn_box *a, const vcn_box *b) {
+    return vcni_box_contains(a, b) && vcni_box_contains(b, a);
+}
+
+static const char *validate_leaf(audit *seen, uint32_t leaf, vcn_box *bounds) {
+    if (leaf >= seen->hierarchy->leaf_count)
+        return "a leaf lies outside the array";
+    seen->leaf_count++;
+    const uint32_t *items = seen->hierarchy->leaves[leaf].items;
+    for (unsigned lane = 0; lane < VCNI_LANES; lane++) {
+        if (items[lane] == VCNI_NONE && lane > 0)
+            continue;
+        if (items[lane] >= seen->hierarchy->item_count || (lane > 0 && items[lane - 1] == VCNI_NONE))
+            return "a leaf is empty, has a gap, or names no item";
+        vcn_box box;
+        seen->get_boxes(seen->owner, items[lane], 1, &box);
+        vcni_box_include(bounds, &box);
+        seen->item_count++;
+        seen->item_hashes += vcni_hash_word(0, items[lane]);
+    }
+    return NULL;
+}
+
+static const char *validate_node(audit *seen, uint32_t index, uint32_t place, unsigned depth,
+                                 vcn_box *bounds) {
+    if (index >= seen->hierarchy->node_count || (depth > 0 && index <= vcni_place_node(place)))
+        return "a node lies outside the array, or before its parent";
+    const vcni_node *node = &seen->hierarchy->nodes[index];
+    if (node->parent != place || node->has_summary || depth + 1 >= VCNI_MAX_HEIGHT)
+        return "a node has the wrong parent, has a summary, or lies too deep";
+    if (node->count == 0 || node->count > VCNI_LANES)
+        return "a node is empty or overfull";
+    seen->node_count++;
+    size_t height = VCNI_MAX_HEIGHT;
+    for (unsigned lane = 0; lane < VCNI_LANES; lane++) {
+        uint32_t ref = node->refs[lane];
+        bool is_leaf = lane < node->count && (ref & VCNI_LEAF);
+        if (is_leaf != (node->item_lanes >> lane & 1))
+            return "a node's item lanes are not those of its leaves";
+        vcn_box actual = VCNI_EMPTY_BOX;
+        if (lane < node->count) {
+            const char *fault = is_leaf
+                                    ? validate_leaf(seen, ref & ~VCNI_LEAF, &actual)
+                                    : validate_node(seen, ref, vcni_place(index, lane), depth + 1, &actual);
+            if (fault)
+                return fault;
+            height = is_leaf ? 0 : vcni_min_size(height, seen->hierarchy->nodes[ref].height + 1U);
+        }
+        vcn_box stored = vcni_lane_box(node, lane);
+        if (!are_equal(&stored, &actual))
+            return "a lane's box is not the bounds of what lies below it";
+        vcni_box_include(bounds, &actual);
+    }
+    return node->height == height ? NULL : "a node has the wrong height";
+}
+
+const char *vcni_hierarchy_validate(const vcni_hierarchy *hierarchy, vcni_boxes_fn *get_boxes,
+                                    const void *owner) {
+    audit seen = {.hierarchy = hierarchy, .get_boxes = get_boxes, .owner = owner};
+    vcn_box bounds = VCNI_EMPTY_BOX;
+    const char *fault = hierarchy->node_count ? validate_node(&seen, 0, VCNI_NONE, 0, &bounds) : NULL;
+    if (fault)
+        return fault;
+    for (size_t item = 0; item < hierarchy->item_count; item++)
+        seen.item_hashes -= vcni_hash_word(0, item);
+    if (seen.node_count != hierarchy->node_count || seen.leaf_count != hierarchy->leaf_count ||
+        seen.item_count != hierarchy->item_count || seen.item_hashes != 0)
+        return "a node, a leaf or an item is lost or held twice";
+    return are_equal(&bounds, &hierarchy->bounds) ? NULL : "the bounds are not those of the root";
 }

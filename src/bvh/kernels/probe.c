@@ -1,4 +1,4 @@
-// Searches a tree for many boxes at once.
+// Searches a tree for many boxes at once, or tree against tree.
 //
 // The work is a list of tests, each a box against a node. A test appends one new test for each child that it
 // overlaps, without a branch, and a list that fills up goes down a level. So nodes can be fetched ahead, and

@@ -15,7 +15,7 @@ typedef enum vcni_input {
     VCNI_INPUT_ID,
     VCNI_INPUT_BALL,
     VCNI_INPUT_RAY,
-    VCNI_INPUT_SWEEP
+    VCNI_INPUT_BOX_CAST
 } vcni_input;
 
 typedef enum vcni_shape { VCNI_SHAPE_BOX, VCNI_SHAPE_BALL, VCNI_SHAPE_SWEEP } vcni_shape;
@@ -59,21 +59,11 @@ vcn_status vcni_find_hit_lists(vcni_target target, vcni_input kind, vcni_inputs 
 typedef struct vcni_query {
     vcni_target target;
     vcni_shape shape;
-    vcn_box_cast sweep; // A box uses only `box`; a ball has its centre there, and its radius in `max_t`.
+    vcn_box_cast cast; // A box uses only `box`; a ball has its centre there, and its radius in `max_t`.
     uint32_t skipped_id;
     const vcn_filter *filter; // Never NULL.
     size_t index;             // In the batch.
 } vcni_query;
-
-// For each kind but ids, what can be wrong with it.
-extern vcni_fault_fn *const vcni_input_faults[];
-
-// `input` must have been checked.
-void vcni_query_read(vcni_query *query, vcni_target target, vcni_input kind, const void *input,
-                     const vcn_filter *filter, size_t index);
-
-// Returns how many items overlap, and writes them, sorted, if they fit.
-size_t vcni_query_overlaps(const vcni_query *query, uint32_t *ids, size_t capacity);
 
 // Writes the nearest hits in order, and returns how many.
 size_t vcni_query_hits(const vcni_query *query, vcn_hit *hits, size_t max_hits);
@@ -93,11 +83,11 @@ static inline void vcni_visit_tree(vcni_item_visit *visit, const vcni_bvh_kernel
                                    const vcni_node *nodes, uint32_t root) {
     const vcni_query *query = visit->query;
     if (query->shape == VCNI_SHAPE_BOX)
-        kernels->visit_box(nodes, root, &query->sweep.box, &visit->nodes);
+        kernels->visit_box(nodes, root, &query->cast.box, &visit->nodes);
     else if (query->shape == VCNI_SHAPE_BALL)
-        kernels->visit_near(nodes, root, query->sweep.box.min, &visit->nodes);
+        kernels->visit_near(nodes, root, query->cast.box.min, &visit->nodes);
     else
-        kernels->visit_sweep(nodes, root, &query->sweep, &visit->nodes);
+        kernels->visit_cast(nodes, root, &query->cast, &visit->nodes);
 }
 
 // The exact test of whether `box` is in range.
@@ -105,9 +95,9 @@ static inline bool vcni_visit_reaches(const vcni_item_visit *visit, const vcn_bo
     const vcni_query *query = visit->query;
     *distance = 0;
     if (query->shape == VCNI_SHAPE_BOX)
-        return vcni_boxes_overlap(box, &query->sweep.box);
-    *distance = query->shape == VCNI_SHAPE_BALL ? vcni_box_distance(box, query->sweep.box.min)
-                                                : vcni_box_entry(box, &query->sweep);
+        return vcni_boxes_overlap(box, &query->cast.box);
+    *distance = query->shape == VCNI_SHAPE_BALL ? vcni_box_distance(box, query->cast.box.min)
+                                                : vcni_box_entry(box, &query->cast);
     return *distance <= visit->nodes.farthest;
 }
 

@@ -7,7 +7,7 @@
 #ifndef VICINAL_WORLD_HASH_HASH_H
 #define VICINAL_WORLD_HASH_HASH_H
 
-#include "bvh/build_point.h"
+#include "bvh/primitives.h"
 #include "bvh/tree.h"
 #include "world/hash/scale.h"
 #include "world/pairs/search.h"

@@ -39,7 +39,7 @@ vcn_status vcn_world_cast_ray(const vcn_world *world, const vcn_ray *ray, const 
 vcn_status vcn_world_cast_box(const vcn_world *world, const vcn_box_cast *cast, const vcn_filter *filter,
                               vcn_hit *hits, size_t max_hits, size_t *count) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_world_cast_box(world, cast, filter, hits, max_hits, count));
-    return vcni_find_hits(target_of(world), VCNI_INPUT_SWEEP, cast, filter, hits, max_hits, count);
+    return vcni_find_hits(target_of(world), VCNI_INPUT_BOX_CAST, cast, filter, hits, max_hits, count);
 }
 
 vcn_status vcn_world_nearest(const vcn_world *world, const vcn_ball *reach, const vcn_filter *filter,
@@ -101,7 +101,7 @@ vcn_status vcn_world_cast_box_batch(const vcn_world *world, const vcn_box_cast *
     VCNI_GUARD_FLOATS(vcn_status, vcn_world_cast_box_batch(world, casts, count, filters, filter_count,
                                                            max_hits, batch, error));
     vcni_inputs inputs = {casts, sizeof *casts, count, filters, filter_count};
-    return vcni_find_hit_lists(target_of(world), VCNI_INPUT_SWEEP, inputs, max_hits, batch, error);
+    return vcni_find_hit_lists(target_of(world), VCNI_INPUT_BOX_CAST, inputs, max_hits, batch, error);
 }
 
 vcn_status vcn_world_nearest_batch(const vcn_world *world, const vcn_ball *reaches, size_t count,

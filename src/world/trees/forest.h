@@ -149,7 +149,7 @@ vcn_status vcni_forest_search_moves(const vcni_forest *forest, vcni_search *sear
 
 // upkeep.c
 
-// Spends a small budget, with the queue committed: repacks worn subtrees, and starts or continues a rebuild.
+// Spends a small budget, with the queue committed: repacks stale subtrees, and starts or continues a rebuild.
 // Cannot fail.
 void vcni_forest_tidy(vcni_forest *forest);
 

@@ -86,7 +86,7 @@ void vcni_forest_tidy(vcni_forest *forest) {
         return;
     for (size_t tree = 0; tree < forest->trees.count; tree++) {
         vcni_tree_editor editor = vcni_forest_editor(forest, tree);
-        if (editor.tree->worn_count)
+        if (editor.tree->stale_count)
             forest->repack_count += vcni_tree_repack(&editor, 1 + forest->edit_count / EDITS_PER_REPACK);
     }
     if (!forest->rebuild.is_active)

@@ -83,7 +83,7 @@ static inline bool is_not_above(const void *point, const void *pivot) {
     return ((const vcni_build_point *)point)->center[plane->axis] <= plane->at;
 }
 
-void VCNI_KERNEL(split_points)(vcni_build_point *points, size_t count, size_t front_count) {
+void VCNI_KERNEL(split_median)(vcni_build_point *points, size_t count, size_t front_count) {
     int axis = widest_axis(points, count);
     for (uint64_t round = 0; count > RANK_LIMIT && front_count > 0 && front_count < count; round++) {
         split_plane pivot = {axis, choose_pivot(points, count, front_count, axis, round << 32)};

@@ -1,4 +1,4 @@
-// Walks a tree for one query: by overlap, by distance from a point, or along a ray or swept box.
+// Traverses a tree for one query: by overlap, by distance from a point, or along a ray or swept box.
 //
 // Distances here are quick `float` estimates that err on the side of visiting. They only prune; the caller
 // decides each result with exact arithmetic.
@@ -78,15 +78,15 @@ typedef struct estimator {
     size_t near_side[3], far_side[3]; // Offsets into a node.
 } estimator;
 
-// Turns a distance into the measure that the estimates use: t along a sweep, the square around a point.
-VCNI_ALWAYS_INLINE float measure(float distance, bool is_sweep) {
-    return is_sweep ? distance : distance * distance;
+// Turns a distance into the measure that the estimates use: t along a cast, the square around a point.
+VCNI_ALWAYS_INLINE float measure(float distance, bool is_cast) {
+    return is_cast ? distance : distance * distance;
 }
 
 // Each returns the lanes that reach beyond `floor` and start before `ceiling`, and how far off each starts.
 
-VCNI_ALWAYS_INLINE unsigned estimate_sweep(const vcni_node *node, const estimator *query, float floor,
-                                           float ceiling, f8 *enter) {
+VCNI_ALWAYS_INLINE unsigned estimate_cast(const vcni_node *node, const estimator *query, float floor,
+                                          float ceiling, f8 *enter) {
     *enter = f8_set(floor);
     f8 leave = f8_set(ceiling);
     for (int axis = 0; axis < 3; axis++) {
@@ -153,7 +153,7 @@ typedef struct distance_walk {
     const estimator *query;
     const vcni_visit *visit;
     float floor, ceiling;
-    bool is_sweep, opens_leaves;
+    bool is_cast, opens_leaves;
 } distance_walk;
 
 VCNI_ALWAYS_INLINE const vcni_node *node_at(const distance_walk *walk, uint32_t ref) {
@@ -163,9 +163,9 @@ VCNI_ALWAYS_INLINE const vcni_node *node_at(const distance_walk *walk, uint32_t 
 }
 
 VCNI_ALWAYS_INLINE unsigned lanes_in_range(const distance_walk *walk, const vcni_node *node, f8 *distances) {
-    unsigned lanes = walk->is_sweep ? estimate_sweep(node, walk->query, walk->floor,
-                                                     vcni_min(walk->ceiling, FLT_MAX), distances)
-                                    : estimate_near(node, walk->query, walk->floor, walk->ceiling, distances);
+    unsigned lanes = walk->is_cast ? estimate_cast(node, walk->query, walk->floor,
+                                                   vcni_min(walk->ceiling, FLT_MAX), distances)
+                                   : estimate_near(node, walk->query, walk->floor, walk->ceiling, distances);
     return lanes & usable_lanes(node, walk->visit);
 }
 
@@ -186,15 +186,15 @@ VCNI_ALWAYS_INLINE void open_nodes(const distance_walk *walk, const node_list *p
 }
 
 VCNI_ALWAYS_INLINE void visit_by_distance(const vcni_node *nodes, uint32_t root, const estimator *query,
-                                          vcni_visit *visit, bool is_sweep, bool opens_leaves) {
+                                          vcni_visit *visit, bool is_cast, bool opens_leaves) {
     // FLT_MIN covers the absolute error of estimates that underflow.
-    float floor = vcni_min(measure(visit->nearest, is_sweep), FLT_MAX) * SHRINK - FLT_MIN;
-    distance_walk walk = {nodes, query, visit, floor, 0, is_sweep, opens_leaves};
+    float floor = vcni_min(measure(visit->nearest, is_cast), FLT_MAX) * SHRINK - FLT_MIN;
+    distance_walk walk = {nodes, query, visit, floor, 0, is_cast, opens_leaves};
     waiting_node stack[MAX_CHILDREN * VCNI_MAX_HEIGHT];
     size_t depth = 0;
     stack[depth++] = (waiting_node){root, 0};
     while (depth > 0) {
-        walk.ceiling = measure(visit->farthest, is_sweep) * STRETCH + FLT_MIN;
+        walk.ceiling = measure(visit->farthest, is_cast) * STRETCH + FLT_MIN;
         if (stack[--depth].distance > walk.ceiling)
             continue;
         const vcni_node *node = node_at(&walk, stack[depth].index);
@@ -235,14 +235,14 @@ void VCNI_KERNEL(visit_near)(const vcni_node *nodes, uint32_t root, const float 
         visit_by_distance(nodes, root, &query, visit, false, false);
 }
 
-void VCNI_KERNEL(visit_sweep)(const vcni_node *nodes, uint32_t root, const vcn_box_cast *sweep,
-                              vcni_visit *visit) {
+void VCNI_KERNEL(visit_cast)(const vcni_node *nodes, uint32_t root, const vcn_box_cast *cast,
+                             vcni_visit *visit) {
     estimator query;
     for (int axis = 0; axis < 3; axis++) {
-        float speed = sweep->direction[axis];
+        float speed = cast->direction[axis];
         // Which way a ray goes cannot be guessed, so it selects by arithmetic.
         size_t backwards = speed < 0;
-        const float *sides[2] = {sweep->box.min, sweep->box.max};
+        const float *sides[2] = {cast->box.min, cast->box.max};
         int is_tame = (-TAME_MAX <= sides[0][axis]) & (sides[1][axis] <= TAME_MAX) &
                       ((speed == 0) | (TAME_MIN <= fabsf(speed))) & (fabsf(speed) <= TAME_MAX);
         // An axis that cannot be estimated gives NaN, and so prunes nothing.

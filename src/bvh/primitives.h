@@ -1,8 +1,20 @@
-// What the builder by surface area sorts: a box in a form that one vector operation can widen.
-#ifndef VICINAL_BVH_BUILD_BOX_H
-#define VICINAL_BVH_BUILD_BOX_H
+// The primitive references that the builders sort: centres for median splits, and boxes for the surface-area
+// heuristic (SAH).
+#ifndef VICINAL_BVH_PRIMITIVES_H
+#define VICINAL_BVH_PRIMITIVES_H
 
 #include "geometry/box.h"
+
+// Stands for box number `index`, at half the size of a copy of it.
+typedef struct vcni_build_point {
+    float center[3];
+    uint32_t index;
+} vcni_build_point;
+
+static inline vcni_build_point vcni_build_point_of(const vcn_box *box, uint32_t index) {
+    return (vcni_build_point){{vcni_box_center(box, 0), vcni_box_center(box, 1), vcni_box_center(box, 2)},
+                              index};
+}
 
 // Holds half of each coordinate, so that no sum or difference overflows, and the upper ones negated, so that
 // a union is a minimum in every lane.

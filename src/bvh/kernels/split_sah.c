@@ -1,5 +1,5 @@
-// Splits boxes where the surface-area heuristic is least, among the borders of a few bins on each axis (Wald,
-// 2007). Items are counted in whole leaves, since a leaf is tested at once however full it is.
+// Splits boxes where the surface-area heuristic (SAH) is least, among the borders of a few bins on each axis
+// (Wald, 2007). Items are counted in whole leaves, since a leaf is tested at once however full it is.
 #include "bvh/kernels/entries.h"
 
 enum { BINS = 16 };
@@ -124,8 +124,8 @@ static size_t partition(vcni_build_box *boxes, size_t count, const binning *bins
     return front;
 }
 
-size_t VCNI_KERNEL(split_by_area)(vcni_build_box *boxes, size_t count, const vcni_build_box *bounds,
-                                  vcni_build_box halves[2]) {
+size_t VCNI_KERNEL(split_sah)(vcni_build_box *boxes, size_t count, const vcni_build_box *bounds,
+                              vcni_build_box halves[2]) {
     binning bins;
     place_bins(&bins, boxes, count);
     size_t first = 0;

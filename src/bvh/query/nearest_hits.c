@@ -62,7 +62,7 @@ static void rank_hit(vcni_item_visit *visit, vcn_hit hit) {
 // The nearest boxes up to `farthest` that come after `last`, which may be NULL.
 static size_t fetch_page(const vcni_query *query, const vcn_hit *last, float farthest, vcn_hit *page,
                          size_t size) {
-    hit_ranking ranking = {.visit = {.nodes = {.nearest = last ? last->distance : query->sweep.min_t,
+    hit_ranking ranking = {.visit = {.nodes = {.nearest = last ? last->distance : query->cast.min_t,
                                                .farthest = vcni_min(farthest, FLT_MAX)},
                                      .query = query,
                                      .found = rank_hit},
@@ -86,7 +86,7 @@ static void refine(const vcni_query *query, vcn_hit box_hit, hit_heap *kept, flo
 }
 
 static void refine_in_order(const vcni_query *query, hit_heap *kept) {
-    float max_distance = query->sweep.max_t;
+    float max_distance = query->cast.max_t;
     vcn_hit page[LARGEST_PAGE];
     vcn_hit last;
     for (size_t size = FIRST_PAGE;; size = vcni_min_size(size * PAGE_GROWTH, LARGEST_PAGE)) {
@@ -105,7 +105,7 @@ static void refine_in_order(const vcni_query *query, hit_heap *kept) {
 
 size_t vcni_query_hits(const vcni_query *query, vcn_hit *hits, size_t max_hits) {
     if (!query->filter->refine)
-        return max_hits ? fetch_page(query, NULL, query->sweep.max_t, hits, max_hits) : 0;
+        return max_hits ? fetch_page(query, NULL, query->cast.max_t, hits, max_hits) : 0;
     hit_heap kept = {hits, 0, max_hits};
     refine_in_order(query, &kept);
     return sort(kept);
