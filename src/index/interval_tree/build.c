@@ -1,11 +1,11 @@
 // Sorts the batch by start, merges it with the old leaves into new ones, and stacks the branches on those.
-#include "index/interval_tree/build.h"
+#include "index/interval_tree/edit.h"
 
 #include <math.h>
 
 #include "base/numbers.h"
 #include "base/sort.h"
-#include "index/interval_tree/pool.h"
+#include "index/interval_tree/nodes.h"
 
 // A few slots stay free, so that the first insertions do not all split nodes.
 enum { PACKED_SLOTS = 30 };

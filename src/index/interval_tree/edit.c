@@ -4,7 +4,7 @@
 #include "index/interval_tree/edit.h"
 
 #include "base/numbers.h"
-#include "index/interval_tree/pool.h"
+#include "index/interval_tree/nodes.h"
 
 // More nodes in a deal, and a higher limit for a thin one, keep the nodes fuller and make changes slower.
 enum { DEAL_NODES = 4, THIN_BELOW = 20 };

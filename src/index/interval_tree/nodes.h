@@ -125,4 +125,16 @@ void vcni_interval_choose_leaders(vcn_interval_tree *tree, unsigned level, uint3
 // NULL, or the first invariant that does not hold.
 const char *vcni_interval_tree_fault(const vcn_interval_tree *tree);
 
+// Room for `count` nodes and some more. On failure the pool is empty.
+bool vcni_interval_pool_init(vcni_interval_pool *pool, vcni_memory *memory, size_t node_size, size_t count);
+void vcni_interval_pool_free(vcni_interval_pool *pool, vcni_memory *memory);
+
+// Makes sure that `count` more nodes can be live. Call `vcni_interval_pool_drop_spare` when they are taken.
+bool vcni_interval_pool_reserve(vcni_interval_pool *pool, vcni_memory *memory, size_t count);
+void vcni_interval_pool_drop_spare(vcni_interval_pool *pool, vcni_memory *memory);
+
+// May move all the nodes.
+uint32_t vcni_interval_pool_take(vcni_interval_pool *pool, vcni_memory *memory);
+void vcni_interval_pool_give(vcni_interval_pool *pool, uint32_t index);
+
 #endif

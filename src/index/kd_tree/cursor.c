@@ -134,7 +134,7 @@ vcn_status vcn_kd_cursor_next(vcn_kd_cursor *cursor, vcn_neighbor *neighbor, boo
         vcni_heap_pop(NEAREST_ON_TOP, cursor->queue.items, cursor->queue.count--);
         if (first.level != POINT) {
             expand(cursor, first);
-        } else if (vcni_kd_accepts(vcni_kd_sieve_of(&cursor->filter, 0), (uint32_t)first.key.id)) {
+        } else if (vcni_kd_accepts(vcni_kd_filter_of(&cursor->filter, 0), (uint32_t)first.key.id)) {
             *neighbor = first.key;
             *is_found = true;
         }

@@ -106,6 +106,23 @@ static vcn_status check_call(const vcn_kd_tree *tree, size_t count, vcn_error *e
     return VCN_OK;
 }
 
+// Points that the tree is to hold must also lie within its periods.
+static vcn_status check_new_points(const vcn_kd_tree *tree, const void *points, size_t *stride, size_t count,
+                                   vcn_error *error) {
+    vcn_status status = vcni_kd_check_points(tree->layout, points, stride, count, "Point", error);
+    for (size_t i = 0; status == VCN_OK && tree->is_periodic && i < count; i++) {
+        for (size_t axis = 0; axis < tree->layout.dimensions; axis++) {
+            double value = vcni_kd_get(tree->layout, (const char *)points + i * *stride, axis);
+            if (tree->periods[axis] > 0 && (value < 0 || value >= tree->periods[axis]))
+                return vcni_fail(error, VCN_ERROR_GEOMETRY, i,
+                                 "Point %zu is outside the periodic box: on axis %zu it must be 0 or more, "
+                                 "and below the period.",
+                                 i, axis);
+        }
+    }
+    return status;
+}
+
 static bool place_newcomers(vcn_kd_tree *tree, const uint32_t *ids, const char *points, size_t stride,
                             size_t count) {
     if (has_free_slots(tree, count)) {
@@ -131,7 +148,7 @@ vcn_status vcn_kd_tree_add(vcn_kd_tree *tree, const uint32_t *ids, const void *p
     if (count > VCN_KD_TREE_MAX_POINTS - tree->ids.count)
         return vcni_fail(error, VCN_ERROR_LIMIT, 0, "A kd-tree holds at most %d points, not %zu.",
                          VCN_KD_TREE_MAX_POINTS, tree->ids.count + count);
-    status = vcni_kd_check_new_points(tree, points, &stride, count, error);
+    status = check_new_points(tree, points, &stride, count, error);
     if (status != VCN_OK || count == 0)
         return status;
     status = vcni_ids_add(&tree->ids, &tree->memory, ids, count, PENDING, error);
@@ -196,7 +213,7 @@ vcn_status vcn_kd_tree_move(vcn_kd_tree *tree, const uint32_t *ids, const void *
     VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_move(tree, ids, points, stride, count, error));
     vcn_status status = check_call(tree, count, error);
     if (status == VCN_OK)
-        status = vcni_kd_check_new_points(tree, points, &stride, count, error);
+        status = check_new_points(tree, points, &stride, count, error);
     if (status == VCN_OK)
         status = vcni_ids_check(&tree->ids, ids, count, false, error);
     if (status != VCN_OK || count == 0)

@@ -10,20 +10,20 @@
 #include "base/simd/dispatch.h"
 #include "batch/batch.h"
 #include "index/distance.h"
-#include "index/kd_tree/tree.h"
+#include "index/kd_tree/nodes.h"
 
-// The filter of one query. `filter` is NULL if it hides nothing.
-typedef struct vcni_kd_sieve {
-    const vcn_filter *filter;
+// The filter of one query. `given` is NULL if it hides nothing.
+typedef struct vcni_kd_filter {
+    const vcn_filter *given;
     size_t query;
-} vcni_kd_sieve;
+} vcni_kd_filter;
 
-static inline vcni_kd_sieve vcni_kd_sieve_of(const vcn_filter *filter, size_t query) {
-    return (vcni_kd_sieve){filter && filter->accept ? filter : NULL, query};
+static inline vcni_kd_filter vcni_kd_filter_of(const vcn_filter *filter, size_t query) {
+    return (vcni_kd_filter){filter && filter->accept ? filter : NULL, query};
 }
 
-static inline bool vcni_kd_accepts(vcni_kd_sieve sieve, uint32_t id) {
-    return !sieve.filter || sieve.filter->accept(sieve.filter->context, sieve.query, id);
+static inline bool vcni_kd_accepts(vcni_kd_filter filter, uint32_t id) {
+    return !filter.given || filter.given->accept(filter.given->context, filter.query, id);
 }
 
 // The order of `vcni_neighbor_precedes`, with a branch that passes over the ids unless distances tie.
@@ -56,7 +56,7 @@ static inline double vcni_kd_distance(vcni_kd_layout layout, const char *block, 
 typedef struct vcni_kd_nearest {
     const void *point;
     double max_distance;
-    vcni_kd_sieve sieve;
+    vcni_kd_filter filter;
     vcn_neighbor *neighbors;
     size_t wanted; // At least 1.
 } vcni_kd_nearest;
@@ -75,7 +75,7 @@ typedef struct vcni_kd_overlap {
     const void *center;
     double radius;
     const vcn_range *ranges;
-    vcni_kd_sieve sieve;
+    vcni_kd_filter filter;
     uint32_t *ids;
     size_t capacity;
 } vcni_kd_overlap;

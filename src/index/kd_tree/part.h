@@ -2,7 +2,7 @@
 #ifndef VICINAL_INDEX_KD_TREE_PART_H
 #define VICINAL_INDEX_KD_TREE_PART_H
 
-#include "index/kd_tree/tree.h"
+#include "index/kd_tree/nodes.h"
 
 // Makes room for `count` points, at least one. Returns false if memory runs out.
 bool vcni_kd_part_allocate(vcn_kd_tree *tree, vcni_kd_part *part, size_t count);
@@ -18,12 +18,6 @@ char *vcni_kd_part_list(const vcn_kd_tree *tree, size_t part, char *records);
 
 // Updates all that lies above a leaf that changed.
 void vcni_kd_part_refit(vcn_kd_tree *tree, size_t part, size_t leaf);
-
-// Updates what its parent says of one leaf or node.
-void vcni_kd_fit(vcn_kd_tree *tree, size_t part, size_t level, size_t index);
-
-// Updates all above the leaves' parents.
-void vcni_kd_fit_nodes(vcn_kd_tree *tree, size_t part);
 
 void vcni_kd_clear_node(vcni_kd_layout layout, char *node);
 

@@ -4,7 +4,7 @@
 // an order, so the distance to a node is a true lower bound here too.
 #include "index/kd_tree/periodic.h"
 
-#include "index/shortlist.h"
+#include "index/k_nearest.h"
 
 typedef struct search {
     const vcn_kd_tree *tree;
@@ -96,10 +96,10 @@ static uint32_t measure(const search *state, const char *block, bool is_leaf, do
 
 static void keep(search *state, vcn_neighbor found) {
     const vcni_kd_nearest *nearest = state->nearest;
-    if (!vcni_kd_accepts(nearest ? nearest->sieve : state->ball->sieve, (uint32_t)found.id))
+    if (!vcni_kd_accepts(nearest ? nearest->filter : state->ball->filter, (uint32_t)found.id))
         return;
     if (nearest) {
-        state->count = vcni_shortlist_add(nearest->neighbors, state->count, nearest->wanted, found);
+        state->count = vcni_k_nearest_add(nearest->neighbors, state->count, nearest->wanted, found);
         if (state->count == nearest->wanted)
             state->worst = nearest->neighbors[0];
     } else if (state->count++ < state->ball->capacity) {
@@ -164,7 +164,7 @@ size_t vcni_kd_periodic_nearest(const vcn_kd_tree *tree, const vcni_kd_nearest *
     search state = start(tree, query->point, reach);
     state.nearest = query;
     search_parts(&state);
-    vcni_shortlist_sort(query->neighbors, state.count, query->wanted);
+    vcni_k_nearest_sort(query->neighbors, state.count, query->wanted);
     return state.count;
 }
 

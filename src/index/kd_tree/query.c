@@ -47,7 +47,7 @@ vcn_status vcn_kd_tree_nearest(const vcn_kd_tree *tree, const void *point, doubl
     *count = 0;
     vcn_status status =
         !neighbors && max_neighbors ? VCN_ERROR_ARGUMENT : check_ball(tree, point, max_distance, filter);
-    vcni_kd_nearest query = {point, max_distance, vcni_kd_sieve_of(filter, 0), neighbors, max_neighbors};
+    vcni_kd_nearest query = {point, max_distance, vcni_kd_filter_of(filter, 0), neighbors, max_neighbors};
     if (status == VCN_OK && max_neighbors)
         *count = find_nearest(tree, &query);
     return status;
@@ -73,7 +73,7 @@ vcn_status vcn_kd_tree_overlap_ball(const vcn_kd_tree *tree, const void *center,
     vcn_status status = !ids && capacity ? VCN_ERROR_ARGUMENT : check_ball(tree, center, radius, filter);
     if (status != VCN_OK)
         return status;
-    vcni_kd_overlap query = {.center = center, .radius = radius, .sieve = vcni_kd_sieve_of(filter, 0)};
+    vcni_kd_overlap query = {.center = center, .radius = radius, .filter = vcni_kd_filter_of(filter, 0)};
     *count = list_overlaps(tree, query, ids, capacity);
     return *count > capacity ? VCN_ERROR_BUFFER : VCN_OK;
 }
@@ -89,7 +89,7 @@ vcn_status vcn_kd_tree_overlap_range(const vcn_kd_tree *tree, const vcn_range *r
         return VCN_ERROR_ARGUMENT;
     if (ranges_fault(tree, ranges))
         return VCN_ERROR_GEOMETRY;
-    vcni_kd_overlap query = {.ranges = ranges, .sieve = vcni_kd_sieve_of(filter, 0)};
+    vcni_kd_overlap query = {.ranges = ranges, .filter = vcni_kd_filter_of(filter, 0)};
     *count = list_overlaps(tree, query, ids, capacity);
     return *count > capacity ? VCN_ERROR_BUFFER : VCN_OK;
 }
@@ -110,13 +110,13 @@ typedef struct queries {
     size_t *counts;
 } queries;
 
-static vcni_kd_sieve sieve_at(const queries *all, size_t query) {
-    return vcni_kd_sieve_of(vcni_filter_at(&all->inputs, query), query);
+static vcni_kd_filter filter_at(const queries *all, size_t query) {
+    return vcni_kd_filter_of(vcni_filter_at(&all->inputs, query), query);
 }
 
 static size_t answer_nearest(const void *context, size_t query, void *results, size_t capacity) {
     const queries *all = context;
-    vcni_kd_nearest one = {vcni_input_at(&all->inputs, query), all->radius, sieve_at(all, query), results,
+    vcni_kd_nearest one = {vcni_input_at(&all->inputs, query), all->radius, filter_at(all, query), results,
                            vcni_min_size(all->max_neighbors, capacity)};
     return one.wanted ? find_nearest(all->tree, &one) : 0;
 }
@@ -130,7 +130,7 @@ static vcni_packet_outcome answer_nearest_packet(const void *context, const size
     vcni_kd_packet packet = {.max_distance = all->radius, .neighbors = results, .wanted = all->max_neighbors};
     packet.counts = counts;
     for (size_t lane = 0; lane < VCNI_PACKET_QUERIES; lane++) {
-        if (sieve_at(all, numbers[lane]).filter)
+        if (filter_at(all, numbers[lane]).given)
             return VCNI_PACKET_DECLINED;
         packet.points[lane] = vcni_input_at(&all->inputs, numbers[lane]);
     }
@@ -143,7 +143,7 @@ static size_t answer_overlap(const void *context, size_t query, void *results, s
     vcni_kd_overlap one = {.center = all->are_ranges ? NULL : item,
                            .radius = all->radius,
                            .ranges = all->are_ranges ? item : NULL,
-                           .sieve = sieve_at(all, query)};
+                           .filter = filter_at(all, query)};
     size_t count = list_overlaps(all->tree, one, results, capacity);
     if (all->counts)
         all->counts[query] = count;

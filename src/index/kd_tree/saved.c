@@ -1,7 +1,7 @@
 // Saves a kd-tree's points, and builds a tree from them on loading. docs/formats.md describes the bytes.
 #include "base/float_guard.h"
 #include "base/frame.h"
-#include "index/kd_tree/tree.h"
+#include "index/kd_tree/nodes.h"
 
 enum { HEADER_SIZE = 16 };
 

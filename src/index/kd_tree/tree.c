@@ -1,4 +1,4 @@
-// Creates and destroys a kd-tree, and checks the points that it is given.
+// The public calls that create a kd-tree, destroy it and look inside it.
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "base/jobs.h"
@@ -66,32 +66,80 @@ void vcn_kd_tree_destroy(vcn_kd_tree *tree) {
     vcni_release(&tree->memory, tree, sizeof *tree);
 }
 
-vcn_status vcni_kd_check_points(vcni_kd_layout layout, const void *points, size_t *stride, size_t count,
-                                const char *noun, vcn_error *error) {
-    if (!points && count)
-        return vcni_fail_null(error, "points");
-    if (vcni_check_aligned_stride(stride, vcni_kd_point_size(layout), layout.size, error))
+vcn_status vcn_kd_tree_get_point(const vcn_kd_tree *tree, uint32_t id, void *point) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_kd_tree_get_point(tree, id, point));
+    if (!tree)
         return VCN_ERROR_ARGUMENT;
-    for (size_t i = 0; i < count; i++) {
-        const char *fault = vcni_kd_point_fault(layout, (const char *)points + i * *stride);
-        if (fault)
-            return vcni_fail(error, VCN_ERROR_GEOMETRY, i, "%s %zu %s.", noun, i, fault);
-    }
+    uint32_t place = vcni_id_place(&tree->ids, id);
+    if (place == VCNI_NONE)
+        return VCN_ERROR_ID;
+    vcni_kd_slot slot = vcni_kd_slot_at(place);
+    const char *leaf = vcni_kd_leaf(tree->layout, &tree->parts[slot.part], slot.leaf);
+    if (point)
+        vcni_kd_read_point(tree->layout, leaf, slot.lane, point);
     return VCN_OK;
 }
 
-vcn_status vcni_kd_check_new_points(const vcn_kd_tree *tree, const void *points, size_t *stride, size_t count,
-                                    vcn_error *error) {
-    vcn_status status = vcni_kd_check_points(tree->layout, points, stride, count, "Point", error);
-    for (size_t i = 0; status == VCN_OK && tree->is_periodic && i < count; i++) {
-        for (size_t axis = 0; axis < tree->layout.dimensions; axis++) {
-            double value = vcni_kd_get(tree->layout, (const char *)points + i * *stride, axis);
-            if (tree->periods[axis] > 0 && (value < 0 || value >= tree->periods[axis]))
-                return vcni_fail(error, VCN_ERROR_GEOMETRY, i,
-                                 "Point %zu is outside the periodic box: on axis %zu it must be 0 or more, "
-                                 "and below the period.",
-                                 i, axis);
+vcn_kd_tree_options vcn_kd_tree_get_options(const vcn_kd_tree *tree) {
+    if (!tree)
+        return (vcn_kd_tree_options){0};
+    return (vcn_kd_tree_options){.dimensions = (unsigned)tree->layout.dimensions,
+                                 .precision = tree->layout.size == sizeof(double) ? VCN_PRECISION_DOUBLE
+                                                                                  : VCN_PRECISION_FLOAT,
+                                 .simd = tree->simd,
+                                 .periods = tree->is_periodic ? tree->periods : NULL};
+}
+
+vcn_index_stats vcn_kd_tree_get_stats(const vcn_kd_tree *tree) {
+    VCNI_GUARD_FLOATS(vcn_index_stats, vcn_kd_tree_get_stats(tree));
+    if (!tree)
+        return (vcn_index_stats){0};
+    vcn_index_stats stats = {
+        .item_count = tree->ids.count, .memory_bytes = tree->memory.bytes, .simd = tree->simd};
+    for (const vcni_kd_part *part = tree->parts; part < tree->parts + VCNI_KD_PARTS; part++) {
+        for (size_t level = 0; part->count && level <= part->root_level; level++) {
+            stats.node_count += vcni_kd_level_size(part, level);
+            stats.height = vcni_max_size(stats.height, level + 1);
         }
     }
-    return status;
+    return stats;
+}
+
+typedef struct walk {
+    vcni_kd_layout layout;
+    const vcni_kd_part *part;
+    vcn_index_node_fn *visit;
+    void *context;
+} walk;
+
+static void walk_child(const walk *way, const char *parent, size_t lane, size_t level, size_t index) {
+    vcni_kd_layout layout = way->layout;
+    double min[VCN_KD_TREE_MAX_DIMENSIONS];
+    double max[VCN_KD_TREE_MAX_DIMENSIONS];
+    vcn_index_node seen = {min, max, (uint32_t)(way->part->root_level - level),
+                           vcni_kd_counts(layout, parent)[lane], level == 0};
+    if (seen.count == 0)
+        return;
+    for (size_t axis = 0; axis < layout.dimensions; axis++) {
+        min[axis] = vcni_kd_get(layout, parent, vcni_kd_min_at(axis, lane));
+        max[axis] = vcni_kd_get(layout, parent, vcni_kd_max_at(axis, lane));
+    }
+    if (level == 0) {
+        way->visit(way->context, &seen);
+        return;
+    }
+    const char *node = vcni_kd_node(layout, way->part, level, index);
+    seen.count = 0;
+    for (size_t child = 0; child < VCNI_KD_WIDTH; child++)
+        seen.count += vcni_kd_counts(layout, node)[child] > 0;
+    if (way->visit(way->context, &seen))
+        for (size_t child = 0; child < VCNI_KD_WIDTH; child++)
+            walk_child(way, node, child, level - 1, index * VCNI_KD_WIDTH + child);
+}
+
+void vcn_kd_tree_walk(const vcn_kd_tree *tree, vcn_index_node_fn *visit, void *context) {
+    VCNI_GUARD_FLOATS_VOID(vcn_kd_tree_walk(tree, visit, context));
+    for (size_t part = 0; tree && visit && part < VCNI_KD_PARTS; part++)
+        walk_child(&(walk){tree->layout, &tree->parts[part], visit, context}, tree->top, part,
+                   tree->parts[part].root_level, 0);
 }

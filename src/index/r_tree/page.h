@@ -141,6 +141,11 @@ r_word *vcni_r_page_rows(const r_layout *layout, const r_page *page, r_word *row
 // The row that stands for page `number` in its parent.
 r_row vcni_r_page_summary(const r_layout *layout, const r_page *page, uint32_t number);
 
+// To be called once for each page that comes from outside, after its checksum has passed. Refuses, as
+// VCN_ERROR_FORMAT, one that the tree could not safely work on.
+vcn_status vcni_r_page_validate(const vcni_store *store, uint32_t number, const uint8_t *page,
+                                vcn_error *error);
+
 static inline vcn_status r_fail_page(vcn_error *error, uint32_t number, const char *fault) {
     return vcni_fail(error, VCN_ERROR_FORMAT, 0, "The R-tree is damaged: page %lu %s.", (unsigned long)number,
                      fault);

@@ -7,7 +7,9 @@
 
 #include <vicinal/index_r_tree.h>
 
+#include "base/error.h"
 #include "base/memory.h"
+#include "base/simd/dispatch.h"
 
 enum {
     VCNI_STORE_BYTES = 24, // At the start of each page, for the store alone. The tree never looks at them.
@@ -114,19 +116,26 @@ struct vcni_store {
     uint8_t **groups;           // In memory, where the tree finds pages without a call. NULL for a file.
 };
 
-// What the tree offers to a store.
-
 // Checks `options`, which may be NULL, and fills `store`. Dimensions and page size stay 0 if not given.
-vcn_status vcni_store_init(vcni_store *store, const vcni_store_calls *calls,
-                           const vcn_r_tree_options *options, vcn_error *error);
-
-// To be called once for each page that comes from outside, after its checksum has passed. Refuses, as
-// VCN_ERROR_FORMAT, one that the tree could not safely work on.
-vcn_status vcni_r_page_validate(const vcni_store *store, uint32_t number, const uint8_t *page,
-                                vcn_error *error);
-
-// Makes a tree that owns `store`, whose dimensions and page size are valid by now. On failure it destroys
-// the store.
-vcn_status vcni_r_tree_adopt(vcni_store *store, vcn_r_tree **tree, vcn_error *error);
+static inline vcn_status vcni_store_init(vcni_store *store, const vcni_store_calls *calls,
+                                         const vcn_r_tree_options *options, vcn_error *error) {
+    vcn_r_tree_options given = options ? *options : (vcn_r_tree_options){0};
+    *store = (vcni_store){.calls = calls, .options = given};
+    store->options.simd = vcn_simd_choose(given.simd);
+    store->options.allocator = NULL;
+    if (given.dimensions == 1 || given.dimensions > 3)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "An R-tree has 2 or 3 dimensions, not %u.",
+                         given.dimensions);
+    if (vcni_check_simd(given.simd, error))
+        return VCN_ERROR_ARGUMENT;
+    size_t size = given.page_size;
+    if (size && !vcni_is_page_size(size))
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                         "The page size is %zu, but must be a power of two from %d to %d.", size,
+                         VCNI_MIN_PAGE_SIZE, VCNI_MAX_PAGE_SIZE);
+    if (vcni_check_reserved(given.reserved, sizeof given.reserved, "vcn_r_tree_options", error))
+        return VCN_ERROR_ARGUMENT;
+    return vcni_memory_init(&store->memory, given.allocator, error);
+}
 
 #endif

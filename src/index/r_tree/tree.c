@@ -4,27 +4,6 @@
 #include "base/float_guard.h"
 #include "index/r_tree/kernels.h"
 
-vcn_status vcni_store_init(vcni_store *store, const vcni_store_calls *calls,
-                           const vcn_r_tree_options *options, vcn_error *error) {
-    vcn_r_tree_options given = options ? *options : (vcn_r_tree_options){0};
-    *store = (vcni_store){.calls = calls, .options = given};
-    store->options.simd = vcn_simd_choose(given.simd);
-    store->options.allocator = NULL;
-    if (given.dimensions == 1 || given.dimensions > 3)
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "An R-tree has 2 or 3 dimensions, not %u.",
-                         given.dimensions);
-    if (vcni_check_simd(given.simd, error))
-        return VCN_ERROR_ARGUMENT;
-    size_t size = given.page_size;
-    if (size && !vcni_is_page_size(size))
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
-                         "The page size is %zu, but must be a power of two from %d to %d.", size,
-                         VCNI_MIN_PAGE_SIZE, VCNI_MAX_PAGE_SIZE);
-    if (vcni_check_reserved(given.reserved, sizeof given.reserved, "vcn_r_tree_options", error))
-        return VCN_ERROR_ARGUMENT;
-    return vcni_memory_init(&store->memory, given.allocator, error);
-}
-
 static size_t size_with_scratch(const vcni_store *store) {
     return sizeof(vcn_r_tree) + 2 * store->options.page_size;
 }

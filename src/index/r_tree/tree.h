@@ -21,4 +21,8 @@ static inline r_memory_store *r_in_memory(const vcn_r_tree *tree) {
     return tree->store->groups ? (r_memory_store *)tree->store : NULL;
 }
 
+// Makes a tree that owns `store`, whose dimensions and page size are valid by now. On failure it destroys
+// the store.
+vcn_status vcni_r_tree_adopt(vcni_store *store, vcn_r_tree **tree, vcn_error *error);
+
 #endif

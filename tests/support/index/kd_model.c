@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "index/kd_tree/tree.h"
+#include "index/kd_tree/nodes.h"
 
 void kd_model_start(kd_model *model) {
     model->allocator = counting_allocator_create();

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/bitset.h"
+#include "index/r_tree/tree.h"
 #include "support/test.h"
 
 typedef struct strict_reader {

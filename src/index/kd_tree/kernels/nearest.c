@@ -2,8 +2,8 @@
 //
 // A child as far away as the worst neighbour so far is entered only if it holds a lower id, so copies of a
 // point cost no more than distinct points.
+#include "index/k_nearest.h"
 #include "index/kd_tree/kernels/measure.h"
-#include "index/shortlist.h"
 
 // Up to this many neighbours are kept in order, and more in a heap with the worst on top.
 enum { MAX_SORTED = 48 };
@@ -23,7 +23,7 @@ static inline void set_worst(search *state, vcn_neighbor worst) {
 
 static void keep_in_heap(search *state, vcn_neighbor found) {
     const vcni_kd_nearest *query = state->query;
-    state->count = vcni_shortlist_add(query->neighbors, state->count, query->wanted, found);
+    state->count = vcni_k_nearest_add(query->neighbors, state->count, query->wanted, found);
     if (state->count == query->wanted)
         set_worst(state, query->neighbors[0]);
 }
@@ -41,7 +41,7 @@ static void offer_points(vcni_kd_layout layout, search *state, const char *leaf,
         size_t lane = vcni_lowest_bit(lanes);
         vcn_neighbor found = {ids[lane],
                               vcni_kd_distance(layout, leaf, true, lane, state->query->point, squares[lane])};
-        if (!vcni_kd_precedes(found, state->worst) || !vcni_kd_accepts(state->query->sieve, ids[lane]))
+        if (!vcni_kd_precedes(found, state->worst) || !vcni_kd_accepts(state->query->filter, ids[lane]))
             continue;
         if (state->query->wanted <= MAX_SORTED)
             keep_in_order(state, found);
@@ -61,7 +61,7 @@ VCNI_ALWAYS_INLINE void search_leaf(vcni_kd_layout layout, search *state, const 
     double squares[VCNI_KD_LEAF];
     measure_lanes(layout, leaf, true, point, squares);
     double limit = state->above;
-    if (state->query->wanted == 1 && !state->query->sieve.filter)
+    if (state->query->wanted == 1 && !state->query->filter.given)
         limit = vcni_lesser(limit, vcni_kd_square_above(lowest_of(squares, VCNI_KD_LEAF)));
     offer_points(layout, state, leaf, squares, lanes_at_most(squares, VCNI_KD_LEAF, limit));
 }
@@ -142,6 +142,6 @@ size_t VCNI_KERNEL(kd_nearest)(const vcn_kd_tree *tree, const vcni_kd_nearest *q
     else
         search_as(layout, tree, &state);
     if (query->wanted > MAX_SORTED)
-        vcni_shortlist_sort(query->neighbors, state.count, query->wanted);
+        vcni_k_nearest_sort(query->neighbors, state.count, query->wanted);
     return state.count;
 }

@@ -146,7 +146,7 @@ VCNI_ALWAYS_INLINE bool search_as(vcni_kd_layout layout, const vcn_kd_tree *tree
 
 bool VCNI_KERNEL(kd_nearest_few)(const vcn_kd_tree *tree, const vcni_kd_nearest *query, size_t *count) {
     size_t dimensions = tree->layout.dimensions;
-    if (dimensions < 2 || dimensions > 3 || query->wanted > MAX_WANTED || query->sieve.filter)
+    if (dimensions < 2 || dimensions > 3 || query->wanted > MAX_WANTED || query->filter.given)
         return false;
     // For one neighbour among doubles, the plain search is as quick.
     if (tree->layout.size == sizeof(double))

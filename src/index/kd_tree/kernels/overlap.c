@@ -45,13 +45,13 @@ static uint32_t points_in_ranges(const search *state, const char *leaf) {
 static void search_leaf(search *state, const char *leaf) {
     const vcni_kd_overlap *query = state->query;
     uint32_t lanes = query->center ? points_in_ball(state, leaf) : points_in_ranges(state, leaf);
-    if (!query->sieve.filter && state->count >= query->capacity) {
+    if (!query->filter.given && state->count >= query->capacity) {
         state->count += vcni_count_bits(lanes);
         return;
     }
     for (; lanes; lanes &= lanes - 1) {
         uint32_t id = vcni_kd_leaf_ids(state->layout, leaf)[vcni_lowest_bit(lanes)];
-        if (!vcni_kd_accepts(query->sieve, id))
+        if (!vcni_kd_accepts(query->filter, id))
             continue;
         if (state->count < query->capacity)
             query->ids[state->count] = id;
@@ -85,7 +85,7 @@ static unsigned choose_children(search *state, const char *node) {
         touched &= within(state, axis, max[0], min[0]) | within(state, axis, max[1], min[1]) << 4;
         inside &= within(state, axis, min[0], max[0]) | within(state, axis, min[1], max[1]) << 4;
     }
-    if (state->query->sieve.filter || state->count < state->query->capacity)
+    if (state->query->filter.given || state->count < state->query->capacity)
         return touched;
     for (unsigned lanes = inside; lanes; lanes &= lanes - 1)
         state->count += vcni_kd_counts(layout, node)[vcni_lowest_bit(lanes)];

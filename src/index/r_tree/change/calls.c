@@ -1,6 +1,7 @@
 // The public calls that change a tree. Each checks its input, and is then one batch that is kept or undone.
 #include "base/float_guard.h"
 #include "index/r_tree/change/writer.h"
+#include "index/r_tree/tree.h"
 
 // A batch is packed together with the tree if it is at least this part of it, which costs about as much as
 // changing one entry after the other would.
@@ -66,8 +67,8 @@ static vcn_status apply(r_writer *writer, const r_batch *batch, bool sorts) {
 }
 
 static r_writer writer_of(vcn_r_tree *tree, const vcni_store_state *state, vcn_error *error) {
-    return (r_writer){tree,        &tree->layout,     tree->store, r_in_memory(tree),
-                      state->root, state->page_count, error};
+    return (r_writer){&tree->layout,     tree->kernels, tree->scratch,     tree->store,
+                      r_in_memory(tree), state->root,   state->page_count, error};
 }
 
 static vcn_status change_file(vcn_r_tree *tree, const r_batch *batch, bool sorts, vcn_error *error) {

@@ -2,8 +2,8 @@
 #ifndef VICINAL_INDEX_R_TREE_CHANGE_WRITER_H
 #define VICINAL_INDEX_R_TREE_CHANGE_WRITER_H
 
-#include "index/r_tree/change/divide.h"
-#include "index/r_tree/tree.h"
+#include "index/r_tree/change/split.h"
+#include "index/r_tree/memory_store.h"
 
 // Either list of rectangles may be absent: entries are removed at `from` and added at `to`.
 typedef struct r_batch {
@@ -29,8 +29,9 @@ static inline vcn_status r_fail_missing(vcn_error *error, const r_batch *batch, 
 }
 
 typedef struct r_writer {
-    vcn_r_tree *tree;
     const r_layout *layout;
+    const struct r_kernels *kernels;
+    r_word *scratch; // For the rows of two pages.
     vcni_store *store;
     r_memory_store *memory; // NULL for a file.
     vcni_r_root root;
@@ -91,9 +92,6 @@ static inline vcn_status r_settle(const r_writer *writer) {
 vcn_status vcni_r_new_page(r_writer *writer, size_t level, const r_word *rows, size_t count, r_row *summary);
 vcn_status vcni_r_free_page(r_writer *writer, uint32_t number);
 
-// Brings the row at `parent` up to date with its child.
-void vcni_r_sum_up(const r_layout *layout, const r_step *parent, const r_step *child);
-
 vcn_status vcni_r_insert(r_writer *writer, const r_word *entry);
 
 // Changes nothing if there is no such entry.
@@ -104,7 +102,7 @@ vcn_status vcni_r_remove(r_writer *writer, const r_word *entry, bool *is_found);
 vcn_status vcni_r_change_sorted(r_writer *writer, const r_batch *batch);
 
 // Applies a batch with `from` to `entries`, as if one item after the other.
-vcn_status vcni_r_tally(r_writer *writer, const r_batch *batch, r_rows *entries);
+vcn_status vcni_r_bulk_update(r_writer *writer, const r_batch *batch, r_rows *entries);
 
 typedef enum r_packing {
     R_PACK_FULL,

@@ -98,11 +98,11 @@ static inline vcni_store_state r_changes_state(const r_file_store *store) {
 vcn_status vcni_r_file_open(const r_file_settings *settings, const char *path, vcn_open_mode mode,
                             const vcn_r_tree_options *options, vcn_r_tree **tree, vcn_error *error);
 
+// reader.c
 // Also refuses a file whose dimensions or page size are no longer those of the store.
 vcn_status vcni_r_file_read_headers(const r_file_store *store, const r_disk *disk, r_headers *headers,
                                     vcn_error *error);
 
-// reader.c
 vcn_status vcni_r_file_create_reader(vcni_store *store, vcni_memory *memory, size_t cache_bytes,
                                      vcni_store_reader **reader, vcn_error *error);
 void vcni_r_file_destroy_reader(vcni_store_reader *base);

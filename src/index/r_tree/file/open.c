@@ -4,6 +4,7 @@
 
 #include "base/float_guard.h"
 #include "index/r_tree/file/file_store.h"
+#include "index/r_tree/tree.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Pages are saved as they lie in memory, which must be little-endian."
@@ -41,18 +42,6 @@ static const vcni_store_calls FILE_CALLS = {.destroy = destroy,
                                             .begin_compaction = vcni_r_file_begin_compaction,
                                             .restart = vcni_r_file_restart,
                                             .end_compaction = vcni_r_file_end_compaction};
-
-vcn_status vcni_r_file_read_headers(const r_file_store *store, const r_disk *disk, r_headers *headers,
-                                    vcn_error *error) {
-    vcn_status status = vcni_r_headers_read(disk, headers, error);
-    const r_header *header = &headers->copies[headers->newest];
-    if (status == VCN_OK && (header->dimensions != store->base.options.dimensions ||
-                             header->page_size != store->base.options.page_size))
-        return vcni_fail(error, VCN_ERROR_FILE, 0,
-                         "The file \"%s\" now has other dimensions or another page size; open it again.",
-                         disk->name);
-    return status;
-}
 
 // A long path loses its start, so that a message keeps its end.
 static void set_name(r_file_store *store, const char *path) {

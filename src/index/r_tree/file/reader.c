@@ -4,6 +4,19 @@
 #include "base/bitset.h"
 #include "base/numbers.h"
 #include "index/r_tree/file/file_store.h"
+#include "index/r_tree/page.h"
+
+vcn_status vcni_r_file_read_headers(const r_file_store *store, const r_disk *disk, r_headers *headers,
+                                    vcn_error *error) {
+    vcn_status status = vcni_r_headers_read(disk, headers, error);
+    const r_header *header = &headers->copies[headers->newest];
+    if (status == VCN_OK && (header->dimensions != store->base.options.dimensions ||
+                             header->page_size != store->base.options.page_size))
+        return vcni_fail(error, VCN_ERROR_FILE, 0,
+                         "The file \"%s\" now has other dimensions or another page size; open it again.",
+                         disk->name);
+    return status;
+}
 
 enum {
     LEAST_CACHED_PAGES = 8,

@@ -39,7 +39,6 @@ VCNI_ALWAYS_INLINE uint64_t test_stretch(const r_limits *limits, const r_word *m
     return passed & stretch_mask(length);
 }
 
-void VCNI_KERNEL(r_sort_ids)(uint64_t *ids, size_t count);
 vcn_status VCNI_KERNEL(r_window)(r_view *view, r_window *window);
 uint32_t VCNI_KERNEL(r_choose)(const r_layout *layout, const r_page *branch, const r_word *row);
 vcn_status VCNI_KERNEL(r_descend)(r_writer *writer, const r_word *entry, r_step *path);

@@ -1,4 +1,5 @@
-// Looks inside a tree: its figures and its pages.
+// Looks inside a tree: its figures, its pages, and a check that reads them all.
+#include "base/bitset.h"
 #include "base/float_guard.h"
 #include "index/r_tree/query/reader.h"
 
@@ -68,5 +69,85 @@ vcn_status vcn_r_reader_walk(vcn_r_reader *reader, vcn_index_node_fn *visit, voi
     const vcni_r_root *root = &view.state->root;
     if (root->height)
         status = walk(&view, root->page, root->height - 1, visit, context);
+    return vcni_r_end_query(reader, status);
+}
+
+typedef struct checking {
+    r_view view;
+    const vcni_store *store;
+    uint64_t *used;
+    uint64_t entry_count;
+} checking;
+
+// `stated` is the page's row in its parent, or NULL for the root.
+static vcn_status check_contents(const checking *check, const r_page *page, uint32_t number,
+                                 const r_row *stated) {
+    const r_view *view = &check->view;
+    if (!view->file && vcni_r_page_validate(check->store, number, (const uint8_t *)page, view->error))
+        return VCN_ERROR_FORMAT;
+    size_t least_count = stated ? r_least_count(view->layout, page->level) : page->level ? 2 : 1;
+    if (page->count < least_count)
+        return r_fail_page(view->error, number, "is too empty");
+    r_row summary = vcni_r_page_summary(view->layout, page, number);
+    for (size_t column = 0; stated && column < r_column_count(view->layout, 1); column++)
+        if (summary.words[column].bits != stated->words[column].bits)
+            return r_fail_page(view->error, number, "differs from what its parent says of it");
+    return VCN_OK;
+}
+
+static vcn_status check_below(checking *check, uint32_t number, size_t level, const r_row *stated) {
+    const r_view *view = &check->view;
+    if (number >= view->state->page_count)
+        return r_fail_page(view->error, number, "does not exist");
+    if (vcni_bit(check->used, number))
+        return r_fail_page(view->error, number, "is used twice");
+    vcni_bit_set(check->used, number);
+    const r_page *page = NULL;
+    vcn_status status = r_revisit(view, number, level, &page);
+    if (status != VCN_OK)
+        return status;
+    if (r_check_level(page, number, level, view->error) || check_contents(check, page, number, stated))
+        return VCN_ERROR_FORMAT;
+    if (level == 0)
+        check->entry_count += page->count;
+    for (size_t slot = 0; status == VCN_OK && level > 0 && slot < page->count; slot++) {
+        r_row row = {{{0}}};
+        r_get_row(view->layout, page, slot, row.words);
+        status = check_below(check, r_child(view->layout, page, slot), level - 1, &row);
+        if (status == VCN_OK)
+            status = r_revisit(view, number, level, &page);
+    }
+    return status;
+}
+
+static vcn_status check_all(checking *check) {
+    const r_view *view = &check->view;
+    const vcni_r_root *root = &view->state->root;
+    if (view->file)
+        check->store->calls->forget(view->file);
+    vcn_status status = root->height ? check_below(check, root->page, root->height - 1, NULL) : VCN_OK;
+    if (status != VCN_OK)
+        return status;
+    if (check->entry_count != root->entry_count)
+        return r_fail_count(view->error, root);
+    return view->file ? check->store->calls->check(view->file, check->used, view->error)
+                      : vcni_r_memory_check((const r_memory_store *)check->store, check->used, view->error);
+}
+
+vcn_status vcn_r_reader_check(vcn_r_reader *reader, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_check(reader, error));
+    if (!reader)
+        return vcni_fail_null(error, "reader");
+    checking check = {.store = reader->tree->store};
+    vcn_status status = vcni_r_begin_query(reader, &check.view, error);
+    if (status != VCN_OK)
+        return status;
+    size_t size = (size_t)(check.view.state->page_count / 64 + 1) * sizeof *check.used;
+    check.used = vcni_allocate(&reader->memory, size);
+    if (!check.used)
+        return vcni_r_end_query(reader, vcni_fail_memory(error));
+    memset(check.used, 0, size);
+    status = check_all(&check);
+    vcni_release(&reader->memory, check.used, size);
     return vcni_r_end_query(reader, status);
 }

@@ -8,16 +8,16 @@
 
 #include "base/bitset.h"
 #include "index/distance.h"
+#include "index/k_nearest.h"
 #include "index/r_tree/kernels.h"
-#include "index/shortlist.h"
 
 enum { CANDIDATE_PAGE, CANDIDATE_ENTRY, CANDIDATE_RESULT };
 
-// The best results so far, as index/shortlist.h keeps them.
-typedef struct shortlist {
+// The best results so far, as index/k_nearest.h keeps them.
+typedef struct k_nearest {
     vcn_neighbor *items;
     size_t count, capacity;
-} shortlist;
+} k_nearest;
 
 static inline bool is_farther(const void *a, const void *b) {
     return vcni_neighbor_precedes(((const r_candidate *)b)->key, ((const r_candidate *)a)->key);
@@ -34,11 +34,11 @@ static void pop(r_queue *queue) {
 }
 
 // The result that a new one would push out, or NULL.
-static const vcn_neighbor *worst_of(const shortlist *best) {
+static const vcn_neighbor *worst_of(const k_nearest *best) {
     return best && best->count == best->capacity ? best->items : NULL;
 }
 
-static bool can_matter(const r_nearest *search, const shortlist *best, vcn_neighbor key) {
+static bool can_matter(const r_nearest *search, const k_nearest *best, vcn_neighbor key) {
     const vcn_neighbor *worst = worst_of(best);
     return worst ? vcni_neighbor_precedes(key, *worst) : key.distance <= search->max_distance;
 }
@@ -78,9 +78,9 @@ static double distance_to(const r_layout *layout, const r_page *page, size_t slo
     return vcni_tiny_distance(sum);
 }
 
-// With a shortlist, entries go there at once and only pages wait in the queue.
+// With `best`, entries go there at once and only pages wait in the queue.
 static void offer_rows(const r_view *view, r_nearest *search, const r_page *page, uint32_t number,
-                       shortlist *best) {
+                       k_nearest *best) {
     const r_layout *layout = view->layout;
     const r_word *ids = page->words + r_column(layout, page->level, R_ID);
     bool has_callbacks = search->filter.accept || search->filter.distance;
@@ -104,12 +104,12 @@ static void offer_rows(const r_view *view, r_nearest *search, const r_page *page
                 push(&search->queue, (r_candidate){key, number, (uint16_t)slot,
                                                    has_callbacks ? CANDIDATE_ENTRY : CANDIDATE_RESULT});
             else if (!has_callbacks || refine(layout, search, page, slot, &key))
-                best->count = vcni_shortlist_add(best->items, best->count, best->capacity, key);
+                best->count = vcni_k_nearest_add(best->items, best->count, best->capacity, key);
         }
     }
 }
 
-static vcn_status open_first_page(r_view *view, r_nearest *search, shortlist *best) {
+static vcn_status open_first_page(r_view *view, r_nearest *search, k_nearest *best) {
     r_candidate first = search->queue.items[0];
     const r_page *page = NULL;
     vcn_status status = make_room(view, search, r_capacity(view->layout, first.place));
@@ -178,10 +178,10 @@ vcn_status vcni_r_nearest_take(r_view *view, r_nearest *search, vcn_neighbor *ne
             status = vcni_r_nearest_next(view, search, &neighbors[*count], &is_found);
         return status;
     }
-    shortlist best = {neighbors, 0, capacity};
+    k_nearest best = {neighbors, 0, capacity};
     while (status == VCN_OK && search->queue.count && can_matter(search, &best, search->queue.items[0].key))
         status = open_first_page(view, search, &best);
-    vcni_shortlist_sort(neighbors, best.count, capacity);
+    vcni_k_nearest_sort(neighbors, best.count, capacity);
     *count = best.count;
     return status;
 }

@@ -3,6 +3,7 @@
 #define VICINAL_INDEX_R_TREE_QUERY_READER_H
 
 #include "index/r_tree/query/nearest.h"
+#include "index/r_tree/tree.h"
 
 struct vcn_r_reader {
     const vcn_r_tree *tree;

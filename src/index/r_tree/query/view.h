@@ -4,7 +4,7 @@
 
 #include <vicinal/index_r_tree_query.h>
 
-#include "index/r_tree/tree.h"
+#include "index/r_tree/memory_store.h"
 
 typedef struct r_view {
     const r_layout *layout;

@@ -1,8 +1,8 @@
-// Divides rows by selection on one coordinate.
+// Splits rows in two: at a rank by quickselect, or where margins and overlap are least, as in the R*-tree.
 //
 // A rectangle counts as a point with a minimum and a maximum for each axis. Rows that tie go by another of
 // these coordinates and at last by id, so that equal rectangles end up in pages with separate ranges of ids.
-#include "index/r_tree/change/divide.h"
+#include "index/r_tree/change/split.h"
 
 #include "base/partition.h"
 
@@ -114,7 +114,7 @@ static void select_least(r_rows rows, size_t rank, size_t column) {
     }
 }
 
-void vcni_r_divide_at(r_rows rows, size_t rank) {
+void vcni_r_split_at(r_rows rows, size_t rank) {
     // The step is odd, as input often repeats after a power of two.
     size_t column = widest_column(&rows, rows.count / SPREAD_SAMPLE | 1);
     select_least(rows, rank, column == id_column(&rows) ? 0 : column);
@@ -188,7 +188,7 @@ static void weigh_cuts(r_rows rows, const size_t *ends, size_t cut_count, size_t
     }
 }
 
-size_t vcni_r_divide_well(r_rows rows, size_t capacity) {
+size_t vcni_r_split_page(r_rows rows, size_t capacity) {
     size_t ends[MAX_CUTS + 2];
     size_t cut_count = plan_cuts(&rows, capacity, ends);
     double best_cost = INFINITY;
@@ -208,7 +208,7 @@ size_t vcni_r_divide_well(r_rows rows, size_t capacity) {
     }
     vcn_rect all = bounds_of(rows);
     if (best_cost > HOPELESS_COST * margin_of(&all)) {
-        vcni_r_divide_at(rows, rows.count / 2);
+        vcni_r_split_at(rows, rows.count / 2);
         return rows.count / 2;
     }
     if (best_axis + 1 != rows.dimensions)

@@ -1,12 +1,154 @@
-// Batches of queries. In memory they run on the batch's tasks. A file's run on the calling thread, which owns
-// the reader's cache, and so does a search whose queue outgrows the stack.
-#include "batch/batch.h"
-
+// The public queries: windows and nearest entries, singly and in batches.
 #include "base/atomic.h"
 #include "base/float_guard.h"
+#include "batch/batch.h"
 #include "bvh/inputs.h"
 #include "index/r_tree/kernels.h"
-#include "index/r_tree/query/arguments.h"
+#include "index/r_tree/query/reader.h"
+
+// `query` is the position that an error names.
+static vcn_status check_window(const vcn_r_reader *reader, const vcn_rect *window, size_t query,
+                               vcn_error *error) {
+    const char *fault = r_rect_fault(window, reader->tree->layout.dimensions, INFINITY);
+    return fault ? vcni_fail(error, VCN_ERROR_GEOMETRY, query, "Window %zu %s.", query, fault) : VCN_OK;
+}
+
+static vcn_status check_point(const vcn_r_reader *reader, const double *point, size_t query,
+                              vcn_error *error) {
+    size_t dimensions = reader->tree->layout.dimensions;
+    vcn_rect rect = {{0}, {0}};
+    for (size_t axis = 0; axis < dimensions; axis++)
+        rect.min[axis] = rect.max[axis] = point[axis];
+    const char *fault = r_rect_fault(&rect, dimensions, VCN_INDEX_MAX_COORDINATE);
+    return fault ? vcni_fail(error, VCN_ERROR_GEOMETRY, query, "Point %zu %s.", query, fault) : VCN_OK;
+}
+
+static vcn_status check_filter(const vcn_r_filter *filter, size_t query, vcn_error *error) {
+    if (!filter || !vcni_check_reserved(filter->reserved, sizeof filter->reserved, "vcn_r_filter", error))
+        return VCN_OK;
+    if (error)
+        error->index = query;
+    return VCN_ERROR_ARGUMENT;
+}
+
+static vcn_status check_relation(vcn_relation relation, vcn_error *error) {
+    if ((unsigned)relation > VCN_RELATION_CONTAINS)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "There is no relation %d.", (int)relation);
+    return VCN_OK;
+}
+
+static vcn_status check_max_distance(double max_distance, vcn_error *error) {
+    if (max_distance >= 0)
+        return VCN_OK;
+    return vcni_fail(error, VCN_ERROR_GEOMETRY, 0, "The largest distance is negative or NaN.");
+}
+
+vcn_status vcn_r_reader_window(vcn_r_reader *reader, const vcn_rect *window, vcn_relation relation,
+                               const vcn_r_filter *filter, uint64_t *ids, size_t capacity, size_t *count,
+                               vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status,
+                      vcn_r_reader_window(reader, window, relation, filter, ids, capacity, count, error));
+    if (!count)
+        return vcni_fail_null(error, "count");
+    *count = 0;
+    if (!reader || !window || (capacity && !ids))
+        return vcni_fail_null(error, !reader ? "reader" : !window ? "window" : "ids");
+    if (check_relation(relation, error) || check_filter(filter, 0, error))
+        return VCN_ERROR_ARGUMENT;
+    if (check_window(reader, window, 0, error))
+        return VCN_ERROR_GEOMETRY;
+    r_view view;
+    vcn_status status = vcni_r_begin_query(reader, &view, error);
+    if (status != VCN_OK)
+        return status;
+    r_window search = {.rect = window, .relation = relation, .filter = filter, .capacity = capacity};
+    search.ids = ids;
+    status = vcni_r_end_query(reader, view.kernels->window(&view, &search));
+    if (status != VCN_OK)
+        return status;
+    *count = search.count;
+    if (search.count > capacity)
+        return vcni_fail(error, VCN_ERROR_BUFFER, 0, "The window has %zu entries, but there is room for %zu.",
+                         search.count, capacity);
+    return VCN_OK;
+}
+
+// Begins a query, which the caller ends if this succeeds.
+static vcn_status begin_nearest(vcn_r_reader *reader, const double *point, double max_distance,
+                                const vcn_r_filter *filter, r_view *view, vcn_error *error) {
+    if (!reader || !point)
+        return vcni_fail_null(error, !reader ? "reader" : "point");
+    if (check_filter(filter, 0, error))
+        return VCN_ERROR_ARGUMENT;
+    if (check_point(reader, point, 0, error) || check_max_distance(max_distance, error))
+        return VCN_ERROR_GEOMETRY;
+    vcn_status status = vcni_r_begin_query(reader, view, error);
+    if (status != VCN_OK)
+        return status;
+    reader->is_started = false;
+    reader->nearest.query = 0;
+    status = vcni_r_nearest_start(view, &reader->nearest, point, max_distance, filter);
+    return status == VCN_OK ? VCN_OK : vcni_r_end_query(reader, status);
+}
+
+vcn_status vcn_r_reader_nearest(vcn_r_reader *reader, const double *point, double max_distance,
+                                const vcn_r_filter *filter, vcn_neighbor *neighbors, size_t max_neighbors,
+                                size_t *count, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_nearest(reader, point, max_distance, filter, neighbors,
+                                                       max_neighbors, count, error));
+    if (!count)
+        return vcni_fail_null(error, "count");
+    *count = 0;
+    if (max_neighbors && !neighbors)
+        return vcni_fail_null(error, "neighbors");
+    r_view view;
+    vcn_status status = begin_nearest(reader, point, max_distance, filter, &view, error);
+    if (status != VCN_OK)
+        return status;
+    status = vcni_r_nearest_take(&view, &reader->nearest, neighbors, max_neighbors, count);
+    if (status != VCN_OK)
+        *count = 0;
+    return vcni_r_end_query(reader, status);
+}
+
+vcn_status vcn_r_reader_start(vcn_r_reader *reader, const double *point, double max_distance,
+                              const vcn_r_filter *filter, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_start(reader, point, max_distance, filter, error));
+    r_view view;
+    vcn_status status = begin_nearest(reader, point, max_distance, filter, &view, error);
+    if (status != VCN_OK)
+        return status;
+    reader->is_started = true;
+    reader->started_version = view.state->version;
+    reader->started_visits_left = view.visits_left;
+    return vcni_r_end_query(reader, VCN_OK);
+}
+
+vcn_status vcn_r_reader_next(vcn_r_reader *reader, vcn_neighbor *neighbor, bool *is_found, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_r_reader_next(reader, neighbor, is_found, error));
+    if (!is_found)
+        return vcni_fail_null(error, "is_found");
+    *is_found = false;
+    if (!reader || !neighbor)
+        return vcni_fail_null(error, !reader ? "reader" : "neighbor");
+    if (!reader->is_started)
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                         "No search was started, or another nearest query has ended it.");
+    r_view view;
+    vcn_status status = vcni_r_begin_query(reader, &view, error);
+    if (status != VCN_OK)
+        return status;
+    if (view.state->version != reader->started_version)
+        return vcni_r_end_query(reader, vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
+                                                  "The tree has changed since the search started."));
+    view.visits_left = reader->started_visits_left;
+    status = vcni_r_nearest_next(&view, &reader->nearest, neighbor, is_found);
+    reader->started_visits_left = view.visits_left;
+    return vcni_r_end_query(reader, status);
+}
+
+// Batches of queries. In memory they run on the batch's tasks. A file's run on the calling thread, which owns
+// the reader's cache, and so does a search whose queue outgrows the stack.
 
 // The queue of a search on one of the batch's tasks, which may not allocate.
 enum { STACK_CANDIDATES = 1536 };
@@ -126,7 +268,7 @@ static vcn_status check_batch(const queries *all, const void *items, const char 
     if (all->count && !items)
         return vcni_fail_null(error, name);
     for (size_t i = 0; i < all->filter_count; i++)
-        if (vcni_r_check_filter(&all->filters[i], i, error))
+        if (check_filter(&all->filters[i], i, error))
             return VCN_ERROR_ARGUMENT;
     return VCN_OK;
 }
@@ -145,9 +287,9 @@ vcn_status vcn_r_reader_window_batch(vcn_r_reader *reader, const vcn_rect *windo
                    .relation = relation};
     vcn_status status = check_batch(&all, windows, "windows", batch, error);
     if (status == VCN_OK)
-        status = vcni_r_check_relation(relation, error);
+        status = check_relation(relation, error);
     for (size_t i = 0; i < count && status == VCN_OK; i++)
-        status = vcni_r_check_window(reader, &windows[i], i, error);
+        status = check_window(reader, &windows[i], i, error);
     return status != VCN_OK ? status : run(all, batch, error);
 }
 
@@ -171,9 +313,9 @@ vcn_status vcn_r_reader_nearest_batch(vcn_r_reader *reader, const double *points
     if (vcni_check_aligned_stride(&stride, point_size, sizeof *points, error))
         return VCN_ERROR_ARGUMENT;
     all.stride = stride / sizeof *points;
-    status = vcni_r_check_max_distance(max_distance, error);
+    status = check_max_distance(max_distance, error);
     for (size_t i = 0; i < count && status == VCN_OK; i++)
-        status = vcni_r_check_point(reader, points + i * all.stride, i, error);
+        status = check_point(reader, points + i * all.stride, i, error);
     if (status != VCN_OK)
         return status;
     reader->is_started = false;

@@ -1,6 +1,6 @@
 // Divides rows into two groups, for packing and for splitting a page.
-#ifndef VICINAL_INDEX_R_TREE_CHANGE_DIVIDE_H
-#define VICINAL_INDEX_R_TREE_CHANGE_DIVIDE_H
+#ifndef VICINAL_INDEX_R_TREE_CHANGE_SPLIT_H
+#define VICINAL_INDEX_R_TREE_CHANGE_SPLIT_H
 
 #include "index/r_tree/page.h"
 
@@ -21,9 +21,9 @@ static inline r_rows r_slice(r_rows rows, size_t first, size_t end) {
 }
 
 // Brings the `rank` rows to the front that are least in the coordinate that varies most.
-void vcni_r_divide_at(r_rows rows, size_t rank);
+void vcni_r_split_at(r_rows rows, size_t rank);
 
 // Orders more rows than `capacity` so that a cut leaves two small pages, and returns where it is.
-size_t vcni_r_divide_well(r_rows rows, size_t capacity);
+size_t vcni_r_split_page(r_rows rows, size_t capacity);
 
 #endif

@@ -1,6 +1,6 @@
-// The nearest neighbours so far, in the caller's buffer. Once full, it is a heap with the worst on top.
-#ifndef VICINAL_INDEX_SHORTLIST_H
-#define VICINAL_INDEX_SHORTLIST_H
+// The k nearest neighbours so far, in the caller's buffer. Once full, it is a heap with the worst on top.
+#ifndef VICINAL_INDEX_K_NEAREST_H
+#define VICINAL_INDEX_K_NEAREST_H
 
 #include <vicinal/query.h>
 
@@ -19,7 +19,7 @@ static inline bool vcni_neighbor_is_nearer(const void *a, const void *b) {
 
 // `capacity` is at least 1. Once the list is full, `found` must precede `items[0]`, which it pushes out.
 // Returns the new count.
-static inline size_t vcni_shortlist_add(vcn_neighbor *items, size_t count, size_t capacity,
+static inline size_t vcni_k_nearest_add(vcn_neighbor *items, size_t count, size_t capacity,
                                         vcn_neighbor found) {
     if (count == capacity) {
         vcni_heap_replace(VCNI_NEIGHBOR_ORDER, items, count, 0, &found);
@@ -32,7 +32,7 @@ static inline size_t vcni_shortlist_add(vcn_neighbor *items, size_t count, size_
 }
 
 // Puts the nearest first.
-static inline void vcni_shortlist_sort(vcn_neighbor *items, size_t count, size_t capacity) {
+static inline void vcni_k_nearest_sort(vcn_neighbor *items, size_t count, size_t capacity) {
     if (count < capacity)
         vcni_heap_make(VCNI_NEIGHBOR_ORDER, items, count, &(vcn_neighbor){0});
     vcni_heap_sort(VCNI_NEIGHBOR_ORDER, items, count, &(vcn_neighbor){0});

@@ -1,4 +1,4 @@
-// Builds a whole tree at once, from the top down.
+// Bulk loading: packs a whole tree at once, from the top down.
 //
 // The number of pages on each level is fixed first, and rows are spread evenly over them. The entries of a
 // branch are then halved again and again, always between two of its children.
@@ -74,7 +74,7 @@ static vcn_status build_pages(packing *pack, size_t level, size_t first, size_t 
         return build_page(pack, level, first, entries, summaries);
     size_t middle = first + (end - first) / 2;
     size_t cut = first_entry(pack, level, middle) - first_entry(pack, level, first);
-    vcni_r_divide_at(entries, cut);
+    vcni_r_split_at(entries, cut);
     vcn_status status = build_pages(pack, level, first, middle, r_slice(entries, 0, cut), summaries);
     if (status != VCN_OK)
         return status;
@@ -113,7 +113,7 @@ static vcn_status replace_tree(packing *pack, const r_batch *batch, r_packing wa
         return status;
     if (pack->entries.count != pack->entry_capacity)
         return r_fail_count(writer->error, &writer->root);
-    status = batch->from ? vcni_r_tally(writer, batch, &pack->entries) : VCN_OK;
+    status = batch->from ? vcni_r_bulk_update(writer, batch, &pack->entries) : VCN_OK;
     if (status != VCN_OK)
         return status;
     if (way == R_PACK_INTO_NEW_FILE)

@@ -3,15 +3,17 @@
 //
 // A part has no links. Its leaves are level 0, and the children of node i are 8i to 8i + 7 one level down.
 // Each node holds the tight boxes of its children. A removed point leaves a hole, which lies at infinity.
-#ifndef VICINAL_INDEX_KD_TREE_TREE_H
-#define VICINAL_INDEX_KD_TREE_TREE_H
+#ifndef VICINAL_INDEX_KD_TREE_NODES_H
+#define VICINAL_INDEX_KD_TREE_NODES_H
 
 #include <math.h>
 
 #include <vicinal/index_kd_tree.h>
 
 #include "base/compiler.h"
+#include "base/error.h"
 #include "base/numbers.h"
+#include "bvh/inputs.h"
 #include "index/id_table.h"
 
 // Larger leaves cost more distances, and smaller ones more nodes and more mispredicted branches.
@@ -169,11 +171,18 @@ static inline const char *vcni_kd_point_fault(vcni_kd_layout layout, const void 
 }
 
 // Replaces a stride of 0, and checks each point. Errors call a point by `noun`.
-vcn_status vcni_kd_check_points(vcni_kd_layout layout, const void *points, size_t *stride, size_t count,
-                                const char *noun, vcn_error *error);
-
-// The same for points that the tree is to hold, which must also lie within its periods.
-vcn_status vcni_kd_check_new_points(const vcn_kd_tree *tree, const void *points, size_t *stride, size_t count,
-                                    vcn_error *error);
+static inline vcn_status vcni_kd_check_points(vcni_kd_layout layout, const void *points, size_t *stride,
+                                              size_t count, const char *noun, vcn_error *error) {
+    if (!points && count)
+        return vcni_fail_null(error, "points");
+    if (vcni_check_aligned_stride(stride, vcni_kd_point_size(layout), layout.size, error))
+        return VCN_ERROR_ARGUMENT;
+    for (size_t i = 0; i < count; i++) {
+        const char *fault = vcni_kd_point_fault(layout, (const char *)points + i * *stride);
+        if (fault)
+            return vcni_fail(error, VCN_ERROR_GEOMETRY, i, "%s %zu %s.", noun, i, fault);
+    }
+    return VCN_OK;
+}
 
 #endif

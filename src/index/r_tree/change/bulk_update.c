@@ -158,7 +158,7 @@ static void return_to_list(const tally *table, r_rows *entries) {
     }
 }
 
-vcn_status vcni_r_tally(r_writer *writer, const r_batch *batch, r_rows *entries) {
+vcn_status vcni_r_bulk_update(r_writer *writer, const r_batch *batch, r_rows *entries) {
     vcni_memory *memory = &writer->store->memory;
     tally table = {.batch = batch,
                    .dimensions = entries->dimensions,
