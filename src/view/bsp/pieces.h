@@ -1,4 +1,4 @@
-// Convex polygons in `double` while a tree is built: how they lie to a plane, and cutting them by it.
+// Convex polygons in `double` while a tree is built: the fragments to be, and how they lie to a plane.
 #ifndef VICINAL_VIEW_BSP_PIECES_H
 #define VICINAL_VIEW_BSP_PIECES_H
 
@@ -61,19 +61,8 @@ static inline vcni_splitter vcni_splitter_of(const vcni_bsp_pieces *pieces, vcni
     return (vcni_splitter){pieces->faces.items[piece.face].plane, piece.face};
 }
 
-// Cuts a piece that spans the plane into a front and a back. Returns false if there is no memory.
-bool vcni_cut_piece(vcni_bsp_pieces *pieces, vcni_bsp_piece piece, const vcn_plane *plane,
-                    vcni_bsp_piece halves[2]);
-
 // Checks the data, puts a piece for each face on the stack, and makes the tree's `surface`.
 vcn_status vcni_bsp_read_polygons(const vcn_bsp_data *data, vcni_bsp_pieces *pieces, vcn_bsp *bsp,
                                   vcn_error *error);
-
-// Moves the shells of a set of up to VCNI_BSP_MAX_SHELLS to its start, and notes them in `node`.
-void vcni_bsp_peel(const vcni_bsp_pieces *pieces, vcni_bsp_piece *set, size_t count, vcni_bsp_node *node);
-
-// Returns false if no plane of the allowed kinds helps. Another `seed` draws other candidates.
-bool vcni_bsp_choose(const vcni_bsp_pieces *pieces, const vcni_bsp_piece *set, size_t count,
-                     const vcn_bsp_options *options, uint64_t seed, vcni_splitter *splitter);
 
 #endif

@@ -72,8 +72,8 @@ static vcn_status cull_array(const vcn_frustum *frustum, item_array array, const
     if (status != VCN_OK || !array.count)
         return status;
 
-    vcni_sieve sieve;
-    vcni_sieve_init(&sieve, frustum->planes, frustum->plane_count);
+    vcni_culler culler;
+    vcni_culler_init(&culler, frustum->planes, frustum->plane_count);
     vcn_simd simd = vcn_simd_choose(given.simd);
     const vcni_cull_kernels *kernels = VCNI_KERNELS_WITH_AVX512(cull_kernels, simd);
     array_jobs jobs;
@@ -82,7 +82,7 @@ static vcn_status cull_array(const vcn_frustum *frustum, item_array array, const
     for (size_t job = 0; job < job_count; job++) {
         size_t first = vcni_job_start(array.count, job, job_count);
         size_t end = vcni_job_start(array.count, job + 1, job_count);
-        jobs.ranges[job] = (vcni_cull_range){&sieve, array.items, array.stride, first, end, kept + first, 0};
+        jobs.ranges[job] = (vcni_cull_range){&culler, array.items, array.stride, first, end, kept + first, 0};
     }
     vcni_run_jobs(&tasks, run_job, &jobs, job_count);
 

@@ -7,7 +7,7 @@ typedef struct body_search {
     vcni_cull_search *search;
     vcni_world_view view;
     bool has_shapes;
-    vcni_sieve sieve;
+    vcni_culler culler;
 } body_search;
 
 static double extent_of(const vcn_box *box) {
@@ -39,7 +39,7 @@ static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const 
     return vcni_box_of_point(end);
 }
 
-static bool keeps_shape(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_packed_shape *packed) {
+static bool keeps_shape(const vcni_culler *culler, vcni_plane_set planes, const vcni_packed_shape *packed) {
     if (vcni_form_of(packed->kind) == VCNI_FORM_HALF_SPACE) // Nothing is tighter than its body's box.
         return true;
     vcn_shape shape = vcni_unpack_shape(packed);
@@ -47,7 +47,7 @@ static bool keeps_shape(const vcni_sieve *sieve, vcni_plane_set planes, const vc
     double radius = vcni_shape_radius(&shape);
     for (; planes; planes &= planes - 1) {
         vcn_plane plane =
-            vcni_plane_before(&sieve->units[vcni_lowest_bit(planes)], &shape.transform, extent_of(&core));
+            vcni_plane_before(&culler->units[vcni_lowest_bit(planes)], &shape.transform, extent_of(&core));
         plane.offset += radius * (1 + VCNI_CULL_SLACK);
         vcn_box part = foremost_part(&shape, &core, &plane);
         if (vcni_box_is_behind(&plane, &part))
@@ -62,8 +62,8 @@ static void test_body(const body_search *state, uint32_t slot, vcni_plane_set pl
     if (!vcni_filter_shows_body(state->search->filter, view->world, slot))
         return;
     if (planes &&
-        (!vcni_sieve_keeps_box(&state->sieve, planes, &view->boxes[slot]) ||
-         (state->has_shapes && !keeps_shape(&state->sieve, planes, vcni_visible_shape(view, slot)))))
+        (!vcni_culler_keeps_box(&state->culler, planes, &view->boxes[slot]) ||
+         (state->has_shapes && !keeps_shape(&state->culler, planes, vcni_visible_shape(view, slot)))))
         return;
     vcni_cull_report(state->search, vcni_view_id(view, slot));
 }
@@ -75,14 +75,14 @@ static void meet_slots(void *context, const vcni_cull_queue *slots) {
 
 static void cull_bodies(vcni_cull_search *search, const vcn_world *world, bool has_shapes) {
     body_search state = {.search = search, .view = vcni_world_view_of(world), .has_shapes = has_shapes};
-    vcni_sieve_init(&state.sieve, search->frustum->planes, search->frustum->plane_count);
+    vcni_culler_init(&state.culler, search->frustum->planes, search->frustum->plane_count);
     for (uint32_t slot = 0; !state.view.tree_count && (slot = vcni_world_next_slot(world, slot)) != VCNI_NONE;
          slot++)
-        test_body(&state, slot, vcni_all_planes(&state.sieve));
+        test_body(&state, slot, vcni_all_planes(&state.culler));
     const vcni_cull_kernels *kernels =
         VCNI_KERNELS_WITH_AVX512(cull_kernels, vcni_world_settings(world)->simd);
     uint64_t layers = search->filter->layers;
-    vcni_cull_walk walk = {&state.sieve, layers ? layers : UINT64_MAX, meet_slots, &state};
+    vcni_cull_walk walk = {&state.culler, layers ? layers : UINT64_MAX, meet_slots, &state};
     for (size_t number = 0; number < state.view.tree_count; number++) {
         const vcni_tree *tree = &state.view.trees[number];
         if (tree->item_count)

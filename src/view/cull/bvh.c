@@ -6,7 +6,7 @@ typedef struct bvh_search {
     vcni_cull_search *search;
     const vcn_bvh *bvh;
     const vcni_cull_kernels *kernels;
-    vcni_sieve sieve;
+    vcni_culler culler;
 } bvh_search;
 
 // A leaf that is wholly inside is read from the hierarchy's list of items, which is an eighth of the size.
@@ -25,7 +25,7 @@ static void meet_leaves(void *context, const vcni_cull_queue *leaves) {
         if (leaves->planes[i])
             vcni_cull_report_lanes(
                 state->search, bvh->leaves[leaf].refs,
-                state->kernels->kept_boxes(&state->sieve, leaves->planes[i], &bvh->leaves[leaf]));
+                state->kernels->kept_boxes(&state->culler, leaves->planes[i], &bvh->leaves[leaf]));
         else
             vcni_cull_report_lanes(state->search, bvh->tree.leaves[leaf].items, UINT8_MAX);
     }
@@ -37,6 +37,7 @@ void vcni_cull_bvh(vcni_cull_search *search, const void *target) {
         return;
     bvh_search state = {
         .search = search, .bvh = bvh, .kernels = VCNI_KERNELS_WITH_AVX512(cull_kernels, bvh->tree.simd)};
-    vcni_sieve_init(&state.sieve, search->frustum->planes, search->frustum->plane_count);
-    state.kernels->walk(&(vcni_cull_walk){&state.sieve, UINT64_MAX, meet_leaves, &state}, bvh->tree.nodes, 0);
+    vcni_culler_init(&state.culler, search->frustum->planes, search->frustum->plane_count);
+    state.kernels->walk(&(vcni_cull_walk){&state.culler, UINT64_MAX, meet_leaves, &state}, bvh->tree.nodes,
+                        0);
 }

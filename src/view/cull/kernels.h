@@ -3,11 +3,11 @@
 #define VICINAL_VIEW_CULL_KERNELS_H
 
 #include "mesh/mesh.h"
-#include "view/cull/sieve.h"
+#include "view/cull/culler.h"
 
 // A part of the caller's array of boxes or balls.
 typedef struct vcni_cull_range {
-    const vcni_sieve *sieve;
+    const vcni_culler *culler;
     const char *items; // The whole array.
     size_t stride;
     size_t next, end; // A bad item stops `next` at its position.
@@ -25,7 +25,7 @@ typedef struct vcni_cull_queue {
 } vcni_cull_queue;
 
 typedef struct vcni_cull_walk {
-    const vcni_sieve *sieve;
+    const vcni_culler *culler;
     uint64_t layers; // Nodes whose summary has none of these are skipped.
 
     // Gets the item lanes that are not clearly behind a plane: a world's slots, or a hierarchy's leaves.
@@ -38,9 +38,9 @@ typedef struct vcni_cull_kernels {
     void (*cull_balls)(vcni_cull_range *range);
     void (*walk)(const vcni_cull_walk *walk, const vcni_node *nodes, uint32_t root);
 
-    // The lanes of a leaf that the sieve keeps. Spare lanes of triangles may be among them.
-    unsigned (*kept_boxes)(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_node *leaf);
-    unsigned (*kept_triangles)(const vcni_sieve *sieve, vcni_plane_set planes,
+    // The lanes of a leaf that the culler keeps. Spare lanes of triangles may be among them.
+    unsigned (*kept_boxes)(const vcni_culler *culler, vcni_plane_set planes, const vcni_node *leaf);
+    unsigned (*kept_triangles)(const vcni_culler *culler, vcni_plane_set planes,
                                const vcni_triangle_leaf *leaf);
 } vcni_cull_kernels;
 

@@ -17,7 +17,7 @@ typedef struct mesh_search {
     const vcn_mesh_view *view;
     const vcni_cull_kernels *kernels;
     viewer from;
-    vcni_sieve sieve;
+    vcni_culler culler;
 } mesh_search;
 
 static viewer place_viewer(const vcni_cull_search *search, const vcn_mesh *mesh,
@@ -70,7 +70,7 @@ static void meet_leaves(void *context, const vcni_cull_queue *leaves) {
     for (size_t i = 0; i < leaves->count; i++) {
         const vcni_triangle_leaf *leaf = &state->view->mesh->leaves[leaves->refs[i] & ~VCNI_LEAF];
         vcni_plane_set planes = leaves->planes[i];
-        unsigned lanes = planes ? state->kernels->kept_triangles(&state->sieve, planes, leaf) : UINT8_MAX;
+        unsigned lanes = planes ? state->kernels->kept_triangles(&state->culler, planes, leaf) : UINT8_MAX;
         if (state->search->filter->skip_side != VCN_SIDE_NONE)
             lanes &= ~skipped_lanes(state, leaf, lanes);
         vcni_cull_report_lanes(state->search, leaf->triangles, lanes);
@@ -93,7 +93,7 @@ void vcni_cull_mesh_view(vcni_cull_search *search, const void *target) {
                          .view = view,
                          .kernels = VCNI_KERNELS_WITH_AVX512(cull_kernels, mesh->tree.simd),
                          .from = place_viewer(search, mesh, &transform)};
-    vcni_sieve_init(&state.sieve, planes, search->frustum->plane_count);
-    state.kernels->walk(&(vcni_cull_walk){&state.sieve, UINT64_MAX, meet_leaves, &state}, mesh->tree.nodes,
+    vcni_culler_init(&state.culler, planes, search->frustum->plane_count);
+    state.kernels->walk(&(vcni_cull_walk){&state.culler, UINT64_MAX, meet_leaves, &state}, mesh->tree.nodes,
                         0);
 }

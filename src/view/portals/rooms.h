@@ -2,8 +2,21 @@
 #ifndef VICINAL_VIEW_PORTALS_ROOMS_H
 #define VICINAL_VIEW_PORTALS_ROOMS_H
 
-#include "view/portals/cells.h"
+#include <vicinal/bvh.h>
+#include <vicinal/view_portals.h>
+
+#include "base/memory.h"
 #include "view/portals/opening.h"
+
+// All zeros is no cells.
+typedef struct vcni_cells {
+    VCNI_ARRAY(vcn_room_cell) list;
+    VCNI_ARRAY(vcn_plane) planes;
+
+    // Cells may be unbounded, so their boxes hold only what is within `reach` of the origin on each axis.
+    vcn_bvh *boxes;
+    float reach;
+} vcni_cells;
 
 typedef struct vcni_portal {
     vcni_opening opening;

@@ -52,8 +52,8 @@ static bool cull_singly(vcni_cull_range *range, size_t end, verdict known, bool 
         if (known.unsure & 1) {
             if (is_ball ? vcni_ball_fault(item, FLT_MAX) != NULL : !vcni_box_is_valid(item))
                 return false;
-            is_kept = is_ball ? vcni_sieve_keeps_ball(range->sieve, item)
-                              : vcni_sieve_keeps_box(range->sieve, vcni_all_planes(range->sieve), item);
+            is_kept = is_ball ? vcni_culler_keeps_ball(range->culler, item)
+                              : vcni_culler_keeps_box(range->culler, vcni_all_planes(range->culler), item);
         }
         if (is_kept)
             range->kept[range->kept_count++] = (uint32_t)range->next;
@@ -61,7 +61,7 @@ static bool cull_singly(vcni_cull_range *range, size_t end, verdict known, bool 
     return true;
 }
 
-VCNI_ALWAYS_INLINE verdict judge_block(const vcni_sieve *sieve, const char *items, size_t stride,
+VCNI_ALWAYS_INLINE verdict judge_block(const vcni_culler *culler, const char *items, size_t stride,
                                        bool is_ball) {
     _Alignas(32) float columns[GROUPS][COLUMNS_SIZE];
     f8 margins[GROUPS];
@@ -72,9 +72,10 @@ VCNI_ALWAYS_INLINE verdict judge_block(const vcni_sieve *sieve, const char *item
             is_ball ? read_balls(first, stride, columns[group]) : read_boxes(first, stride, columns[group]);
         lowest[group] = f8_set(FLT_MAX);
     }
-    for (size_t i = 0; i < sieve->count; i++)
+    for (size_t i = 0; i < culler->count; i++)
         for (size_t group = 0; group < GROUPS; group++)
-            lowest[group] = f8_min(lowest[group], foremost_height(&sieve->rough[i], columns[group], is_ball));
+            lowest[group] =
+                f8_min(lowest[group], foremost_height(&culler->rough[i], columns[group], is_ball));
     m8 is_kept[GROUPS];
     m8 is_sure[GROUPS];
     for (size_t group = 0; group < GROUPS; group++) {
@@ -101,7 +102,7 @@ VCNI_ALWAYS_INLINE void cull_range(vcni_cull_range *range, size_t stride, bool i
         if (range->end - range->next >= PREFETCH_DISTANCE + BLOCK_SIZE)
             for (size_t i = 0; i < BLOCK_SIZE; i += 2)
                 vcni_prefetch(items + (PREFETCH_DISTANCE + i) * stride);
-        verdict block = judge_block(range->sieve, items, stride, is_ball);
+        verdict block = judge_block(range->culler, items, stride, is_ball);
         if (!block.unsure)
             keep_block(range, block.kept);
         else if (!cull_singly(range, range->next + BLOCK_SIZE, block, is_ball))

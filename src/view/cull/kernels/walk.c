@@ -11,8 +11,8 @@ typedef struct walker {
 } walker;
 
 // Returns the lanes that are not clearly behind a plane, and writes which planes are left for each.
-VCNI_ALWAYS_INLINE unsigned sift_lanes(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_node *node,
-                                       vcni_plane_set left[VCNI_LANES]) {
+VCNI_ALWAYS_INLINE unsigned sift_lanes(const vcni_culler *culler, vcni_plane_set planes,
+                                       const vcni_node *node, vcni_plane_set left[VCNI_LANES]) {
     i8 crossing = i8_set(0);
     unsigned behind = 0;
     if (planes) {
@@ -21,7 +21,7 @@ VCNI_ALWAYS_INLINE unsigned sift_lanes(const vcni_sieve *sieve, vcni_plane_set p
         f8 lowest = f8_set(FLT_MAX);
         for (; planes; planes &= planes - 1) {
             unsigned index = vcni_lowest_bit(planes);
-            const vcni_rough_plane *plane = &sieve->rough[index];
+            const vcni_rough_plane *plane = &culler->rough[index];
             lowest = f8_min(lowest, corner_height(plane, boxes, plane->front_sides));
             m8 is_in_front = f8_less(margin, corner_height(plane, boxes, plane->back_sides));
             f8 bit = f8_select(is_in_front, f8_set(0), f8_from_bits(i8_set(1U << index)));
@@ -61,7 +61,7 @@ static void walk_level(walker *state, const vcni_cull_queue *level) {
         if (node->has_summary && !(node->layers & state->walk->layers))
             continue;
         vcni_plane_set left[VCNI_LANES];
-        unsigned lanes = sift_lanes(state->walk->sieve, level->planes[i], node, left);
+        unsigned lanes = sift_lanes(state->walk->culler, level->planes[i], node, left);
         enqueue(&state->items, node, left, lanes & node->item_lanes);
         enqueue(&children, node, left, lanes & ~(unsigned)node->item_lanes);
         if (state->items.count > VCNI_CULL_QUEUE_SIZE)
@@ -77,26 +77,26 @@ static void walk_level(walker *state, const vcni_cull_queue *level) {
 
 static void walk_tree(const vcni_cull_walk *walk, const vcni_node *nodes, uint32_t root) {
     walker state = {.walk = walk, .nodes = nodes};
-    walk_level(&state, &(vcni_cull_queue){{root}, {vcni_all_planes(walk->sieve)}, 1});
+    walk_level(&state, &(vcni_cull_queue){{root}, {vcni_all_planes(walk->culler)}, 1});
     hand_over(&state);
 }
 
-static unsigned kept_boxes(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_node *leaf) {
+static unsigned kept_boxes(const vcni_culler *culler, vcni_plane_set planes, const vcni_node *leaf) {
     const float *boxes = (const float *)leaf;
     f8 lowest = f8_set(FLT_MAX);
     for (vcni_plane_set rest = planes; rest; rest &= rest - 1) {
-        const vcni_rough_plane *plane = &sieve->rough[vcni_lowest_bit(rest)];
+        const vcni_rough_plane *plane = &culler->rough[vcni_lowest_bit(rest)];
         lowest = f8_min(lowest, corner_height(plane, boxes, plane->front_sides));
     }
     verdict lanes = judge(lowest, box_margin(boxes));
     for (unsigned rest = lanes.unsure & first_lanes(leaf->count); rest; rest &= rest - 1) {
         vcn_box box = vcni_lane_box(leaf, vcni_lowest_bit(rest));
-        lanes.kept |= (unsigned)vcni_sieve_keeps_box(sieve, planes, &box) << vcni_lowest_bit(rest);
+        lanes.kept |= (unsigned)vcni_culler_keeps_box(culler, planes, &box) << vcni_lowest_bit(rest);
     }
     return lanes.kept & first_lanes(leaf->count);
 }
 
-static unsigned kept_triangles(const vcni_sieve *sieve, vcni_plane_set planes,
+static unsigned kept_triangles(const vcni_culler *culler, vcni_plane_set planes,
                                const vcni_triangle_leaf *leaf) {
     f8 extent = f8_set(0);
     for (int corner = 0; corner < 3; corner++)
@@ -104,7 +104,7 @@ static unsigned kept_triangles(const vcni_sieve *sieve, vcni_plane_set planes,
             extent = f8_max(extent, f8_abs(f8_load(leaf->corners[corner][axis])));
     f8 lowest = f8_set(FLT_MAX);
     for (vcni_plane_set rest = planes; rest; rest &= rest - 1) {
-        const vcni_rough_plane *plane = &sieve->rough[vcni_lowest_bit(rest)];
+        const vcni_rough_plane *plane = &culler->rough[vcni_lowest_bit(rest)];
         f8 highest = f8_set(-FLT_MAX);
         for (int i = 0; i < 3; i++)
             highest = f8_max(highest,
@@ -114,7 +114,8 @@ static unsigned kept_triangles(const vcni_sieve *sieve, vcni_plane_set planes,
     verdict lanes = judge(lowest, margin_for(extent));
     for (unsigned rest = lanes.unsure; rest; rest &= rest - 1) {
         vcni_triangle triangle = vcni_leaf_triangle(leaf, vcni_lowest_bit(rest));
-        lanes.kept |= (unsigned)vcni_sieve_keeps_triangle(sieve, planes, &triangle) << vcni_lowest_bit(rest);
+        lanes.kept |= (unsigned)vcni_culler_keeps_triangle(culler, planes, &triangle)
+                      << vcni_lowest_bit(rest);
     }
     return lanes.kept;
 }

@@ -1,8 +1,8 @@
 // A frustum in the two forms that culling uses: `float` for what is clearly in or out, `double` for the rest.
 //
 // The `float` form never contradicts the other, so no result depends on the instruction set or on a tree.
-#ifndef VICINAL_VIEW_CULL_SIEVE_H
-#define VICINAL_VIEW_CULL_SIEVE_H
+#ifndef VICINAL_VIEW_CULL_CULLER_H
+#define VICINAL_VIEW_CULL_CULLER_H
 
 #include "geometry/triangle.h"
 #include "view/planes.h"
@@ -21,21 +21,21 @@ typedef struct vcni_rough_plane {
     uint8_t front_sides[3], back_sides[3];
 } vcni_rough_plane;
 
-typedef struct vcni_sieve {
+typedef struct vcni_culler {
     const vcn_plane *planes;
     size_t count;
     vcn_plane units[VCN_FRUSTUM_MAX_PLANES]; // The same, with normals of length 1 or 0.
     vcni_rough_plane rough[VCN_FRUSTUM_MAX_PLANES];
-} vcni_sieve;
+} vcni_culler;
 
-// Bit i stands for plane i.
+// For plane masking: bit i stands for plane i.
 typedef uint32_t vcni_plane_set;
 
-// `planes` must outlive the sieve.
-void vcni_sieve_init(vcni_sieve *sieve, const vcn_plane *planes, size_t count);
+// `planes` must outlive the culler.
+void vcni_culler_init(vcni_culler *culler, const vcn_plane *planes, size_t count);
 
-static inline vcni_plane_set vcni_all_planes(const vcni_sieve *sieve) {
-    return (1U << sieve->count) - 1;
+static inline vcni_plane_set vcni_all_planes(const vcni_culler *culler) {
+    return (1U << culler->count) - 1;
 }
 
 // With a normal of length 1, unless it has none.
@@ -46,8 +46,9 @@ vcn_plane vcni_unit_plane(const vcn_plane *plane);
 vcn_plane vcni_plane_before(const vcn_plane *unit, const vcn_transform *transform, double extent);
 
 // The tests that decide. A thing is kept unless it is wholly behind one of the planes.
-bool vcni_sieve_keeps_box(const vcni_sieve *sieve, vcni_plane_set planes, const vcn_box *box);
-bool vcni_sieve_keeps_ball(const vcni_sieve *sieve, const vcn_ball *ball);
-bool vcni_sieve_keeps_triangle(const vcni_sieve *sieve, vcni_plane_set planes, const vcni_triangle *triangle);
+bool vcni_culler_keeps_box(const vcni_culler *culler, vcni_plane_set planes, const vcn_box *box);
+bool vcni_culler_keeps_ball(const vcni_culler *culler, const vcn_ball *ball);
+bool vcni_culler_keeps_triangle(const vcni_culler *culler, vcni_plane_set planes,
+                                const vcni_triangle *triangle);
 
 #endif

@@ -1,5 +1,5 @@
 // Prepares planes for culling, and decides the close cases.
-#include "view/cull/sieve.h"
+#include "view/cull/culler.h"
 
 #include "bvh/tree.h"
 #include "geometry/transform.h"
@@ -43,12 +43,12 @@ static vcni_rough_plane roughen(const vcn_plane *plane, const vcn_plane *unit) {
     return rough;
 }
 
-void vcni_sieve_init(vcni_sieve *sieve, const vcn_plane *planes, size_t count) {
-    sieve->planes = planes;
-    sieve->count = count;
+void vcni_culler_init(vcni_culler *culler, const vcn_plane *planes, size_t count) {
+    culler->planes = planes;
+    culler->count = count;
     for (size_t i = 0; i < count; i++) {
-        sieve->units[i] = vcni_unit_plane(&planes[i]);
-        sieve->rough[i] = roughen(&planes[i], &sieve->units[i]);
+        culler->units[i] = vcni_unit_plane(&planes[i]);
+        culler->rough[i] = roughen(&planes[i], &culler->units[i]);
     }
 }
 
@@ -67,17 +67,17 @@ vcn_plane vcni_plane_before(const vcn_plane *unit, const vcn_transform *transfor
     return moved;
 }
 
-bool vcni_sieve_keeps_box(const vcni_sieve *sieve, vcni_plane_set planes, const vcn_box *box) {
+bool vcni_culler_keeps_box(const vcni_culler *culler, vcni_plane_set planes, const vcn_box *box) {
     for (; planes; planes &= planes - 1)
-        if (vcni_box_is_behind(&sieve->planes[vcni_lowest_bit(planes)], box))
+        if (vcni_box_is_behind(&culler->planes[vcni_lowest_bit(planes)], box))
             return false;
     return true;
 }
 
-bool vcni_sieve_keeps_ball(const vcni_sieve *sieve, const vcn_ball *ball) {
+bool vcni_culler_keeps_ball(const vcni_culler *culler, const vcn_ball *ball) {
     vcn_box center = vcni_box_of_point(ball->center);
-    for (size_t i = 0; i < sieve->count; i++) {
-        vcn_plane moved = sieve->units[i];
+    for (size_t i = 0; i < culler->count; i++) {
+        vcn_plane moved = culler->units[i];
         moved.offset += ball->radius + VCNI_CULL_SLACK * (ball->radius + fabs(moved.offset));
         if (vcni_box_is_behind(&moved, &center))
             return false;
@@ -90,10 +90,10 @@ static bool point_is_behind(const vcn_plane *plane, const float point[3]) {
     return vcni_box_is_behind(plane, &box);
 }
 
-bool vcni_sieve_keeps_triangle(const vcni_sieve *sieve, vcni_plane_set planes,
-                               const vcni_triangle *triangle) {
+bool vcni_culler_keeps_triangle(const vcni_culler *culler, vcni_plane_set planes,
+                                const vcni_triangle *triangle) {
     for (; planes; planes &= planes - 1) {
-        const vcn_plane *plane = &sieve->planes[vcni_lowest_bit(planes)];
+        const vcn_plane *plane = &culler->planes[vcni_lowest_bit(planes)];
         if (point_is_behind(plane, triangle->corners[0]) && point_is_behind(plane, triangle->corners[1]) &&
             point_is_behind(plane, triangle->corners[2]))
             return false;
