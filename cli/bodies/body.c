@@ -1,10 +1,70 @@
 // Compares shapes. Balls are decided in double where that is safe, and else by an exact sum.
 #include "bodies/body.h"
 
-#include "bodies/exact_sum.h"
-
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/// A factor fills three of 78 digits, so a product reaches no further than twice that.
+enum { EXACT_SUM_DIGITS = 2 * 78 };
+
+/// All zeros is 0.
+typedef struct exact_sum {
+    int64_t digits[EXACT_SUM_DIGITS];
+} exact_sum;
+
+// A fixed-point number wide enough for any product of two doubles (Kulisch's long accumulator).
+//
+// Digits have 27 bits but are kept in 64, so that their products can be added up before anything is carried.
+// The library's exact arithmetic is not public, and covers only the range of float.
+
+enum {
+    DIGIT_BITS = 27,
+    FRACTION_BITS = 52,
+    FACTOR_DIGITS = 3 // For 53 bits, shifted by less than a digit.
+};
+
+static const int64_t DIGIT_BASE = (int64_t)1 << DIGIT_BITS;
+
+// Writes the size of `value` as digits, and returns the place of the lowest, counted from 2^-1074.
+static unsigned split_into_digits(double value, int64_t digits[FACTOR_DIGITS]) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    uint64_t leading_one = (uint64_t)1 << FRACTION_BITS, significand = bits & (leading_one - 1);
+    unsigned exponent = (unsigned)(bits >> FRACTION_BITS) & 0x7FF;
+    if (exponent > 0) {
+        significand |= leading_one;
+        exponent--;
+    }
+    unsigned shift = exponent % DIGIT_BITS;
+    uint64_t mask = (uint64_t)DIGIT_BASE - 1;
+    digits[0] = (int64_t)((significand << shift) & mask);
+    digits[1] = (int64_t)((significand >> (DIGIT_BITS - shift)) & mask);
+    digits[2] = (int64_t)(significand >> (2 * DIGIT_BITS - shift));
+    return exponent / DIGIT_BITS;
+}
+
+// The factors are finite. A sum takes up to 100 products.
+static void exact_sum_add_product(exact_sum *sum, double a, double b) {
+    int64_t a_digits[FACTOR_DIGITS], b_digits[FACTOR_DIGITS];
+    unsigned lowest = split_into_digits(a, a_digits) + split_into_digits(b, b_digits);
+    int64_t sign = (a < 0) == (b < 0) ? 1 : -1;
+    for (unsigned i = 0; i < FACTOR_DIGITS; i++)
+        for (unsigned j = 0; j < FACTOR_DIGITS; j++)
+            sum->digits[lowest + i + j] += sign * a_digits[i] * b_digits[j];
+}
+
+static bool exact_sum_is_negative(const exact_sum *sum) {
+    // Rounding each carry down leaves digits that are not negative, so the last carry has the sum's sign.
+    int64_t carry = 0;
+    for (int i = 0; i < EXACT_SUM_DIGITS; i++) {
+        int64_t digit = sum->digits[i] + carry;
+        carry = (digit - (digit & (DIGIT_BASE - 1))) / DIGIT_BASE;
+    }
+    return carry < 0;
+}
 
 // Each side of the balls' inequality is off by less than 3 DBL_EPSILON of itself.
 static const double ROUNDING_MARGIN = 8 * DBL_EPSILON;

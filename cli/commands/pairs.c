@@ -6,7 +6,7 @@
 #include "models/load.h"
 #include "render/picture.h"
 #include "render/scene_picture.h"
-#include "search/twin_names.h"
+#include "search/similar_names.h"
 #include "shell/memory.h"
 #include "shell/progress.h"
 
@@ -166,8 +166,9 @@ static bool read_frame(pairs_run *run) {
             run->id_count = (size_t)id + 1;
     }
     const char *file = body_table_frame_place(run->bodies).file;
-    return result == READ_END && check_no_twins(run->layout.groups, &run->folded_groups, file, "groups") &&
-           check_no_twins(run->layout.layers, &run->folded_layers, file, "layers");
+    return result == READ_END &&
+           check_no_similar_names(run->layout.groups, &run->folded_groups, file, "groups") &&
+           check_no_similar_names(run->layout.layers, &run->folded_layers, file, "layers");
 }
 
 static bool find_pairs(pairs_run *run) {

@@ -6,8 +6,8 @@
 #include "models/load.h"
 #include "render/culling.h"
 #include "render/detail.h"
+#include "render/mesh_painter.h"
 #include "render/picture.h"
-#include "render/stage_painter.h"
 #include "shell/progress.h"
 #include "shell/same_file.h"
 
@@ -36,9 +36,9 @@ typedef struct render_run {
     uint64_t triangle_count; // At full detail.
     texture pattern;
     canvas picture;
-    shot aimed;
+    render_camera aimed;
     vcn_pool *pool;
-    stage staged;
+    render_mesh drawn;
     kept_triangles kept;
 } render_run;
 
@@ -156,25 +156,25 @@ static bool stand_upright(render_settings *settings, const model *scene) {
 
 static bool choose_triangles(render_run *run) {
     const render_settings *settings = run->settings;
-    if (!shot_aim(&run->scene, &settings->camera, &run->picture, &run->aimed))
+    if (!aim_camera(&run->scene, &settings->camera, &run->picture, &run->aimed))
         return false;
     exact_box bounds = model_bounds(&run->scene);
     if (!require_sharp_parts(&run->scene, &bounds, &run->aimed.space) ||
         (settings->reduces_detail && !reduce_detail(&run->scene, &run->aimed, settings->height)) ||
         !start_threads(settings->thread_count, &run->pool) ||
-        !stage_create(&run->scene, &run->aimed.space, vcn_pool_tasks(run->pool), &run->staged))
+        !render_mesh_create(&run->scene, &run->aimed.space, vcn_pool_tasks(run->pool), &run->drawn))
         return false;
     if (!settings->keeps_all)
-        return cull_triangles(&run->scene, &run->staged, &run->aimed, &run->kept);
+        return cull_triangles(&run->scene, &run->drawn, &run->aimed, &run->kept);
     run->aimed.frustum.plane_count = 0;
-    run->kept = keep_all_triangles(&run->staged);
+    run->kept = keep_all_triangles(&run->drawn);
     return true;
 }
 
 static bool paint(render_run *run) {
     const render_settings *settings = run->settings;
-    stage_painter painter = {&run->staged, run->kept.is_kept, &run->aimed.optics,
-                             settings->texture_path ? &run->pattern : NULL, &run->picture};
+    mesh_painter painter = {&run->drawn, run->kept.is_kept, &run->aimed.optics,
+                            settings->texture_path ? &run->pattern : NULL, &run->picture};
     if (settings->order == ORDER_DEPTH)
         paint_triangles(&painter);
     else if (!paint_in_bsp_order(&painter, &run->aimed.frustum))
@@ -195,7 +195,7 @@ static bool draw(render_run *run) {
 }
 
 static bool print_counts(const render_run *run) {
-    size_t drawn_count = run->staged.triangle_count - run->kept.outside_count - run->kept.back_count;
+    size_t drawn_count = run->drawn.triangle_count - run->kept.outside_count - run->kept.back_count;
     result_writer *results = results_open(&run->settings->output, COLUMNS);
     if (!results)
         return false;
@@ -203,7 +203,7 @@ static bool print_counts(const render_run *run) {
     results_add_whole(results, drawn_count);
     results_add_whole(results, run->kept.outside_count);
     results_add_whole(results, run->kept.back_count);
-    results_add_whole(results, run->triangle_count - run->staged.triangle_count);
+    results_add_whole(results, run->triangle_count - run->drawn.triangle_count);
     if (!results_close(results, results_end_row(results)))
         return false;
     report_summary("Drew %zu of %" PRIu64 " triangles, %.2f s", drawn_count, run->triangle_count,
@@ -224,7 +224,7 @@ exit_status run_render(int count, char **arguments) {
     else
         status = draw(&run) && print_counts(&run) ? STATUS_DONE : STATUS_FAILED;
     free(run.kept.is_kept);
-    stage_release(&run.staged);
+    render_mesh_release(&run.drawn);
     vcn_pool_destroy(run.pool);
     canvas_destroy(&run.picture);
     free(run.pattern.pixels);

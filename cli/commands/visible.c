@@ -3,8 +3,8 @@
 
 #include "formats/portal_table.h"
 #include "formats/results.h"
-#include "search/twin_names.h"
-#include "shell/camera_options.h"
+#include "render/camera_options.h"
+#include "search/similar_names.h"
 #include "shell/memory.h"
 #include "shell/spelling.h"
 
@@ -114,8 +114,8 @@ static bool print_rooms(const visible_run *run) {
 static bool look(visible_run *run, const char *path) {
     uint32_t room;
     if (!portal_table_read(&run->level, path, &run->table) ||
-        !check_no_twins(&run->level.room_names, &run->folded_rooms, run->level.file, "rooms") ||
-        !check_no_twins(&run->level.portal_names, &run->folded_portals, run->level.file, "portals") ||
+        !check_no_similar_names(&run->level.room_names, &run->folded_rooms, run->level.file, "rooms") ||
+        !check_no_similar_names(&run->level.portal_names, &run->folded_portals, run->level.file, "portals") ||
         !find_room(run, &room))
         return false;
     float_space space = space_around_eye(run);

@@ -1,7 +1,6 @@
 // The header is the first line that names two known columns under some separator. Lines above it are titles.
 #include "formats/table_header.h"
 
-#include "formats/column_names.h"
 #include "formats/dates.h"
 #include "formats/numbers.h"
 #include "shell/memory.h"

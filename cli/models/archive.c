@@ -1,7 +1,7 @@
 // Unpacks with libzip, and believes no size that the archive states.
 #include "models/archive.h"
 
-#include "models/load.h"
+#include "models/model.h"
 #include "shell/memory.h"
 
 #include <stdlib.h>

@@ -11,13 +11,6 @@
     "MODEL is OBJ, STL, PLY, OFF, XYZ, glTF, 3MF, IFC, DXF or another format that assimp reads.\n"           \
     "It may be gzipped, or - for standard input."
 
-/// Unpacked. assimp takes the size in 32 bits.
-#define MAX_MODEL_BYTES 4000000000
-
-/// A gzipped model may unpack to this many times its size, and that many bytes more. Beyond, it is nearly all
-/// repeats, which no mesh is.
-enum { MAX_GZIP_GROWTH = 200, SPARE_GZIP_BYTES = 50000000 };
-
 typedef struct model_options {
     const char *format;
     bool keeps_uvs;           ///< Reads texture coordinates too, where the format has them.

@@ -6,6 +6,13 @@
 #include "models/bounds.h"
 #include "models/frame.h"
 
+/// Unpacked. assimp takes the size in 32 bits.
+#define MAX_MODEL_BYTES 4000000000
+
+/// A gzipped model may unpack to this many times its size, and that many bytes more. Beyond, it is nearly all
+/// repeats, which no mesh is.
+enum { MAX_GZIP_GROWTH = 200, SPARE_GZIP_BYTES = 50000000 };
+
 /// The largest magnitude of a coordinate in a model, or in a query to one.
 #define MAX_MODEL_COORDINATE 1e18
 

@@ -1,7 +1,6 @@
 // Decides by real paths, in which links and ".." are resolved, whether a model may read a file.
 #include "models/references.h"
 
-#include "models/load.h"
 #include "models/scanner.h"
 #include "shell/memory.h"
 #include "shell/same_file.h"

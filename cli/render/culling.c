@@ -70,13 +70,13 @@ static bool find_one_sided(const model *scene, size_t mesh, bool *is_one_sided) 
     return check_status(status, &error, scene->file);
 }
 
-static bool may_hold_eye(const model *scene, size_t part, const shot *aimed) {
+static bool may_hold_eye(const model *scene, size_t part, const render_camera *aimed) {
     model alone = model_of_part(scene, part);
     exact_box around = grow_box(model_bounds(&alone), aimed->near_reach);
     return largest_magnitude(difference(clamp_to_box(aimed->eye, &around).at, aimed->eye).at) == 0;
 }
 
-static bool find_two_sided(const model *scene, const shot *aimed, bool *is_two_sided) {
+static bool find_two_sided(const model *scene, const render_camera *aimed, bool *is_two_sided) {
     bool **one_sided = (bool **)allocate(scene->mesh_count, sizeof *one_sided); // For each mesh, once used.
     bool succeeded = true;
     for (size_t part = 0; succeeded && part < scene->part_count; part++) {
@@ -97,20 +97,20 @@ static bool find_two_sided(const model *scene, const shot *aimed, bool *is_two_s
     return succeeded;
 }
 
-kept_triangles keep_all_triangles(const stage *staged) {
-    kept_triangles kept = {.is_kept = allocate(staged->triangle_count, sizeof *kept.is_kept)};
-    memset(kept.is_kept, true, staged->triangle_count);
+kept_triangles keep_all_triangles(const render_mesh *drawn) {
+    kept_triangles kept = {.is_kept = allocate(drawn->triangle_count, sizeof *kept.is_kept)};
+    memset(kept.is_kept, true, drawn->triangle_count);
     return kept;
 }
 
-static bool ask_library(const stage *staged, const vcn_frustum *frustum, const bool *is_two_sided,
+static bool ask_library(const render_mesh *drawn, const vcn_frustum *frustum, const bool *is_two_sided,
                         kept_triangles *kept) {
-    size_t count = staged->triangle_count, inside_count = 0, kept_count = 0;
+    size_t count = drawn->triangle_count, inside_count = 0, kept_count = 0;
     uint32_t *triangles = allocate(count, sizeof *triangles);
-    vcn_mesh_view drawn = {staged->joined.mesh, .is_two_sided = is_two_sided};
-    vcn_status status = vcn_mesh_cull(&drawn, frustum, NULL, triangles, count, &inside_count);
+    vcn_mesh_view placed = {drawn->joined.mesh, .is_two_sided = is_two_sided};
+    vcn_status status = vcn_mesh_cull(&placed, frustum, NULL, triangles, count, &inside_count);
     if (status == VCN_OK)
-        status = vcn_mesh_cull(&drawn, frustum, &(vcn_filter){.skip_side = VCN_SIDE_BACK}, triangles, count,
+        status = vcn_mesh_cull(&placed, frustum, &(vcn_filter){.skip_side = VCN_SIDE_BACK}, triangles, count,
                                &kept_count);
     for (size_t i = 0; status == VCN_OK && i < kept_count; i++)
         kept->is_kept[triangles[i]] = true;
@@ -120,11 +120,12 @@ static bool ask_library(const stage *staged, const vcn_frustum *frustum, const b
     return status == VCN_OK || report_error("cannot cull the model: %s", vcn_status_name(status));
 }
 
-bool cull_triangles(const model *scene, const stage *staged, const shot *aimed, kept_triangles *kept) {
-    *kept = (kept_triangles){.is_kept = allocate(staged->triangle_count, sizeof *kept->is_kept)};
-    bool *is_two_sided = allocate(staged->triangle_count, sizeof *is_two_sided);
-    bool succeeded = find_two_sided(scene, aimed, is_two_sided) &&
-                     ask_library(staged, &aimed->frustum, is_two_sided, kept);
+bool cull_triangles(const model *scene, const render_mesh *drawn, const render_camera *aimed,
+                    kept_triangles *kept) {
+    *kept = (kept_triangles){.is_kept = allocate(drawn->triangle_count, sizeof *kept->is_kept)};
+    bool *is_two_sided = allocate(drawn->triangle_count, sizeof *is_two_sided);
+    bool succeeded =
+        find_two_sided(scene, aimed, is_two_sided) && ask_library(drawn, &aimed->frustum, is_two_sided, kept);
     free(is_two_sided);
     return succeeded;
 }

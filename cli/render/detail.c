@@ -124,7 +124,7 @@ static vcn_ball place_ball(const mesh_levels *levels, const placement *where, co
 }
 
 static bool choose_levels(model *scene, mesh_levels *levels, const vcn_detail_levels *errors,
-                          const shot *aimed, int height) {
+                          const render_camera *aimed, int height) {
     size_t empty = model_add_mesh(scene, (model_mesh){0});
     for (size_t i = 0; i < scene->part_count; i++) {
         model_part *part = &scene->parts[i];
@@ -153,7 +153,7 @@ static void *allocate_bytes(size_t size) {
     return allocate(size, 1);
 }
 
-bool reduce_detail(model *scene, const shot *aimed, int height) {
+bool reduce_detail(model *scene, const render_camera *aimed, int height) {
     meshopt_setAllocator(allocate_bytes, free); // Its own throws when memory runs out.
     size_t mesh_count = scene->mesh_count;
     mesh_levels *levels = allocate(mesh_count, sizeof *levels);

@@ -2,10 +2,10 @@
 #ifndef CLI_RENDER_DETAIL_H
 #define CLI_RENDER_DETAIL_H
 
-#include "render/shot.h"
+#include "render/camera.h"
 
 /// Gives each part the coarsest mesh that is within a pixel of its own, in a picture so many pixels high, and
 /// an empty one if the part is smaller than a pixel.
-bool reduce_detail(model *scene, const shot *aimed, int height);
+bool reduce_detail(model *scene, const render_camera *aimed, int height);
 
 #endif

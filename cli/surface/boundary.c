@@ -4,7 +4,6 @@
 
 #include "shell/memory.h"
 #include "shell/messages.h"
-#include "surface/surface_state.h"
 #include "surface/triangle.h"
 
 #include <stdlib.h>

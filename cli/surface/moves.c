@@ -1,5 +1,5 @@
 // The library finds the triangle that stops a move, in float; its t, normal and depth are polished in double.
-#include "surface/surface_state.h"
+#include "surface/surface.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"

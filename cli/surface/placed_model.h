@@ -8,6 +8,11 @@
 
 #include <vicinal/collision_scene.h>
 
+#include <float.h>
+
+/// Rounding to float moves a point and a triangle together by less than this share of their coordinates.
+#define ROUNDING (4.0 * FLT_EPSILON)
+
 typedef struct shared_mesh {
     float_mesh rounded;
 

@@ -1,5 +1,5 @@
 // The library finds the triangles that may be closest, in float; the doubles then choose among them.
-#include "surface/surface_state.h"
+#include "surface/surface.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"

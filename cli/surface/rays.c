@@ -3,7 +3,7 @@
 // Repeated parts are each rounded on their own, so their rims may overlap or gape by a step of float. Hits in
 // an overlap are merged. Against gaps, three probes are cast around each ray, and what they meet is tested in
 // double.
-#include "surface/surface_state.h"
+#include "surface/surface.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"

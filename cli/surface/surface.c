@@ -1,5 +1,5 @@
 // Sets a model up for queries, which are in rays.c, points.c and moves.c.
-#include "surface/surface_state.h"
+#include "surface/surface.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"

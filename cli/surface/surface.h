@@ -4,7 +4,9 @@
 
 #include "models/model.h"
 #include "models/vector.h"
+#include "surface/boundary.h"
 
+#include <vicinal/collision_scene_query.h>
 #include <vicinal/tasks.h>
 
 /// A direction's largest component is at least this, so that t stays finite.
@@ -60,5 +62,30 @@ bool surface_find_closest(surface *target, const vector *points, size_t count, s
 
 /// One for each move that is stopped. It has no `point`.
 bool surface_sweep(surface *target, const exact_move *moves, size_t count, surface_points *stops);
+
+// The rest is what the queries share among themselves.
+
+/// A ray or move that goes more than this many times the model's reach away is cut short before it is
+/// rounded.
+#define FAR_REACHES 8.0
+
+struct surface {
+    placed_model placed;
+    const vcn_tasks *tasks;
+    bool is_signed;
+    vcn_batch *batch;
+    surface_point *found;
+    size_t found_capacity;
+
+    // Made when the closest point of a signed surface is first found to be buried.
+    model_boundary boundary;
+    surface *outer; ///< On the boundary's pieces, if it has any.
+};
+
+/// The triangle of a hit or contact, in double. Its part and number go into `found`.
+exact_triangle surface_triangle(const surface *target, uint32_t id, uint32_t triangle, surface_point *found);
+
+/// By distance, part and triangle; for `qsort`.
+int compare_surface_points(const void *left, const void *right);
 
 #endif

@@ -2,8 +2,8 @@
 #include "commands/commands.h"
 #include "formats/numbers.h"
 #include "fuzz/tool_input.h"
+#include "render/camera_options.h"
 #include "search/conditions.h"
-#include "shell/camera_options.h"
 
 #include <getopt.h>
 #include <math.h>

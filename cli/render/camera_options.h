@@ -1,6 +1,6 @@
 // The options that place a camera: --eye, --target, --up and --fov.
-#ifndef CLI_SHELL_CAMERA_OPTIONS_H
-#define CLI_SHELL_CAMERA_OPTIONS_H
+#ifndef CLI_RENDER_CAMERA_OPTIONS_H
+#define CLI_RENDER_CAMERA_OPTIONS_H
 
 #include "bodies/float_space.h"
 #include "shell/options.h"

@@ -1,5 +1,5 @@
 // A fragment takes its shade from the triangle that it was cut from, so both orders give the same colours.
-#include "render/stage_painter.h"
+#include "render/mesh_painter.h"
 
 #include "shell/memory.h"
 #include "shell/messages.h"
@@ -17,19 +17,19 @@ static const double TOWARDS_LIGHT[3] = {-0.48, -0.64, -0.6}, TOWARDS_EYE[3] = {0
 static const double AMBIENT = 0.2, KEY_LIGHT = 0.58, FILL_LIGHT = 0.26;
 
 typedef struct box_walk {
-    const stage_painter *painter;
+    const mesh_painter *painter;
     uint32_t depth;
 } box_walk;
 
-static vector see(const stage_painter *painter, const float point[3]) {
+static vector see(const mesh_painter *painter, const float point[3]) {
     return lens_see(painter->optics, (double[]){point[0], point[1], point[2]});
 }
 
 // Whichever side faces the eye is lit.
-static double light_on(const stage_painter *painter, size_t triangle) {
+static double light_on(const mesh_painter *painter, size_t triangle) {
     vector seen[3];
     for (int corner = 0; corner < 3; corner++)
-        seen[corner] = see(painter, painter->staged->corners[triangle][corner]);
+        seen[corner] = see(painter, painter->drawn->corners[triangle][corner]);
     vector normal =
         unit_vector(cross(difference(seen[1].at, seen[0].at).at, difference(seen[2].at, seen[0].at).at).at);
     double side = dot(normal.at, seen[0].at) > 0 ? -1 : 1;
@@ -37,15 +37,15 @@ static double light_on(const stage_painter *painter, size_t triangle) {
                        FILL_LIGHT * fmax(0, side * dot(normal.at, TOWARDS_EYE)));
 }
 
-static brush brush_for(const stage_painter *painter, size_t triangle) {
-    const texture *pattern = painter->staged->is_textured[triangle] ? painter->pattern : NULL;
-    size_t hue = painter->staged->parts[triangle] % (sizeof PART_COLORS / sizeof *PART_COLORS);
+static brush brush_for(const mesh_painter *painter, size_t triangle) {
+    const texture *pattern = painter->drawn->is_textured[triangle] ? painter->pattern : NULL;
+    size_t hue = painter->drawn->parts[triangle] % (sizeof PART_COLORS / sizeof *PART_COLORS);
     return (brush){mix_colors((color){0}, pattern ? WHITE : PART_COLORS[hue], light_on(painter, triangle)),
                    .opacity = 1, .pattern = pattern};
 }
 
 // A convex piece of `triangle`, or all of it.
-static void paint_piece(const stage_painter *painter, size_t triangle, const float *positions,
+static void paint_piece(const mesh_painter *painter, size_t triangle, const float *positions,
                         const float *uvs, size_t count) {
     brush tool = brush_for(painter, triangle);
     raster_corner fan[3] = {0};
@@ -61,16 +61,16 @@ static void paint_piece(const stage_painter *painter, size_t triangle, const flo
     }
 }
 
-void paint_triangles(const stage_painter *painter) {
-    const stage *staged = painter->staged;
-    for (size_t i = 0; i < staged->triangle_count; i++) {
+void paint_triangles(const mesh_painter *painter) {
+    const render_mesh *drawn = painter->drawn;
+    for (size_t i = 0; i < drawn->triangle_count; i++) {
         if (painter->is_kept[i])
-            paint_piece(painter, i, (const float *)&staged->corners[i], (const float *)&staged->uvs[i], 3);
-        progress_show(i, staged->triangle_count);
+            paint_piece(painter, i, (const float *)&drawn->corners[i], (const float *)&drawn->uvs[i], 3);
+        progress_show(i, drawn->triangle_count);
     }
 }
 
-static bool paint_fragments(const stage_painter *painter, const vcn_bsp *bsp, const vcn_frustum *frustum) {
+static bool paint_fragments(const mesh_painter *painter, const vcn_bsp *bsp, const vcn_frustum *frustum) {
     vcn_bsp_fragments fragments = vcn_bsp_get_fragments(bsp);
     uint32_t *order = allocate(fragments.count, sizeof *order);
     size_t count = 0;
@@ -88,12 +88,12 @@ static bool paint_fragments(const stage_painter *painter, const vcn_bsp *bsp, co
     return status == VCN_OK || report_error("cannot order the triangles: %s", vcn_status_name(status));
 }
 
-bool paint_in_bsp_order(const stage_painter *painter, const vcn_frustum *frustum) {
-    const stage *staged = painter->staged;
-    vcn_bsp_data data = {.polygons = {.positions = (const float *)staged->corners,
-                                      .vertex_count = 3 * staged->triangle_count,
-                                      .polygon_count = staged->triangle_count},
-                         .uvs = painter->pattern ? (const float *)staged->uvs : NULL};
+bool paint_in_bsp_order(const mesh_painter *painter, const vcn_frustum *frustum) {
+    const render_mesh *drawn = painter->drawn;
+    vcn_bsp_data data = {.polygons = {.positions = (const float *)drawn->corners,
+                                      .vertex_count = 3 * drawn->triangle_count,
+                                      .polygon_count = drawn->triangle_count},
+                         .uvs = painter->pattern ? (const float *)drawn->uvs : NULL};
     vcn_bsp *bsp = NULL;
     vcn_error error;
     if (vcn_bsp_create(&data, NULL, &bsp, &error) != VCN_OK)
@@ -104,7 +104,7 @@ bool paint_in_bsp_order(const stage_painter *painter, const vcn_frustum *frustum
 }
 
 // Bit i of `corner` chooses the side along axis i.
-static vector see_box_corner(const stage_painter *painter, const vcn_box *box, unsigned corner) {
+static vector see_box_corner(const mesh_painter *painter, const vcn_box *box, unsigned corner) {
     float point[3];
     for (unsigned axis = 0; axis < 3; axis++)
         point[axis] = corner >> axis & 1 ? box->max[axis] : box->min[axis];
@@ -128,6 +128,6 @@ static bool paint_box(void *context, const vcn_region *region) {
     return false;
 }
 
-void paint_tree_boxes(const stage_painter *painter, uint32_t depth) {
-    vcn_mesh_walk(painter->staged->joined.mesh, paint_box, &(box_walk){painter, depth});
+void paint_tree_boxes(const mesh_painter *painter, uint32_t depth) {
+    vcn_mesh_walk(painter->drawn->joined.mesh, paint_box, &(box_walk){painter, depth});
 }

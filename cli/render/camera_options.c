@@ -1,5 +1,5 @@
 // Reads a camera in double, so that it can stand in a model far from the origin.
-#include "shell/camera_options.h"
+#include "render/camera_options.h"
 
 #include "models/vector.h"
 

@@ -1,12 +1,12 @@
 // Compares names by Unicode's caseless matching, which libunistring does.
-#include "search/twin_names.h"
+#include "search/similar_names.h"
 
 #include "shell/memory.h"
 
 #include <stdlib.h>
 #include <unicase.h>
 
-bool check_no_twins(const name_set *names, name_set *folded, const char *file, const char *noun) {
+bool check_no_similar_names(const name_set *names, name_set *folded, const char *file, const char *noun) {
     for (uint32_t i = (uint32_t)folded->count; i < names->count; i++) {
         text_span name = name_set_text(names, i);
         size_t size = 0;

@@ -1,5 +1,5 @@
 // Frames a model, and derives the rasteriser's lens from the library's camera, so that the two agree.
-#include "render/shot.h"
+#include "render/camera.h"
 
 #include "render/picture.h"
 #include "solids/float_mesh.h"
@@ -61,7 +61,7 @@ static vector widen(const float point[3]) {
     return (vector){{point[0], point[1], point[2]}};
 }
 
-static void fit_lens(const exact_box *bounds, const canvas *picture, shot *aimed) {
+static void fit_lens(const exact_box *bounds, const canvas *picture, render_camera *aimed) {
     vector eye = widen(aimed->camera.eye);
     double farthest = farthest_offset(bounds, aimed->eye);
     aimed->optics = (lens){.camera = view_along(difference(widen(aimed->camera.target).at, eye.at).at,
@@ -74,7 +74,7 @@ static void fit_lens(const exact_box *bounds, const canvas *picture, shot *aimed
     aimed->near_reach = slant * aimed->optics.near_distance / aimed->space.scale;
 }
 
-bool shot_aim(const model *scene, const exact_camera *given, const canvas *picture, shot *aimed) {
+bool aim_camera(const model *scene, const exact_camera *given, const canvas *picture, render_camera *aimed) {
     exact_box bounds = model_bounds(scene);
     exact_camera camera = *given;
     for (int axis = 0; !camera.has_target && axis < 3; axis++)
@@ -83,7 +83,7 @@ bool shot_aim(const model *scene, const exact_camera *given, const canvas *pictu
         step_back(scene, longest_side(&bounds), picture, &camera);
     if (!check_camera(&camera))
         return false;
-    *aimed = (shot){.space = float_space_around(&bounds)};
+    *aimed = (render_camera){.space = float_space_around(&bounds)};
     aimed->camera = camera_in_space(&camera, &aimed->space);
     aimed->camera.aspect = (float)picture->width / (float)picture->height;
     for (int axis = 0; axis < 3; axis++)
