@@ -1,12 +1,69 @@
 // Checks a list of polygons and cuts each by the simplest method that suits it.
 //
 // All checks and allocations come first, so a call that fails has written nothing.
+#include <float.h>
+
 #include <vicinal/mesh_tools.h>
 
 #include "base/error.h"
 #include "base/float_guard.h"
+#include "base/numbers.h"
 #include "mesh/mesh.h"
-#include "mesh/tools/sweep.h"
+#include "mesh/tools/polygon.h"
+
+// Returns false if the normal is so short that rounding may have turned it round.
+static bool follow_normal(vcni_polygon *polygon) {
+    vcni_vec origin = vcni_vec_of(polygon->points[0]);
+    vcni_vec from = vcni_sub(vcni_vec_of(polygon->points[1]), origin);
+    vcni_vec sum = {0, 0, 0};
+    double magnitude = 0;
+    for (uint32_t i = 2; i < polygon->count; i++) {
+        vcni_vec to = vcni_sub(vcni_vec_of(polygon->points[i]), origin);
+        sum = vcni_add(sum, vcni_cross(from, to));
+        magnitude += vcni_size(from) * vcni_size(to);
+        from = to;
+    }
+    const double normal[3] = {sum.x, sum.y, sum.z};
+    polygon->axis = 2;
+    for (int axis = 0; axis < 2; axis++)
+        if (fabs(normal[axis]) > fabs(normal[polygon->axis]))
+            polygon->axis = axis;
+    polygon->sign = normal[polygon->axis] < 0 ? -1 : 1;
+    return fabs(normal[polygon->axis]) > (VCNI_DETERMINANT_ERROR + polygon->count * DBL_EPSILON) * magnitude;
+}
+
+// The first corner from `corner` on, in strides of `stride`, that lies elsewhere; `corner` if none does.
+static uint32_t distinct_neighbour(const vcni_polygon *polygon, uint32_t corner, uint32_t stride) {
+    uint32_t at = (corner + stride) % polygon->count;
+    while (at != corner && vcni_polygon_place(polygon, at) == vcni_polygon_place(polygon, corner))
+        at = (at + stride) % polygon->count;
+    return at;
+}
+
+// A simple polygon is convex at its outermost corner.
+static int outermost_turn(const vcni_polygon *polygon) {
+    uint32_t outermost = 0;
+    for (uint32_t i = 1; i < polygon->count; i++)
+        if (vcni_polygon_place(polygon, i) < vcni_polygon_place(polygon, outermost))
+            outermost = i;
+    return vcni_polygon_turn(polygon, distinct_neighbour(polygon, outermost, polygon->count - 1), outermost,
+                             distinct_neighbour(polygon, outermost, 1));
+}
+
+// Sets `axis` and `sign` for the plane across the largest component of Newell's normal.
+static void choose_plane(vcni_polygon *polygon) {
+    if (follow_normal(polygon))
+        return;
+    // After three tries the axis is the normal's again.
+    for (int tries = 0; tries < 3; tries++) {
+        int turn = outermost_turn(polygon);
+        if (turn) {
+            polygon->sign *= turn;
+            return;
+        }
+        polygon->axis = (polygon->axis + 1) % 3;
+    }
+}
 
 // Polygons of up to this many corners need no scratch memory.
 enum { QUAD = 4 };
@@ -15,7 +72,7 @@ typedef struct triangulation {
     vcn_polygon_data data; // With the stride filled in.
     uint32_t *indices, *corners;
     vcni_polygon polygon;
-    vcni_sweep_scratch sweep;
+    vcni_sweep_line_scratch sweep;
 } triangulation;
 
 static size_t vertex_at(const vcn_polygon_data *data, size_t corner) {
@@ -106,11 +163,11 @@ static void cut_polygon(triangulation *job, size_t first) {
         size_t offset = vertex_at(&job->data, first + i) * job->data.position_stride;
         memcpy(polygon->points[i], (const char *)job->data.positions + offset, sizeof polygon->points[i]);
     }
-    vcni_polygon_choose_plane(polygon);
+    choose_plane(polygon);
     if (polygon->count == QUAD)
         cut_quad(polygon);
     else if (!cut_convex(polygon))
-        vcni_sweep_polygon(polygon, &job->sweep);
+        vcni_sweep_line_triangulate(polygon, &job->sweep);
 }
 
 static void cut_polygons(triangulation *job) {
@@ -140,12 +197,12 @@ static void cut_small_polygons(triangulation job) {
 }
 
 static bool cut_large_polygons(triangulation job, vcni_memory *memory, size_t largest) {
-    bool has_memory = vcni_sweep_allocate(&job.sweep, memory, largest) &&
+    bool has_memory = vcni_sweep_line_allocate(&job.sweep, memory, largest) &&
                       VCNI_ALLOCATE(memory, &job.polygon.points, largest) &&
                       VCNI_ALLOCATE(memory, &job.polygon.triangles, largest - 2);
     if (has_memory)
         cut_polygons(&job);
-    vcni_sweep_release(&job.sweep, memory);
+    vcni_sweep_line_release(&job.sweep, memory);
     VCNI_RELEASE(memory, job.polygon.points, largest);
     VCNI_RELEASE(memory, job.polygon.triangles, largest - 2);
     return has_memory;

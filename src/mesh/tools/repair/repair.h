@@ -95,8 +95,8 @@ static inline vcni_vec vcni_repair_point(const vcni_repair *repair, uint32_t hal
     return vcni_vec_of(repair->mesh->positions[repair->vertices[half]]);
 }
 
-void vcni_drop_doubles(vcni_repair *repair);
-void vcni_drop_double_polygons(vcni_repair *repair);
+void vcni_drop_duplicates(vcni_repair *repair);
+void vcni_drop_duplicate_polygons(vcni_repair *repair);
 void vcni_find_enclosed_cells(vcni_repair *repair);
 void vcni_find_cracked_shells(vcni_repair *repair);
 void vcni_undo_false_seams(vcni_repair *repair);

@@ -1,4 +1,4 @@
-// Triangulates by one sweep over the corners (Hertel and Mehlhorn, "Fast triangulation of simple polygons",
+// Sweep-line triangulation (Hertel and Mehlhorn, "Fast triangulation of simple polygons",
 // 1983). The sweep line moves to the right, and "above" is the side that makes the polygon counter-clockwise.
 //
 // The line meets the inside in strips, each between a lower and an upper edge. Behind the line these two are
@@ -8,9 +8,68 @@
 // What is left to cut is kept as loops of nodes. Every step cuts an ear off a loop or one loop in two,
 // whatever the geometry says. So even a polygon that crosses itself gives n - 2 triangles, and they fit edge
 // to edge.
-#include "mesh/tools/sweep.h"
+#include <stdbool.h>
 
+#include "base/numbers.h"
 #include "base/sort.h"
+#include "mesh/tools/polygon.h"
+
+// The strips are kept in order in a treap (Seidel and Aragon, "Randomized search trees", 1996).
+//
+// It has no keys. The caller walks down to the place of a new item, so comparisons that contradict each other
+// do no harm.
+
+typedef struct vcni_treap_node {
+    uint32_t parent, children[2]; // VCNI_NONE where there is none.
+} vcni_treap_node;
+
+typedef struct vcni_treap {
+    vcni_treap_node *nodes; // By item.
+    uint32_t root;          // VCNI_NONE if the sequence is empty.
+} vcni_treap;
+
+// Rotations keep each item's priority above those of its children. Priorities are hashes, so runs repeat.
+static bool outranks(uint32_t item, uint32_t other) {
+    return vcni_mix(item) > vcni_mix(other);
+}
+
+// `child` may be VCNI_NONE.
+static void attach(vcni_treap *treap, uint32_t child, uint32_t parent, int side) {
+    if (parent == VCNI_NONE)
+        treap->root = child;
+    else
+        treap->nodes[parent].children[side] = child;
+    if (child != VCNI_NONE)
+        treap->nodes[child].parent = parent;
+}
+
+static int side_of(const vcni_treap *treap, uint32_t item) {
+    uint32_t parent = treap->nodes[item].parent;
+    return parent != VCNI_NONE && treap->nodes[parent].children[1] == item;
+}
+
+static void rotate_up(vcni_treap *treap, uint32_t item) {
+    uint32_t parent = treap->nodes[item].parent;
+    int side = side_of(treap, item);
+    attach(treap, item, treap->nodes[parent].parent, side_of(treap, parent));
+    attach(treap, treap->nodes[item].children[!side], parent, side);
+    attach(treap, parent, item, !side);
+}
+
+// Adds `item` where `parent` has no child on `side`. The parent of the first item is VCNI_NONE.
+static void treap_insert(vcni_treap *treap, uint32_t item, uint32_t parent, int side) {
+    treap->nodes[item].children[0] = treap->nodes[item].children[1] = VCNI_NONE;
+    attach(treap, item, parent, side);
+    while (item != treap->root && outranks(item, treap->nodes[item].parent))
+        rotate_up(treap, item);
+}
+
+static void treap_remove(vcni_treap *treap, uint32_t item) {
+    const uint32_t *children = treap->nodes[item].children;
+    while (children[0] != VCNI_NONE && children[1] != VCNI_NONE)
+        rotate_up(treap, children[outranks(children[1], children[0])]);
+    attach(treap, children[children[0] == VCNI_NONE], treap->nodes[item].parent, side_of(treap, item));
+}
 
 // Node i starts out as corner i. Each diagonal adds copies of its two ends.
 typedef struct vcni_sweep_node {
@@ -53,15 +112,15 @@ typedef struct slot {
 // Two nodes for each corner that divides, which at most half of them do.
 enum { NODES_PER_CORNER = 2 };
 
-bool vcni_sweep_allocate(vcni_sweep_scratch *scratch, vcni_memory *memory, size_t capacity) {
-    *scratch = (vcni_sweep_scratch){.capacity = capacity};
+bool vcni_sweep_line_allocate(vcni_sweep_line_scratch *scratch, vcni_memory *memory, size_t capacity) {
+    *scratch = (vcni_sweep_line_scratch){.capacity = capacity};
     return VCNI_ALLOCATE(memory, &scratch->nodes, NODES_PER_CORNER * capacity) &&
            VCNI_ALLOCATE(memory, &scratch->strips, capacity / 2) &&
            VCNI_ALLOCATE(memory, &scratch->strip_order, capacity / 2) &&
            VCNI_ALLOCATE(memory, &scratch->events, 2 * capacity);
 }
 
-void vcni_sweep_release(vcni_sweep_scratch *scratch, vcni_memory *memory) {
+void vcni_sweep_line_release(vcni_sweep_line_scratch *scratch, vcni_memory *memory) {
     VCNI_RELEASE(memory, scratch->nodes, NODES_PER_CORNER * scratch->capacity);
     VCNI_RELEASE(memory, scratch->strips, scratch->capacity / 2);
     VCNI_RELEASE(memory, scratch->strip_order, scratch->capacity / 2);
@@ -135,14 +194,14 @@ static void extend_upper_end(sweep *s, uint32_t which, uint32_t at) {
 static void close_strip(sweep *s, uint32_t which, uint32_t at) {
     while (s->nodes[at].previous != s->nodes[at].next)
         cut_ear(s, s->nodes[at].previous);
-    vcni_treap_remove(&s->order, which);
+    treap_remove(&s->order, which);
 }
 
 static void merge_strips(sweep *s, uint32_t below, uint32_t above, uint32_t at) {
     extend_lower_end(s, above, at);
     extend_upper_end(s, below, at);
     set_upper_edge(s, below, s->strips[above].upper);
-    vcni_treap_remove(&s->order, above);
+    treap_remove(&s->order, above);
 }
 
 // 1 if the edge that leaves `at` starts on the inner side of the edge from `from` to `to`, -1 if on the outer
@@ -165,7 +224,7 @@ static slot find_slot(const sweep *s, uint32_t at) {
 }
 
 static uint32_t add_strip(sweep *s, slot where) {
-    vcni_treap_insert(&s->order, s->strip_count, where.parent, where.side);
+    treap_insert(&s->order, s->strip_count, where.parent, where.side);
     return s->strip_count++;
 }
 
@@ -310,7 +369,7 @@ static uint64_t *sort_events(const sweep *s, uint64_t *events, uint32_t count) {
     return vcni_sort_keys(sorted, sorted == events ? events + count : events, count, 32, 64);
 }
 
-void vcni_sweep_polygon(vcni_polygon *polygon, const vcni_sweep_scratch *scratch) {
+void vcni_sweep_line_triangulate(vcni_polygon *polygon, const vcni_sweep_line_scratch *scratch) {
     sweep s = {.polygon = polygon,
                .nodes = scratch->nodes,
                .strips = scratch->strips,

@@ -6,14 +6,14 @@
 // A patch counts as flat if its area, as seen along its normal, is at least this share of its whole area.
 static const double FLATNESS = 0.9;
 
-// `vote` is that of the double, in terms of the kept triangle's corners.
-static void add_double(vcni_facet *kept, int vote, bool is_even) {
+// `vote` is that of the duplicate, in terms of the kept triangle's corners.
+static void add_duplicate(vcni_facet *kept, int vote, bool is_even) {
     kept->vote = (int8_t)(kept->vote == vote ? vote : 0);
     kept->is_even ^= !is_even;
 }
 
-// Doubles share an edge, and the vertex opposite it.
-void vcni_drop_doubles(vcni_repair *repair) {
+// Duplicates share an edge, and the vertex opposite it.
+void vcni_drop_duplicates(vcni_repair *repair) {
     size_t vertex_count = repair->mesh->vertex_count;
     uint32_t *latest = vcni_scratch_take(repair->scratch, vertex_count, sizeof *latest); // By that vertex.
     vcni_edges edges;
@@ -31,9 +31,9 @@ void vcni_drop_doubles(vcni_repair *repair) {
         }
         uint32_t kept = edges.uses[*seen - 1];
         const vcni_facet *copy = &repair->facets[half / 3];
-        add_double(&repair->facets[kept / 3],
-                   repair->vertices[kept] == repair->vertices[half] ? copy->vote : -copy->vote,
-                   copy->is_even);
+        add_duplicate(&repair->facets[kept / 3],
+                      repair->vertices[kept] == repair->vertices[half] ? copy->vote : -copy->vote,
+                      copy->is_even);
         repair->roles[half / 3] = VCNI_ROLE_DROPPED;
     }
 }
@@ -74,14 +74,14 @@ static void drop_polygon(vcni_repair *repair, const vcni_patches *patches, const
     bool is_even = repair->facets[patches->members[copy->first]].is_even;
     for (uint32_t at = kept->first; at < kept->end; at++) {
         vcni_facet *facet = &repair->facets[patches->members[at]];
-        add_double(facet, vote * facet->sign, is_even);
+        add_duplicate(facet, vote * facet->sign, is_even);
     }
     for (uint32_t at = copy->first; at < copy->end; at++)
         repair->roles[patches->members[at]] = VCNI_ROLE_DROPPED;
 }
 
 // The back of a two-sided polygon is often cut along other diagonals than its front.
-void vcni_drop_double_polygons(vcni_repair *repair) {
+void vcni_drop_duplicate_polygons(vcni_repair *repair) {
     vcni_patches patches;
     if (!vcni_find_patches(repair, true, &patches) || patches.count < 2)
         return;
