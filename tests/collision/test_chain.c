@@ -181,6 +181,51 @@ TEST(a_chain_holds_from_its_front_only) {
     }
 }
 
+static void walk(vcn_character *hero, const vcn_scene *scene, float x, float y) {
+    require_ok(vcn_character_move(hero, scene, (float[]){x, y, 0}, &NOT_THE_MOVER, NULL));
+    require(hero->position[2] == 0 && !hero->report.is_stuck && !hero->report.hit_wall);
+}
+
+TEST(a_character_gets_out_of_any_flat_floor_walks_on_it_and_jumps_through_a_chain) {
+    for (int i = 0; i < 4 * GROUND_KINDS; i++) {
+        set_context(CONTEXT_ROUND, "ground %d, mover %d", i / 4, i % 4);
+        vcn_shape body = mover_number(i % 4);
+        floor_scene floor = make_floor((ground_kind)(i / 4), body);
+        require_ok(vcn_scene_update(floor.scene, NULL));
+        vcn_character hero = vcn_character_make(&body, (float[]){-2.1F, 0.4F, 0});
+        for (int step = 0; step < 40; step++) {
+            walk(&hero, floor.scene, step ? 0.11F : 0, -0.1F);
+            require(hero.report.footing == VCN_FOOTING_GROUND &&
+                    fabsf(hero.position[1] - 0.5F - hero.skin) < 1e-4F);
+        }
+        require(fabsf(hero.position[0] - 2.19F) < 1e-3F);
+        hero.position[1] = -1;
+        for (int step = 1; step <= 20 && i / 4 == ONE_CHAIN; step++) {
+            walk(&hero, floor.scene, 0, 0.11F);
+            require(fabsf(hero.position[1] + 1 - 0.11F * (float)step) < 0.01F);
+        }
+        free_floor(&floor);
+    }
+}
+
+TEST(a_compound_of_flat_shapes_rests_on_any_flat_floor) {
+    const vcn_transform places[] = {vcn_transform_2d(-1, 0, 1, 0), vcn_transform_2d(1, 0, 0, 1)};
+    const vcn_shape children[] = {vcn_shape_circle(0.5F, &places[0]),
+                                  vcn_shape_rectangle(0.5F, 0.3F, &places[1])};
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));
+    for (ground_kind kind = 0; kind < GROUND_KINDS; kind++) {
+        vcn_shape mover = vcn_shape_compound(compound, NULL);
+        floor_scene floor = make_floor(kind, mover);
+        for (int step = 0; step < 100; step++) {
+            set_context(CONTEXT_ROUND, "ground %d, step %d", (int)kind, step);
+            require_level(move_to(floor.scene, &mover, 0.026F * (float)step - 1.3F, 0.49F), 0.01F);
+        }
+        free_floor(&floor);
+    }
+    vcn_compound_destroy(compound);
+}
+
 static bool name_chain(void *context, vcn_shape_kind kind, const void *geometry, uint64_t *name) {
     *name = 7;
     return kind == VCN_SHAPE_CHAIN && geometry == context;
@@ -423,6 +468,8 @@ int main(void) {
         cmocka_unit_test(shapes_slide_over_the_seams_of_any_flat_floor),
         cmocka_unit_test(a_box_with_thickness_slides_over_a_chain_too),
         cmocka_unit_test(a_chain_holds_from_its_front_only),
+        cmocka_unit_test(a_character_gets_out_of_any_flat_floor_walks_on_it_and_jumps_through_a_chain),
+        cmocka_unit_test(a_compound_of_flat_shapes_rests_on_any_flat_floor),
         cmocka_unit_test(impulses_are_carried_over_the_joints_and_through_saving),
         cmocka_unit_test(a_loop_or_a_fan_acts_as_the_polygon_that_it_outlines),
         cmocka_unit_test(a_closest_point_on_a_chain_tells_the_side),

@@ -5,6 +5,8 @@
 // a motion never pass a contact (van den Bergen, 2004).
 #include "collision/character/surroundings.h"
 
+#include "collision/planar/plane.h"
+
 // In skins: how far beyond the shape a question may look.
 static const double LOOK_OUT = 2.5;
 
@@ -45,15 +47,17 @@ static void take_piece(const vcni_surroundings *around, const vcni_piece *piece,
     near->offset = separation(around, &piece->convex, near->normal);
 }
 
+// `plane` is that of a piece in 2D, or zero.
 static vcni_gap gap_to(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece,
-                       double limit) {
+                       vcni_vec plane, double limit) {
     vcni_convex shape = around->shape;
     shape.origin = vcni_add(shape.origin, place);
-    return vcni_convex_gap(&shape, piece, limit);
+    return vcni_size(plane) > 0 && vcni_moves_in_plane(place, plane) ? vcni_gap_in_plane(&shape, piece, plane)
+                                                                     : vcni_convex_gap(&shape, piece, limit);
 }
 
 double vcni_gap_at(const vcni_surroundings *around, vcni_vec place, const vcni_convex *piece) {
-    return gap_to(around, place, piece, 2 * around->skin).distance;
+    return gap_to(around, place, piece, (vcni_vec){0, 0, 0}, 2 * around->skin).distance;
 }
 
 // Of a gap above `limit`, it may give only a bound above that.
@@ -61,7 +65,7 @@ static const vcni_touch *measure(const vcni_surroundings *around, vcni_near_piec
                                  double limit) {
     if (near->is_measured && vcni_size(vcni_sub(near->measured_at, place)) == 0)
         return &near->touch;
-    vcni_gap gap = gap_to(around, place, &near->piece.convex, limit);
+    vcni_gap gap = gap_to(around, place, &near->piece.convex, near->piece.plane, limit);
     near->touch = (vcni_touch){gap.normal, gap.points[1], gap.distance, near->piece.id, near->piece.triangle};
     near->is_measured = gap.distance <= limit;
     near->measured_at = place;
@@ -138,6 +142,9 @@ static void visit_place(piece_visit *visit, vcni_vec place) {
 // A piece with one side lets the shape through from the other, and does not hurry it on its way.
 static bool is_passable(const vcni_surroundings *around, const vcni_piece *piece, const vcni_touch *touch) {
     vcn_side side = around->targets->filter->skip_side;
+    if (piece->is_one_sided && side == VCN_SIDE_FRONT)
+        return true;
+    side = piece->is_one_sided ? VCN_SIDE_BACK : side;
     if (side == VCN_SIDE_NONE || vcni_size(piece->front) == 0)
         return false;
     vcni_vec solid = vcni_times(piece->front, side == VCN_SIDE_BACK ? 1 : -1);

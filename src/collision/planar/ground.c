@@ -8,6 +8,9 @@
 // Of a polygon with more edges, only the first give ways out of a seam.
 enum { MAX_WAYS = 64 };
 
+// Most shapes touch no more pieces than this.
+enum { KEPT_PIECES = 6 };
+
 // A piece goes on along a normal from this slope.
 static const double MIN_RISE = 0x1p-12;
 
@@ -29,6 +32,13 @@ typedef struct way_out {
     uint32_t target;
 } way_out;
 
+// A piece that gives contacts.
+typedef struct near_piece {
+    piece own;
+    vcni_planar_gap gap;
+    way_out way;
+} near_piece;
+
 typedef struct flat_ground {
     vcni_ground *ground;
     vcni_vec normal;
@@ -36,7 +46,9 @@ typedef struct flat_ground {
     vcni_outline shape;
     size_t target_count;
     uint32_t targets[VCNI_GROUND_TARGETS];
-    way_out anchor; // The deepest real way, or else the shortest that was mended.
+    way_out anchor;    // The deepest real way, or else the shortest that was mended.
+    size_t near_count; // If they do not all fit, they are found again.
+    near_piece near[KEPT_PIECES];
 } flat_ground;
 
 static const way_out NO_WAY = {.distance = -INFINITY, .is_mended = true};
@@ -182,34 +194,41 @@ static void begin_near_shape(const flat_ground *flat, uint32_t target, piece_cur
     begin_pieces(flat, target, &around, cursor);
 }
 
-// Finds the nearest piece and the anchor. Returns whether any piece gives contacts.
-static bool survey(flat_ground *flat) {
+static bool next_near(const flat_ground *flat, piece_cursor *cursor, near_piece *near) {
     vcni_ground *ground = flat->ground;
-    bool has_contacts = false;
-    flat->anchor = NO_WAY;
+    while (next_piece(flat, cursor, &near->own)) {
+        bool counts = measure(flat, &near->own, &near->gap) && ground->collider->wants_points;
+        ground->nearest = vcni_min((float)near->gap.nearest.distance, ground->nearest);
+        if (counts) {
+            near->way = way_of(flat, &near->own, &near->gap);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Finds the near pieces and the anchor.
+static void survey(flat_ground *flat) {
+    way_out *anchor = &flat->anchor;
+    *anchor = NO_WAY;
+    flat->near_count = 0;
     for (size_t i = 0; i < flat->target_count; i++) {
         piece_cursor cursor;
         begin_near_shape(flat, flat->targets[i], &cursor);
-        for (piece own; next_piece(flat, &cursor, &own);) {
-            vcni_planar_gap gap;
-            bool counts = measure(flat, &own, &gap) && ground->collider->wants_points;
-            ground->nearest = vcni_min((float)gap.nearest.distance, ground->nearest);
-            if (!counts)
-                continue;
-            has_contacts = true;
-            way_out way = way_of(flat, &own, &gap), *anchor = &flat->anchor;
-            if (way.is_mended ? anchor->is_mended && way.distance > anchor->distance
-                              : anchor->is_mended || way.distance < anchor->distance)
-                *anchor = way;
+        for (near_piece near; next_near(flat, &cursor, &near); flat->near_count++) {
+            if (near.way.is_mended ? anchor->is_mended && near.way.distance > anchor->distance
+                                   : anchor->is_mended || near.way.distance < anchor->distance)
+                *anchor = near.way;
+            flat->near[flat->near_count % KEPT_PIECES] = near;
         }
     }
-    ground->doubt = vcni_max((float)ground->crack, ground->doubt);
-    return has_contacts;
+    flat->ground->doubt = vcni_max((float)flat->ground->crack, flat->ground->doubt);
 }
 
 // A ghost's own way may lead out of the far side of the ground. Then it takes the anchor's, if that frees it.
-static way_out choose_way(const flat_ground *flat, const piece *own, const vcni_planar_gap *gap) {
-    way_out way = way_of(flat, own, gap);
+static way_out choose_way(const flat_ground *flat, const near_piece *near) {
+    const piece *own = &near->own;
+    way_out way = near->way;
     const way_out *anchor = &flat->anchor;
     if (anchor->distance == -INFINITY)
         return way;
@@ -224,8 +243,9 @@ static way_out choose_way(const flat_ground *flat, const piece *own, const vcni_
         shared.distance >= anchor->distance - flat->ground->crack &&
         (way.distance < shared.distance || own->outline.count > 2))
         return shared;
-    return way.distance >= vcni_lesser(gap->nearest.distance, 0) - MAX_DETOUR * flat->shape.size ? way
-                                                                                                 : NO_WAY;
+    return way.distance >= vcni_lesser(near->gap.nearest.distance, 0) - MAX_DETOUR * flat->shape.size
+               ? way
+               : NO_WAY;
 }
 
 // `found` is on the piece. The corners of pieces are named within each.
@@ -273,37 +293,48 @@ static bool give_own_manifold(const flat_ground *flat, uint32_t target, vcni_xy 
     return true;
 }
 
-static void collect_target(const flat_ground *flat, uint32_t target) {
-    vcni_ground *ground = flat->ground;
+// What one target gives.
+typedef struct harvest {
     vcni_contact_rows rows;
-    rows.count = 0;
-    piece deepest;
-    vcni_planar_gap deepest_gap = {.nearest.distance = INFINITY};
-    way_out deepest_way = NO_WAY;
-    piece_cursor cursor;
-    begin_near_shape(flat, target, &cursor);
-    for (piece own; next_piece(flat, &cursor, &own);) {
-        vcni_planar_gap gap;
-        if (!measure(flat, &own, &gap))
-            continue;
-        way_out way = choose_way(flat, &own, &gap);
-        if (cursor.is_convex && !way.is_mended && give_own_manifold(flat, target, way.normal))
-            return;
-        if (gap.nearest.distance < deepest_gap.nearest.distance)
-            deepest = own, deepest_gap = gap, deepest_way = way;
-        vcni_planar_point points[2];
-        size_t count = 0;
-        if (!way.is_mended)
-            count = vcni_points_of_gap(&own.outline, &flat->shape, &gap, ground->collider->margin, points);
-        else if (way.distance > -INFINITY)
-            count = vcni_clip_outlines(&own.outline, &flat->shape, way.normal, points);
-        for (size_t i = 0; i < count; i++)
-            if (!way.is_mended || points[i].distance <= ground->collider->margin)
-                add_point(flat, &own, way.normal, points[i], &rows);
+    near_piece deepest; // Its distance is INFINITY if the target needs no stand-in.
+} harvest;
+
+static void collect_piece(const flat_ground *flat, near_piece near, harvest *all) {
+    const piece *own = &near.own;
+    way_out way = near.way = choose_way(flat, &near);
+    if (own->triangle == VCN_NO_ID && !way.is_mended && give_own_manifold(flat, own->target, way.normal))
+        return;
+    if (near.gap.nearest.distance < all->deepest.gap.nearest.distance)
+        all->deepest = near;
+    float margin = flat->ground->collider->margin;
+    vcni_planar_point points[2];
+    size_t count = 0;
+    if (!way.is_mended)
+        count = vcni_points_of_gap(&own->outline, &flat->shape, &near.gap, margin, points);
+    else if (way.distance > -INFINITY)
+        count = vcni_clip_outlines(&own->outline, &flat->shape, way.normal, points);
+    for (size_t i = 0; i < count; i++)
+        if (!way.is_mended || points[i].distance <= margin)
+            add_point(flat, own, way.normal, points[i], &all->rows);
+}
+
+static void collect_target(const flat_ground *flat, uint32_t target) {
+    harvest all;
+    all.rows.count = 0;
+    all.deepest = (near_piece){.gap.nearest.distance = INFINITY};
+    if (flat->near_count > KEPT_PIECES) {
+        piece_cursor cursor;
+        begin_near_shape(flat, target, &cursor);
+        for (near_piece near; next_near(flat, &cursor, &near);)
+            collect_piece(flat, near, &all);
+    } else {
+        for (size_t i = 0; i < flat->near_count; i++)
+            if (flat->near[i].own.target == target)
+                collect_piece(flat, flat->near[i], &all);
     }
-    if (rows.count == 0 && deepest_gap.nearest.distance < INFINITY)
-        add_stand_in(flat, &deepest, &deepest_gap, deepest_way, &rows);
-    vcni_give_rows(&rows, ground, target);
+    if (all.rows.count == 0 && all.deepest.gap.nearest.distance < INFINITY)
+        add_stand_in(flat, &all.deepest.own, &all.deepest.gap, all.deepest.way, &all.rows);
+    vcni_give_rows(&all.rows, flat->ground, target);
 }
 
 static bool is_round(const vcni_packed_shape *shape) {
@@ -379,7 +410,8 @@ static void collide_in_one_plane(vcni_ground *ground, bool *is_taken) {
     shape.origin = ground->position;
     flat.frame = vcni_frame_in_plane(vcni_convex_middle(&shape), flat.normal);
     flat.shape = vcni_outline_of(&shape, &flat.frame);
-    for (size_t i = 0, count = survey(&flat) ? flat.target_count : 0; i < count; i++)
+    survey(&flat);
+    for (size_t i = 0; i < flat.target_count && flat.near_count; i++)
         collect_target(&flat, flat.targets[i]);
 }
 

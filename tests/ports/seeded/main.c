@@ -29,7 +29,8 @@ static const struct {
                {"particles", run_particles},
                {"solids", run_solids},
                {"heightfields", run_heightfields},
-               {"characters", run_characters}};
+               {"characters", run_characters},
+               {"planar", run_planar}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

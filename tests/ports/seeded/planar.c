@@ -44,7 +44,8 @@ void run_planar(run *pass) {
         shapes[i] = kinds[i % COUNT_OF(kinds)];
         shapes[i].radius += i % 3 ? 0 : 0.125F;
     }
-    vcn_scene_options options = {.margin = 0.04F, .simd = pass->simd, .tasks = pass->tasks, .keeps_manifolds = true};
+    vcn_scene_options options = {
+        .margin = 0.04F, .simd = pass->simd, .tasks = pass->tasks, .keeps_manifolds = true};
     vcn_scene *scene;
     require_ok(vcn_scene_create(&options, &scene, NULL));
     for (size_t i = 0; i < BODIES; i++)

@@ -69,5 +69,6 @@ void run_bsp(run *pass);
 void run_portals(run *pass);
 void run_particles(run *pass);
 void run_solids(run *pass);
+void run_planar(run *pass);
 
 #endif
