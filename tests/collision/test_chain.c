@@ -226,6 +226,38 @@ TEST(a_compound_of_flat_shapes_rests_on_any_flat_floor) {
     vcn_compound_destroy(compound);
 }
 
+TEST(a_chain_in_a_compound_keeps_its_front_and_its_segments) {
+    vcn_chain *chain = floor_chain(0, TILES);
+    vcn_transform below = vcn_transform_2d(0, -9, -1, 0);
+    const vcn_shape children[] = {vcn_shape_chain(chain, &below), vcn_shape_chain(chain, NULL)};
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));
+    vcn_shape level = vcn_shape_compound(compound, NULL), mover = mover_number(2);
+    vcn_scene *scene;
+    require_ok(vcn_scene_create(&(vcn_scene_options){.keeps_manifolds = true}, &scene, NULL));
+    require_ok(vcn_scene_add(scene, NULL, &level, 1, NULL, NULL));
+    require_ok(vcn_scene_add(scene, &(uint32_t){MOVER}, &mover, 1, &(vcn_body_options){.group = 1}, NULL));
+    require_level(move_to(scene, &mover, 0.1F, 0.4F), 0.1F);
+    for (int step = 0; step < 3; step++)
+        require(move_to(scene, &mover, 0.1F, -0.4F + 1e-6F * (float)step).count == 0 &&
+                vcn_scene_pairs(scene).count == 1);
+    vcn_contact contact;
+    require(!is_stopped(scene, mover, 0, 3, 0, &contact));
+    move_to(scene, &mover, 0.1F, 2.5F);
+    require(is_stopped(scene, mover, 0, -4, 0, &contact) && contact.t == 0.5F && contact.normal[1] == 1);
+    vcn_surface_hit hits[2];
+    size_t counts[2];
+    require_ok(vcn_scene_cast_ray(scene, &(vcn_ray){{5.3F, 1, 0}, {0, -1, 0}, 0, 99}, NULL, &hits[0], 1,
+                                  &counts[0]));
+    require_ok(vcn_scene_nearest(scene, &(vcn_ball){{5.3F, 1, 0}, 99}, NULL, &hits[1], 1, &counts[1]));
+    for (int i = 0; i < 2; i++)
+        require(counts[i] == 1 && hits[i].triangle == TILES + 1 && hits[i].normal[1] == 1 &&
+                hits[i].side == VCN_SIDE_FRONT);
+    vcn_scene_destroy(scene);
+    vcn_compound_destroy(compound);
+    vcn_chain_destroy(chain);
+}
+
 static bool name_chain(void *context, vcn_shape_kind kind, const void *geometry, uint64_t *name) {
     *name = 7;
     return kind == VCN_SHAPE_CHAIN && geometry == context;
@@ -393,6 +425,77 @@ TEST(a_loop_or_a_fan_acts_as_the_polygon_that_it_outlines) {
     run_rounds(2000, play_island);
 }
 
+// The same hills as a chain, a filled mesh or a polygon for each segment.
+typedef struct hills {
+    floor_scene floor;
+    vcn_hull *tiles[TILES];
+} hills;
+
+static hills random_hills(rng *random, ground_kind kind) {
+    hills made = {0};
+    float points[TILES + 1][2][3] = {{{0}}}; // The top and the bottom.
+    uint32_t indices[TILES][6];
+    double roughness = random_one_in(random, 2) ? 0.02 : 0.5;
+    for (uint32_t i = 0; i <= TILES; i++) {
+        points[i][0][0] = points[i][1][0] = 6 - 0.5F * (float)i;
+        points[i][0][1] = (float)random_between(random, -roughness, roughness) / 2;
+        points[i][1][1] = -3;
+    }
+    vcn_shape shapes[TILES];
+    for (uint32_t i = 0; i < TILES; i++) {
+        memcpy(indices[i], (uint32_t[]){2 * i, 2 * i + 2, 2 * i + 1, 2 * i + 1, 2 * i + 2, 2 * i + 3},
+               sizeof *indices);
+        require_ok(vcn_hull_create(points[i][0], 0, 4, NULL, &made.tiles[i], NULL));
+        shapes[i] = vcn_shape_hull(made.tiles[i], NULL);
+    }
+    vcn_mesh_data data = {.positions = points[0][0],
+                          .vertex_count = 2 * COUNT_OF(points),
+                          .indices = indices,
+                          .triangle_count = 2 * COUNT_OF(indices)};
+    require_ok(vcn_mesh_create(&data, NULL, &made.floor.mesh, NULL));
+    require_ok(vcn_chain_create(points[0][0], sizeof *points, TILES + 1, NULL, &made.floor.chains[0], NULL));
+    if (kind != TILE_ROWS)
+        shapes[0] = kind == FLAT_MESH ? vcn_shape_mesh(made.floor.mesh, NULL)
+                                      : vcn_shape_chain(made.floor.chains[0], NULL);
+    require_ok(vcn_scene_create(NULL, &made.floor.scene, NULL));
+    require_ok(vcn_scene_add(made.floor.scene, NULL, shapes, kind == TILE_ROWS ? TILES : 1, NULL, NULL));
+    require_ok(vcn_scene_update(made.floor.scene, NULL));
+    return made;
+}
+
+static void play_hills(uint64_t seed) {
+    static const ground_kind KINDS[] = {ONE_CHAIN, FLAT_MESH, TILE_ROWS};
+    rng random = {seed};
+    hills land = random_hills(&random, KINDS[seed % 3]);
+    flat_plane plane = level_plane(0);
+    for (int i = 0; i < 20; i++) {
+        flat_shape flat = random_flat_shape(&random, &plane, 1);
+        vcn_shape shape = flat.shape;
+        shape.radius = fmaxf(shape.radius, flat.count == 4 && shape.half_size[1] > 0 ? 0 : 0.05F);
+        shape.transform.rows[1][3] = 4;
+        vcn_contact contacts[64];
+        require(is_stopped(land.floor.scene, shape, 0, -8, 0, contacts) && contacts->normal[1] > 0);
+        float depth = 0.02F * contacts->normal[1];
+        shape.transform.rows[1][3] -= 8 * contacts->t + 0.02F;
+        size_t count;
+        require_ok(
+            vcn_scene_contacts(land.floor.scene, &shape, 0.02F, NULL, contacts, COUNT_OF(contacts), &count));
+        set_context(CONTEXT_STEP, "shape %d of %zu corners, radius %g: %zu contacts, %g deep", i, flat.count,
+                    (double)shape.radius, count, (double)contacts->depth);
+        require(count > 0 && contacts->depth > 0.5F * depth && contacts->depth < 0.03F);
+        for (size_t k = 0; k < count; k++)
+            require(contacts[k].normal[1] > 0.7F && contacts[k].normal[2] == 0);
+        vcn_hull_destroy(flat.hull);
+    }
+    free_floor(&land.floor);
+    for (int i = 0; i < TILES; i++)
+        vcn_hull_destroy(land.tiles[i]);
+}
+
+TEST(a_shape_that_is_dropped_into_hills_gets_only_their_normals_and_its_depth) {
+    run_rounds(300, play_hills);
+}
+
 TEST(a_closest_point_on_a_chain_tells_the_side) {
     floor_scene floor = make_floor(ONE_CHAIN, mover_number(0));
     require_ok(vcn_scene_update(floor.scene, NULL));
@@ -470,8 +573,10 @@ int main(void) {
         cmocka_unit_test(a_chain_holds_from_its_front_only),
         cmocka_unit_test(a_character_gets_out_of_any_flat_floor_walks_on_it_and_jumps_through_a_chain),
         cmocka_unit_test(a_compound_of_flat_shapes_rests_on_any_flat_floor),
+        cmocka_unit_test(a_chain_in_a_compound_keeps_its_front_and_its_segments),
         cmocka_unit_test(impulses_are_carried_over_the_joints_and_through_saving),
         cmocka_unit_test(a_loop_or_a_fan_acts_as_the_polygon_that_it_outlines),
+        cmocka_unit_test(a_shape_that_is_dropped_into_hills_gets_only_their_normals_and_its_depth),
         cmocka_unit_test(a_closest_point_on_a_chain_tells_the_side),
         cmocka_unit_test(bad_points_are_refused_by_position),
         cmocka_unit_test(each_allocation_may_fail),

@@ -150,7 +150,8 @@ static bool is_passable(const vcni_surroundings *around, const vcni_piece *piece
     vcni_vec solid = vcni_times(piece->front, side == VCN_SIDE_BACK ? 1 : -1);
     if (vcni_dot(touch->normal, solid) < VCNI_CONTACT_SHARE)
         return true;
-    return touch->gap < 0 && (-touch->gap > around->size || vcni_dot(around->heading, solid) > 0);
+    return touch->gap < 0 &&
+           ((-touch->gap > around->size && !piece->is_one_sided) || vcni_dot(around->heading, solid) > 0);
 }
 
 // An order with no ties but between equals.

@@ -46,8 +46,9 @@ typedef struct flat_ground {
     vcni_outline shape;
     size_t target_count;
     uint32_t targets[VCNI_GROUND_TARGETS];
-    way_out anchor;    // The deepest real way, or else the shortest that was mended.
-    size_t near_count; // If they do not all fit, they are found again.
+    way_out anchor;       // The deepest real way, or else the shortest that was mended.
+    vcni_xy anchor_point; // On the shape.
+    size_t near_count;    // If they do not all fit, they are found again.
     near_piece near[KEPT_PIECES];
 } flat_ground;
 
@@ -217,8 +218,11 @@ static void survey(flat_ground *flat) {
         begin_near_shape(flat, flat->targets[i], &cursor);
         for (near_piece near; next_near(flat, &cursor, &near); flat->near_count++) {
             if (near.way.is_mended ? anchor->is_mended && near.way.distance > anchor->distance
-                                   : anchor->is_mended || near.way.distance < anchor->distance)
+                                   : anchor->is_mended || near.way.distance < anchor->distance) {
                 *anchor = near.way;
+                flat->anchor_point =
+                    vcni_xy_along(near.gap.nearest.point, near.gap.normal, near.gap.nearest.distance);
+            }
             flat->near[flat->near_count % KEPT_PIECES] = near;
         }
     }
@@ -260,23 +264,18 @@ static void add_point(const flat_ground *flat, const piece *own, vcni_xy normal,
     vcni_add_to_rows(rows, flat->ground, contact, vcni_lift_direction(&flat->frame, vcni_xy_left(normal)));
 }
 
-// A target that is near has a manifold, also if the shape is beside it and only shares its normal.
-static void add_stand_in(const flat_ground *flat, const piece *own, const vcni_planar_gap *gap, way_out way,
-                         vcni_contact_rows *rows) {
-    way = way.distance > -INFINITY || flat->anchor.distance == -INFINITY
-              ? way
-              : way_along(flat, own, flat->anchor.normal);
-    if (way.distance == -INFINITY) {
-        add_point(flat, own, gap->normal, gap->nearest, rows);
+// A target that is near has a manifold, also if it has only ghosts. It then repeats the anchor's contact,
+// which adds nothing to what holds the shape.
+static void add_stand_in(const flat_ground *flat, const near_piece *near, vcni_contact_rows *rows) {
+    const way_out *anchor = &flat->anchor;
+    if (anchor->distance == -INFINITY) {
+        add_point(flat, &near->own, near->gap.normal, near->gap.nearest, rows);
         return;
     }
-    size_t corner = vcni_farthest_corner(&flat->shape, vcni_xy_negate(way.normal));
-    double distance =
-        vcni_greater(way.distance, flat->anchor.is_mended ? gap->nearest.distance : flat->anchor.distance);
-    vcni_xy point =
-        vcni_xy_along(vcni_outline_corner(&flat->shape, corner), way.normal, -flat->shape.radius - distance);
-    add_point(flat, own, way.normal,
-              (vcni_planar_point){point, distance, VCNI_SECOND_CORNERS | (uint32_t)corner}, rows);
+    double distance = vcni_greater(near->gap.nearest.distance, anchor->distance);
+    vcni_xy point = vcni_xy_along(flat->anchor_point, anchor->normal, -distance);
+    add_point(flat, &near->own, anchor->normal, (vcni_planar_point){point, distance, VCNI_SECOND_CORNERS},
+              rows);
 }
 
 // As for the two alone, unless that has another normal, as it may where two corners just touch.
@@ -301,7 +300,7 @@ typedef struct harvest {
 
 static void collect_piece(const flat_ground *flat, near_piece near, harvest *all) {
     const piece *own = &near.own;
-    way_out way = near.way = choose_way(flat, &near);
+    way_out way = choose_way(flat, &near);
     if (own->triangle == VCN_NO_ID && !way.is_mended && give_own_manifold(flat, own->target, way.normal))
         return;
     if (near.gap.nearest.distance < all->deepest.gap.nearest.distance)
@@ -333,7 +332,7 @@ static void collect_target(const flat_ground *flat, uint32_t target) {
                 collect_piece(flat, flat->near[i], &all);
     }
     if (all.rows.count == 0 && all.deepest.gap.nearest.distance < INFINITY)
-        add_stand_in(flat, &all.deepest.own, &all.deepest.gap, all.deepest.way, &all.rows);
+        add_stand_in(flat, &all.deepest, &all.rows);
     vcni_give_rows(&all.rows, flat->ground, target);
 }
 

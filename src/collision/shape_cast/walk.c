@@ -103,7 +103,8 @@ static void meet_triangle(vcni_path_search *search, const vcni_triangle_leaf *le
     piece.plane = walk->plane;
     piece.is_one_sided = walk->target->kind == VCN_SHAPE_CHAIN;
     if (piece.is_one_sided)
-        piece.front = vcni_segment_front(vcni_shape_surface(walk->target), &walk->target->transform, index);
+        piece.front = vcni_segment_front(vcni_shape_surface(walk->target), &walk->target->transform,
+                                         leaf->triangles[lane]);
     else if (vcni_size(piece.plane) > 0)
         piece.front = (vcni_vec){0, 0, 0};
     walk->owner->pieces->meet(walk->owner->pieces, &piece);
