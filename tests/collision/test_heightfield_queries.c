@@ -90,6 +90,11 @@ static vcn_shape bring_near(trial *at, vcn_shape solid) {
 static vcn_shape draw_solid(trial *at) {
     rng *random = &at->random;
     transform_kind placing = random_below(random, TRANSFORM_KIND_COUNT);
+    if (random_one_in(random, 6)) {
+        vcn_transform turn = draw_transform(placing, 0, random);
+        return bring_near(
+            at, (random_one_in(random, 2) ? vcn_shape_cylinder : vcn_shape_cone)(0.5F, 0.8F, &turn));
+    }
     if (!random_one_in(random, 3))
         return bring_near(at, draw_convex(&at->store, placing, 0, random));
     // Lying flat, which takes the shortcuts.
@@ -305,11 +310,66 @@ TEST(meshes_and_heightfields_meet_it_as_they_meet_its_mesh) {
     require(met_count > scaled_down(200) * 4);
 }
 
+static void play_other_forms(uint64_t seed) {
+    trial at = begin_trial(seed);
+    const vcn_shape children[2] = {vcn_shape_box((float[]){1, 0.2F, 0.5F}, NULL),
+                                   vcn_shape_ball((float[]){0, 0.6F, 0}, 0.5F)};
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));
+    for (int step = 0; step < 4; step++) {
+        set_context(CONTEXT_STEP, "shape %d", step);
+        vcn_transform turn = draw_transform(TRANSFORM_RIGID, 0, &at.random);
+        vcn_shape other =
+            bring_near(&at, step < 2 ? vcn_shape_compound(compound, &turn) : vcn_shape_plane(&turn));
+        compare_distances(&at, &other, INFINITY, step % 2);
+        manifold_list lists[2];
+        for (int i = 0; i < 2; i++)
+            require_ok(vcn_shape_manifolds(&other, &at.twins[i], 0, NULL, lists[i].items, VCN_MAX_MANIFOLDS,
+                                           &lists[i].count, NULL));
+        compare_manifolds(&at, lists, 1);
+    }
+    vcn_compound_destroy(compound);
+    end_trial(&at);
+}
+
+TEST(compounds_and_planes_meet_it_as_they_meet_its_mesh) {
+    met_count = 0;
+    run_rounds(100, play_other_forms);
+    require(met_count > scaled_down(100) * 4);
+}
+
+static void play_walk(uint64_t seed) {
+    trial at = begin_trial(seed);
+    float scale = (float)at.scale, start[3];
+    draw_point(&at, 0, start);
+    start[1] += scale;
+    vcn_shape capsule = vcn_shape_capsule(NULL, (float[]){0, 0.5F * scale, 0}, 0.3F * scale);
+    vcn_character walkers[2] = {vcn_character_make(&capsule, start), vcn_character_make(&capsule, start)};
+    for (int step = 0; step < 10; step++) {
+        float motion[3] = {0, -0.3F * scale, 0};
+        motion[0] = (float)random_between(&at.random, -0.5, 0.5) * scale;
+        motion[2] = (float)random_between(&at.random, -0.5, 0.5) * scale;
+        for (int i = 0; i < 2; i++)
+            require_ok(vcn_character_move(&walkers[i], at.scenes[i], motion, NULL, NULL));
+        require(same_bytes(walkers[0].position, walkers[1].position, sizeof start));
+        met_count += walkers[0].report.footing == VCN_FOOTING_GROUND;
+    }
+    end_trial(&at);
+}
+
+TEST(a_character_walks_on_it_as_on_its_mesh) {
+    met_count = 0;
+    run_rounds(60, play_walk);
+    require(met_count > scaled_down(60));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convex_shapes_meet_it_as_they_meet_its_mesh),
         cmocka_unit_test(rays_and_closest_points_are_those_of_its_mesh),
         cmocka_unit_test(a_ray_through_a_seam_or_a_sample_hits_exactly_once),
+        cmocka_unit_test(compounds_and_planes_meet_it_as_they_meet_its_mesh),
+        cmocka_unit_test(a_character_walks_on_it_as_on_its_mesh),
         cmocka_unit_test(meshes_and_heightfields_meet_it_as_they_meet_its_mesh),
     };
     return RUN_TESTS(tests);
