@@ -1,6 +1,6 @@
 // Saves and loads a mesh, in the format that docs/formats.md describes.
 #include "base/float_guard.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 
 #include "bvh/hierarchy/saved.h"
 

@@ -1,4 +1,4 @@
-// Chooses levels of detail. Sizes follow from the distance alone, as if each object were straight ahead.
+// Chooses levels of detail (LOD). Sizes follow from distance alone, as if each object were straight ahead.
 #include <vicinal/view_detail.h>
 
 #include "base/error.h"

@@ -46,13 +46,13 @@ static double share_of_lines(box_size part, box_size whole) {
     return whole.length > 0 ? part.length / whole.length : 1;
 }
 
-typedef struct survey {
+typedef struct running_stats {
     vcn_bvh_stats stats;
     box_size whole;
-} survey;
+} running_stats;
 
 static bool add_region(void *context, const vcn_region *region) {
-    survey *totals = context;
+    running_stats *totals = context;
     double *visits = region->is_leaf ? &totals->stats.leaf_visits : &totals->stats.node_visits;
     *visits += share_of_lines(size_of(&region->box), totals->whole);
     totals->stats.depth = vcni_max_size(totals->stats.depth, region->depth);
@@ -60,7 +60,7 @@ static bool add_region(void *context, const vcn_region *region) {
 }
 
 vcn_bvh_stats vcni_hierarchy_stats(const vcni_hierarchy *hierarchy, size_t leaf_size) {
-    survey totals = {
+    running_stats totals = {
         {.item_count = hierarchy->item_count,
          .node_count = hierarchy->node_count + hierarchy->leaf_count,
          .leaf_count = hierarchy->leaf_count,
@@ -72,19 +72,19 @@ vcn_bvh_stats vcni_hierarchy_stats(const vcni_hierarchy *hierarchy, size_t leaf_
     return totals.stats;
 }
 
-typedef struct audit {
+typedef struct validation {
     const vcni_hierarchy *hierarchy;
     vcni_boxes_fn *get_boxes;
     const void *owner;
     size_t node_count, leaf_count, item_count;
     uint64_t item_hashes; // Their sum shows an item that stands in for another, without memory to mark them.
-} audit;
+} validation;
 
 static bool are_equal(const vcn_box *a, const vcn_box *b) {
     return vcni_box_contains(a, b) && vcni_box_contains(b, a);
 }
 
-static const char *validate_leaf(audit *seen, uint32_t leaf, vcn_box *bounds) {
+static const char *validate_leaf(validation *seen, uint32_t leaf, vcn_box *bounds) {
     if (leaf >= seen->hierarchy->leaf_count)
         return "a leaf lies outside the array";
     seen->leaf_count++;
@@ -103,7 +103,7 @@ static const char *validate_leaf(audit *seen, uint32_t leaf, vcn_box *bounds) {
     return NULL;
 }
 
-static const char *validate_node(audit *seen, uint32_t index, uint32_t place, unsigned depth,
+static const char *validate_node(validation *seen, uint32_t index, uint32_t place, unsigned depth,
                                  vcn_box *bounds) {
     if (index >= seen->hierarchy->node_count || (depth > 0 && index <= vcni_place_node(place)))
         return "a node lies outside the array, or before its parent";
@@ -138,7 +138,7 @@ static const char *validate_node(audit *seen, uint32_t index, uint32_t place, un
 
 const char *vcni_hierarchy_validate(const vcni_hierarchy *hierarchy, vcni_boxes_fn *get_boxes,
                                     const void *owner) {
-    audit seen = {.hierarchy = hierarchy, .get_boxes = get_boxes, .owner = owner};
+    validation seen = {.hierarchy = hierarchy, .get_boxes = get_boxes, .owner = owner};
     vcn_box bounds = VCNI_EMPTY_BOX;
     const char *fault = hierarchy->node_count ? validate_node(&seen, 0, VCNI_NONE, 0, &bounds) : NULL;
     if (fault)

@@ -41,13 +41,13 @@ vcn_status vcni_saved_tree_open(vcni_saved_tree *saved, const vcni_format *forma
 }
 
 // Which of some numbered things have been referred to.
-typedef struct roll {
+typedef struct mark_set {
     uint64_t *marks;
     size_t size, marked;
-} roll;
+} mark_set;
 
 // False if there is no such thing, or it was marked before.
-static bool mark(roll *things, uint32_t number) {
+static bool mark(mark_set *things, uint32_t number) {
     if (number >= things->size || vcni_bit(things->marks, number))
         return false;
     vcni_bit_set(things->marks, number);
@@ -66,7 +66,8 @@ static unsigned row_length(const uint32_t row[VCNI_LANES]) {
 // Each of these returns NULL, or what is wrong with row `*index`.
 
 // Until the nodes are linked, `height` holds a node's depth, and 0 in one that no parent has claimed.
-static const char *read_nodes(vcni_hierarchy *hierarchy, const uint8_t *bytes, roll leaves, size_t *index) {
+static const char *read_nodes(vcni_hierarchy *hierarchy, const uint8_t *bytes, mark_set leaves,
+                              size_t *index) {
     vcni_node *nodes = hierarchy->nodes;
     for (size_t i = 0; i < hierarchy->node_count; i++)
         nodes[i].height = 0;
@@ -93,7 +94,8 @@ static const char *read_nodes(vcni_hierarchy *hierarchy, const uint8_t *bytes, r
     return leaves.marked == leaves.size ? NULL : "a leaf has no parent";
 }
 
-static const char *read_leaves(vcni_hierarchy *hierarchy, const uint8_t *bytes, roll items, size_t *index) {
+static const char *read_leaves(vcni_hierarchy *hierarchy, const uint8_t *bytes, mark_set items,
+                               size_t *index) {
     vcni_get_words(bytes, hierarchy->leaves, hierarchy->leaf_count * VCNI_LANES);
     for (*index = 0; *index < hierarchy->leaf_count; ++*index) {
         const uint32_t *row = hierarchy->leaves[*index].items;
@@ -119,10 +121,10 @@ vcn_status vcni_hierarchy_load(vcni_hierarchy *hierarchy, const vcni_saved_tree 
         return vcni_fail_memory(error);
     memset(marks, 0, word_count * sizeof *marks);
     size_t index;
-    const char *fault = read_nodes(hierarchy, saved->nodes, (roll){marks, saved->leaf_count, 0}, &index);
+    const char *fault = read_nodes(hierarchy, saved->nodes, (mark_set){marks, saved->leaf_count, 0}, &index);
     if (!fault)
-        fault =
-            read_leaves(hierarchy, saved->leaves, (roll){marks + leaf_words, saved->item_count, 0}, &index);
+        fault = read_leaves(hierarchy, saved->leaves, (mark_set){marks + leaf_words, saved->item_count, 0},
+                            &index);
     VCNI_RELEASE(&hierarchy->memory, marks, word_count);
     if (fault)
         return vcni_fail_damaged(error, saved->format, index, fault);

@@ -85,6 +85,7 @@ VCNI_ALWAYS_INLINE float measure(float distance, bool is_cast) {
 
 // Each returns the lanes that reach beyond `floor` and start before `ceiling`, and how far off each starts.
 
+// The slab test.
 VCNI_ALWAYS_INLINE unsigned estimate_cast(const vcni_node *node, const estimator *query, float floor,
                                           float ceiling, f8 *enter) {
     *enter = f8_set(floor);

@@ -8,6 +8,7 @@
 #include "base/float_guard.h"
 #include "collision/shape/kind.h"
 #include "collision/shape/shape.h"
+#include "mesh/create.h"
 
 vcn_transform vcn_transform_2d(float x, float y, float cosine, float sine) {
     VCNI_GUARD_FLOATS(vcn_transform, vcn_transform_2d(x, y, cosine, sine));

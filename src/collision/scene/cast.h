@@ -7,7 +7,7 @@
 #define VICINAL_COLLISION_SCENE_CAST_H
 
 #include "collision/scene/queries.h"
-#include "mesh/query/ray_hits.h"
+#include "mesh/query/rays.h"
 
 // A crossing that may turn out to be the first, and is described only if it does.
 typedef struct vcni_first_crossing {

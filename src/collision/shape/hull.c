@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "collision/shape/quickhull.h"
 #include "geometry/orientation.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 
 // Up to this many triangles, a ray is faster to clip by all their planes than to advance in steps.
 enum { FEW_TRIANGLES = 128 };

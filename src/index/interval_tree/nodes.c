@@ -98,18 +98,18 @@ vcni_interval_entry vcni_interval_summarize(const vcn_interval_tree *tree, unsig
     return summary;
 }
 
-typedef struct election {
+typedef struct leader_list {
     vcni_interval_branch *branch;
     size_t filled; // Leaders so far, but at most LAST. Until the list is full, its last end is -INFINITY.
-} election;
+} leader_list;
 
 // Returns whether the interval became a leader.
-static bool nominate(election *vote, double end, uint32_t id) {
-    vcni_interval_branch *branch = vote->branch;
+static bool offer_leader(leader_list *list, double end, uint32_t id) {
+    vcni_interval_branch *branch = list->branch;
     if (end <= branch->leader_ends[LAST])
         return false;
-    size_t rank = vote->filled;
-    vote->filled += rank < LAST;
+    size_t rank = list->filled;
+    list->filled += rank < LAST;
     for (; rank > 0 && branch->leader_ends[rank - 1] < end; rank--) {
         branch->leader_ends[rank] = branch->leader_ends[rank - 1];
         branch->leader_ids[rank] = branch->leader_ids[rank - 1];
@@ -119,23 +119,24 @@ static bool nominate(election *vote, double end, uint32_t id) {
     return true;
 }
 
-static void nominate_from(const vcn_interval_tree *tree, election *vote, unsigned level, uint32_t index) {
+static void offer_leaders_of(const vcn_interval_tree *tree, leader_list *list, unsigned level,
+                             uint32_t index) {
     if (level > 1) {
         const vcni_interval_branch *child = vcni_interval_branch_at(tree, index);
         size_t rank = 0;
-        while (rank <= LAST && nominate(vote, child->leader_ends[rank], child->leader_ids[rank]))
+        while (rank <= LAST && offer_leader(list, child->leader_ends[rank], child->leader_ids[rank]))
             rank++;
     } else {
         const vcni_interval_node *leaf = vcni_interval_leaf_at(tree, index);
         for (size_t i = leaf->count; i-- > 0;)
-            nominate(vote, leaf->max[i], leaf->items[i]);
+            offer_leader(list, leaf->max[i], leaf->items[i]);
     }
 }
 
 void vcni_interval_choose_leaders(vcn_interval_tree *tree, unsigned level, uint32_t index) {
     vcni_interval_branch *branch = vcni_interval_branch_at(tree, index);
     const vcni_interval_node *node = &branch->node;
-    election vote = {branch, 0};
+    leader_list list = {branch, 0};
     branch->leader_ends[LAST] = -INFINITY;
     // Ends tend to rise with the starts, or to fall if the intervals nest. Beginning on the side of the late
     // ends spares most children a visit.
@@ -143,6 +144,6 @@ void vcni_interval_choose_leaders(vcn_interval_tree *tree, unsigned level, uint3
     for (size_t i = 0; i < node->count; i++) {
         size_t slot = is_rising ? node->count - 1 - i : i;
         if (node->max[slot] > branch->leader_ends[LAST])
-            nominate_from(tree, &vote, level, node->items[slot]);
+            offer_leaders_of(tree, &list, level, node->items[slot]);
     }
 }

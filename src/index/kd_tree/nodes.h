@@ -2,7 +2,7 @@
 // New points are merged with the small parts, as in the logarithmic method of Bentley and Saxe (1980).
 //
 // A part has no links. Its leaves are level 0, and the children of node i are 8i to 8i + 7 one level down.
-// Each node holds the tight boxes of its children. A removed point leaves a hole, which lies at infinity.
+// Each node holds the tight boxes of its children. A removed point leaves a hole: a tombstone at infinity.
 #ifndef VICINAL_INDEX_KD_TREE_NODES_H
 #define VICINAL_INDEX_KD_TREE_NODES_H
 

@@ -2,9 +2,10 @@
 #ifndef VICINAL_MESH_QUERY_RAY_TARGET_H
 #define VICINAL_MESH_QUERY_RAY_TARGET_H
 
+#include "bvh/inputs.h"
 #include "geometry/ray_triangle.h"
 #include "mesh/kernels.h"
-#include "mesh/query/rays.h"
+#include "mesh/query/hits.h"
 
 typedef struct vcni_ray_target {
     uint32_t id;

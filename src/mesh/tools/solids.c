@@ -8,7 +8,7 @@
 #include "bvh/inputs.h"
 #include "geometry/box.h"
 #include "geometry/turn.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 
 typedef struct corner {
     uint32_t vertex;

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "base/numbers.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 #include "mesh/tools/polygon.h"
 
 // Returns false if the normal is so short that rounding may have turned it round.
@@ -134,8 +134,8 @@ static void cut_quad(vcni_polygon *quad) {
     vcni_polygon_add_triangle(quad, from, from + 2, (from + 3) % QUAD);
 }
 
-// Cuts off every other corner, round after round. A fan would be all long slivers, which are slow to query.
-// Returns false, with no triangles, if one of them would be flat or flipped.
+// Ear clipping: cuts off every other corner, round after round. A fan would be all long slivers, which are
+// slow to query. Returns false, with no triangles, if one of them would be flat or flipped.
 static bool cut_convex(vcni_polygon *polygon) {
     uint32_t count = polygon->count;
     for (uint32_t stride = 1; 2 * stride < count; stride *= 2) {

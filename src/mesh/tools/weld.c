@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/float_guard.h"
 #include "base/numbers.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 
 // In tolerances; above 2, so that a vertex reaches into two cells at most on each axis. Wider cells mean
 // fewer to look up, and more vertices in each.

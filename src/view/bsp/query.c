@@ -1,4 +1,4 @@
-// The queries of a BSP tree: its fragments in the order of their depth from an eye, and what is solid.
+// The queries of a BSP tree: its fragments in order of depth, for the painter's algorithm, and what is solid.
 #include <vicinal/mesh_query.h>
 
 #include "base/compiler.h"

@@ -130,26 +130,26 @@ static vcni_half_space touching(const vcni_vec *corners, size_t count, vcni_vec 
     return (vcni_half_space){normal, -least};
 }
 
-// Which of VCNI_OUTLINE_SIDES ranges of directions holds that of `edge`.
+// Which of VCNI_BOUNDING_SIDES ranges of directions holds that of `edge`.
 static size_t sector_of(vcni_vec edge) {
     double rise = edge.y / vcni_size(edge);
     double quarters = edge.x >= 0 ? 1 + rise : 3 - rise;
-    return (size_t)(quarters * VCNI_OUTLINE_SIDES / 4 + 0.5) % VCNI_OUTLINE_SIDES;
+    return (size_t)(quarters * VCNI_BOUNDING_SIDES / 4 + 0.5) % VCNI_BOUNDING_SIDES;
 }
 
-size_t vcni_polygon_outline(const vcni_vec *corners, size_t count,
-                            vcni_half_space sides[VCNI_OUTLINE_SIDES]) {
-    vcni_vec edges[VCNI_OUTLINE_SIDES] = {{0, 0, 0}};
+size_t vcni_polygon_bounding_sides(const vcni_vec *corners, size_t count,
+                                   vcni_half_space sides[VCNI_BOUNDING_SIDES]) {
+    vcni_vec edges[VCNI_BOUNDING_SIDES] = {{0, 0, 0}};
     for (size_t i = 0; i < count; i++) {
         vcni_vec edge = vcni_sub(corners[after(i, count)], corners[i]);
         if (vcni_size(edge) == 0)
             continue;
-        vcni_vec *longest = &edges[count > VCNI_OUTLINE_SIDES ? sector_of(edge) : i];
+        vcni_vec *longest = &edges[count > VCNI_BOUNDING_SIDES ? sector_of(edge) : i];
         if (vcni_size(edge) > vcni_size(*longest))
             *longest = edge;
     }
     size_t side_count = 0;
-    for (size_t i = 0; i < VCNI_OUTLINE_SIDES; i++)
+    for (size_t i = 0; i < VCNI_BOUNDING_SIDES; i++)
         if (vcni_size(edges[i]) > 0)
             sides[side_count++] = touching(corners, count, vcni_unit((vcni_vec){-edges[i].y, edges[i].x, 0}));
     return side_count;
@@ -175,12 +175,13 @@ static void set_corners(vcni_window *window, const vcni_vec *corners, size_t cou
         window->count = count;
         return;
     }
-    vcni_half_space bounds[4], sides[VCNI_OUTLINE_SIDES];
+    vcni_half_space bounds[4], sides[VCNI_BOUNDING_SIDES];
     vcni_polygon_bounds(corners, count, bounds);
     double left = -bounds[0].offset, right = bounds[1].offset;
     double bottom = -bounds[2].offset, top = bounds[3].offset;
     *window = (vcni_window){4, {{left, bottom, 0}, {right, bottom, 0}, {right, top, 0}, {left, top, 0}}};
-    window->count = clip_to_all(window->corners, 4, sides, vcni_polygon_outline(corners, count, sides), 0);
+    window->count =
+        clip_to_all(window->corners, 4, sides, vcni_polygon_bounding_sides(corners, count, sides), 0);
 }
 
 bool vcni_window_cut(vcni_window *window, const vcni_half_space *sides, size_t count, double margin) {

@@ -8,8 +8,8 @@
 
 #include "geometry/vector.h"
 
-// The most sides of an outline. With a near, a far and a portal's plane they fit a frustum.
-enum { VCNI_OUTLINE_SIDES = 12 };
+// The most sides of a bounding polygon. With a near, a far and a portal's plane they fit a frustum.
+enum { VCNI_BOUNDING_SIDES = 12 };
 
 // The points whose height is 0 or more.
 typedef struct vcni_half_space {
@@ -42,18 +42,19 @@ double vcni_polygon_area(const vcni_vec *corners, size_t count);
 size_t vcni_polygon_hull(vcni_vec *points, size_t count, vcni_vec *hull);
 
 // Half planes that hold the polygon: along all its edges, or along some if it has too many.
-size_t vcni_polygon_outline(const vcni_vec *corners, size_t count, vcni_half_space sides[VCNI_OUTLINE_SIDES]);
+size_t vcni_polygon_bounding_sides(const vcni_vec *corners, size_t count,
+                                   vcni_half_space sides[VCNI_BOUNDING_SIDES]);
 
 // The sides of its bounding rectangle: left, right, bottom and top.
 void vcni_polygon_bounds(const vcni_vec *corners, size_t count, vcni_half_space sides[4]);
 
 // A window: a convex polygon on an image plane, which stands for the sight lines through it.
 
-enum { VCNI_WINDOW_CORNERS = 4 + VCNI_OUTLINE_SIDES, VCNI_MOST_WINDOW_CUTS = 16 };
+enum { VCNI_WINDOW_CORNERS = 4 + VCNI_BOUNDING_SIDES, VCNI_MOST_WINDOW_CUTS = 16 };
 
 _Static_assert(VCNI_MOST_WINDOW_CUTS >= VCN_FRUSTUM_MAX_PLANES &&
-                   VCNI_MOST_WINDOW_CUTS >= 4 + VCNI_OUTLINE_SIDES,
-               "A window is cut by a frustum's planes, and by a portal's bounds and outline.");
+                   VCNI_MOST_WINDOW_CUTS >= 4 + VCNI_BOUNDING_SIDES,
+               "A window is cut by a frustum's planes, and by a portal's bounding rectangle and polygon.");
 
 typedef struct vcni_window {
     size_t count;

@@ -166,7 +166,7 @@ bool vcni_narrow_window(const vcni_projection *projection, const vcni_screen *sc
                         const vcni_opening *entry, const vcni_opening *opening, vcni_window *window,
                         vcni_opening_scratch *scratch) {
     double slack = slack_of(projection, opening);
-    vcni_half_space beyond, sides[4 + VCNI_OUTLINE_SIDES];
+    vcni_half_space beyond, sides[4 + VCNI_BOUNDING_SIDES];
     bool has_entry = entry && find_beyond(projection, entry, &beyond);
     vcni_vec *points = scratch->points;
     if (!has_entry && holds_eye(projection, opening, reach_of(opening, slack), points))
@@ -188,7 +188,8 @@ bool vcni_narrow_window(const vcni_projection *projection, const vcni_screen *sc
         return true;
     count = vcni_polygon_hull(points, count, scratch->hull);
     vcni_polygon_bounds(scratch->hull, count, sides);
-    return vcni_window_cut(window, sides, 4 + vcni_polygon_outline(scratch->hull, count, sides + 4), margin);
+    return vcni_window_cut(window, sides, 4 + vcni_polygon_bounding_sides(scratch->hull, count, sides + 4),
+                           margin);
 }
 
 // A plane that does not fit is left out, which only widens the frustum.
@@ -202,10 +203,10 @@ static void add_plane(vcn_frustum *frustum, vcni_half_space half, vcni_vec eye) 
 vcn_frustum vcni_window_frustum(const vcni_projection *projection, const vcni_screen *screen,
                                 const vcni_opening *entry, const vcni_window *window) {
     vcn_frustum frustum = projection->ends;
-    vcni_half_space beyond, sides[VCNI_OUTLINE_SIDES];
+    vcni_half_space beyond, sides[VCNI_BOUNDING_SIDES];
     if (find_beyond(projection, entry, &beyond))
         add_plane(&frustum, beyond, projection->eye);
-    size_t count = vcni_polygon_outline(window->corners, window->count, sides);
+    size_t count = vcni_polygon_bounding_sides(window->corners, window->count, sides);
     for (size_t i = 0; i < count; i++)
         add_plane(&frustum, lifted(projection, screen, sides[i]), projection->eye);
     return frustum;

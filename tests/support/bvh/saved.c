@@ -5,7 +5,7 @@
 
 #include "base/bytes.h"
 #include "bvh/hierarchy/inspect.h"
-#include "mesh/mesh.h"
+#include "mesh/create.h"
 #include "support/bvh/bvh_variant.h"
 #include "support/mesh/shapes.h"
 #include "support/world/scene.h"

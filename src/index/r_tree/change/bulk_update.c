@@ -14,29 +14,29 @@ typedef struct counter {
     uint32_t copies;
 } counter;
 
-typedef struct tally {
+typedef struct counter_table {
     const r_batch *batch;
     size_t dimensions, row_bytes;
     counter *counters;
     size_t size;
     uint32_t *places; // The counter of each item.
-} tally;
+} counter_table;
 
-static r_row entry_of(const tally *table, const counter *place) {
+static r_row entry_of(const counter_table *table, const counter *place) {
     r_row row;
     r_batch_entry(table->batch, table->batch->from, place->item, table->dimensions, row.words);
     return row;
 }
 
 // A file from elsewhere may hold -0, which equals 0.
-static uint64_t hash_of(const tally *table, const r_word *entry) {
+static uint64_t hash_of(const counter_table *table, const r_word *entry) {
     uint64_t hash = vcni_mix(entry[2 * table->dimensions].bits);
     for (size_t column = 0; column < 2 * table->dimensions; column++)
         hash = vcni_hash_word(hash, vcni_double_bits(entry[column].real + 0.0));
     return hash;
 }
 
-static bool counts(const tally *table, const counter *place, const r_word *entry) {
+static bool counts(const counter_table *table, const counter *place, const r_word *entry) {
     r_row named = entry_of(table, place);
     bool is_equal = named.words[2 * table->dimensions].bits == entry[2 * table->dimensions].bits;
     for (size_t column = 0; column < 2 * table->dimensions; column++)
@@ -45,7 +45,7 @@ static bool counts(const tally *table, const counter *place, const r_word *entry
 }
 
 // The first counter from `at` on that is unused or has this hash.
-static counter *probe(const tally *table, counter *at, uint64_t hash) {
+static counter *probe(const counter_table *table, counter *at, uint64_t hash) {
     for (;; at++) {
         at = at < table->counters + table->size ? at : table->counters;
         if (at->item == VCNI_NONE || at->hash == (uint32_t)hash)
@@ -53,12 +53,12 @@ static counter *probe(const tally *table, counter *at, uint64_t hash) {
     }
 }
 
-static counter *home_of(const tally *table, uint64_t hash) {
+static counter *home_of(const counter_table *table, uint64_t hash) {
     return &table->counters[(hash >> 32) * table->size >> 32];
 }
 
 // The entry's counter, or else the unused one that it would get.
-static counter *find(const tally *table, const r_word *entry, uint64_t hash) {
+static counter *find(const counter_table *table, const r_word *entry, uint64_t hash) {
     counter *place = probe(table, home_of(table, hash), hash);
     while (place->item != VCNI_NONE && !counts(table, place, entry))
         place = probe(table, place + 1, hash);
@@ -71,7 +71,7 @@ typedef struct entry_group {
     size_t count;
 } entry_group;
 
-static void hash_and_fetch(const tally *table, entry_group *group) {
+static void hash_and_fetch(const counter_table *table, entry_group *group) {
     for (size_t i = 0; i < group->count; i++) {
         group->hashes[i] = hash_of(table, group->rows[i].words);
         vcni_prefetch(home_of(table, group->hashes[i]));
@@ -87,18 +87,18 @@ static void hash_and_fetch(const tally *table, entry_group *group) {
     }
 }
 
-static void load_items(const tally *table, const vcn_rect *rects, size_t first, entry_group *group) {
+static void load_items(const counter_table *table, const vcn_rect *rects, size_t first, entry_group *group) {
     group->count = vcni_min_size(table->batch->count - first, GROUP);
     for (size_t i = 0; i < group->count; i++)
         r_batch_entry(table->batch, rects, first + i, table->dimensions, group->rows[i].words);
     hash_and_fetch(table, group);
 }
 
-static void append(const tally *table, r_rows *entries, const r_row *entry) {
+static void append(const counter_table *table, r_rows *entries, const r_row *entry) {
     memcpy(entries->words + entries->count++ * entries->column_count, entry, table->row_bytes);
 }
 
-static void put(const tally *table, r_rows *entries, const entry_group *group, size_t i) {
+static void put(const counter_table *table, r_rows *entries, const entry_group *group, size_t i) {
     counter *place = find(table, group->rows[i].words, group->hashes[i]);
     if (place->item == VCNI_NONE)
         append(table, entries, &group->rows[i]);
@@ -106,7 +106,7 @@ static void put(const tally *table, r_rows *entries, const entry_group *group, s
         place->copies++;
 }
 
-static void make_counters(const tally *table) {
+static void make_counters(const counter_table *table) {
     for (size_t i = 0; i < table->size; i++)
         table->counters[i] = (counter){.item = VCNI_NONE};
     entry_group group = {0};
@@ -121,7 +121,7 @@ static void make_counters(const tally *table) {
     }
 }
 
-static void take_from_list(const tally *table, r_rows *entries) {
+static void take_from_list(const counter_table *table, r_rows *entries) {
     size_t old_count = entries->count;
     entries->count = 0;
     entry_group group = {0};
@@ -135,7 +135,7 @@ static void take_from_list(const tally *table, r_rows *entries) {
     }
 }
 
-static vcn_status play_batch(const tally *table, r_rows *entries, vcn_error *error) {
+static vcn_status play_batch(const counter_table *table, r_rows *entries, vcn_error *error) {
     const r_batch *batch = table->batch;
     entry_group group = {0};
     for (size_t item = 0; item < batch->count; item++) {
@@ -149,7 +149,7 @@ static vcn_status play_batch(const tally *table, r_rows *entries, vcn_error *err
     return VCN_OK;
 }
 
-static void return_to_list(const tally *table, r_rows *entries) {
+static void return_to_list(const counter_table *table, r_rows *entries) {
     for (const counter *place = table->counters; place < table->counters + table->size; place++) {
         for (uint32_t copy = 0; copy < place->copies; copy++) {
             r_row entry = entry_of(table, place);
@@ -160,10 +160,10 @@ static void return_to_list(const tally *table, r_rows *entries) {
 
 vcn_status vcni_r_bulk_update(r_writer *writer, const r_batch *batch, r_rows *entries) {
     vcni_memory *memory = &writer->store->memory;
-    tally table = {.batch = batch,
-                   .dimensions = entries->dimensions,
-                   .row_bytes = entries->column_count * sizeof(r_word),
-                   .size = 2 * batch->count};
+    counter_table table = {.batch = batch,
+                           .dimensions = entries->dimensions,
+                           .row_bytes = entries->column_count * sizeof(r_word),
+                           .size = 2 * batch->count};
     vcn_status status;
     if (VCNI_ALLOCATE(memory, &table.counters, table.size) &&
         VCNI_ALLOCATE(memory, &table.places, batch->count)) {

@@ -10,7 +10,7 @@ enum { PACKED_SHARE = 4 };
 // The pages that a tree in memory may hold beyond its bound, so that a small one is not always being packed.
 enum { SLACK_PAGES = 3 * R_GROUP_PAGES };
 
-// A smaller batch is not worth the memory to sort or tally it.
+// A smaller batch is not worth the memory to sort it or apply it in bulk.
 enum { MIN_LARGE_BATCH = 128 };
 
 static vcn_status check_rects(const vcn_r_tree *tree, const vcn_rect *rects, size_t count, const char *name,

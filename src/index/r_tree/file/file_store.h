@@ -1,6 +1,6 @@
 // The store that keeps an R-tree in a file, and what its parts offer to each other.
 //
-// No page of the last commit is overwritten: a change goes to a free page, and the header is switched last.
+// It is copy-on-write, by shadow paging: a change goes to a free page, and the header is switched last.
 // Each batch copies the pages of earlier batches in the same way, so undoing it only forgets pages.
 #ifndef VICINAL_INDEX_R_TREE_FILE_FILE_STORE_H
 #define VICINAL_INDEX_R_TREE_FILE_FILE_STORE_H

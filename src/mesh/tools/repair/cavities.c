@@ -162,7 +162,7 @@ static void place_shell(nesting *nest, const vcn_bvh *tree, uint32_t number, uin
         // Without the solid around it, a cavity is only a surface.
         bool is_open = (own->is_cavity && outer->name == nest->repair->count);
         for (uint32_t at = own->first; own->is_cavity && at < own->end; at++) {
-            vcni_facet *facet = &nest->repair->facets[nest->members[at]];
+            vcni_repair_facet *facet = &nest->repair->facets[nest->members[at]];
             facet->sign = (int8_t)-facet->sign;
             nest->repair->roles[nest->members[at]] = is_open ? VCNI_ROLE_OPEN : VCNI_ROLE_SOLID;
         }

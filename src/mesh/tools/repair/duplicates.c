@@ -7,7 +7,7 @@
 static const double FLATNESS = 0.9;
 
 // `vote` is that of the duplicate, in terms of the kept triangle's corners.
-static void add_duplicate(vcni_facet *kept, int vote, bool is_even) {
+static void add_duplicate(vcni_repair_facet *kept, int vote, bool is_even) {
     kept->vote = (int8_t)(kept->vote == vote ? vote : 0);
     kept->is_even ^= !is_even;
 }
@@ -30,7 +30,7 @@ void vcni_drop_duplicates(vcni_repair *repair) {
             continue;
         }
         uint32_t kept = edges.uses[*seen - 1];
-        const vcni_facet *copy = &repair->facets[half / 3];
+        const vcni_repair_facet *copy = &repair->facets[half / 3];
         add_duplicate(&repair->facets[kept / 3],
                       repair->vertices[kept] == repair->vertices[half] ? copy->vote : -copy->vote,
                       copy->is_even);
@@ -73,7 +73,7 @@ static void drop_polygon(vcni_repair *repair, const vcni_patches *patches, const
     int vote = vcni_plain_vote(&copy->sums) * (vcni_dot(kept->sums.normal, copy->sums.normal) > 0 ? 1 : -1);
     bool is_even = repair->facets[patches->members[copy->first]].is_even;
     for (uint32_t at = kept->first; at < kept->end; at++) {
-        vcni_facet *facet = &repair->facets[patches->members[at]];
+        vcni_repair_facet *facet = &repair->facets[patches->members[at]];
         add_duplicate(facet, vote * facet->sign, is_even);
     }
     for (uint32_t at = copy->first; at < copy->end; at++)

@@ -26,7 +26,7 @@ typedef enum cell_state { UNKNOWN = 0, EMPTY, FILLED } cell_state;
 
 typedef struct cell {
     double volume, noise;
-    bool is_irregular; // It has a doubled patch, or an edge of an odd number of triangles.
+    bool is_irregular; // It has a duplicated patch, or an edge of an odd number of triangles.
     cell_state state;
 } cell;
 

@@ -22,7 +22,7 @@ static vcni_vec from_middle(const vcni_repair *repair, vcni_vec point) {
 }
 
 void vcni_add_to_sums(const vcni_repair *repair, uint32_t triangle, vcni_surface_sums *sums) {
-    const vcni_facet *facet = &repair->facets[triangle];
+    const vcni_repair_facet *facet = &repair->facets[triangle];
     vcni_vec origin = vcni_repair_point(repair, 3 * triangle);
     vcni_vec normal = vcni_times(vcni_cross(vcni_sub(vcni_repair_point(repair, 3 * triangle + 1), origin),
                                             vcni_sub(vcni_repair_point(repair, 3 * triangle + 2), origin)),
@@ -144,7 +144,7 @@ double vcni_own_volume(const vcni_repair *repair, const vcni_patches *patches, c
 
 void vcni_flip_patch(vcni_repair *repair, const vcni_patches *patches, vcni_patch *patch) {
     for (uint32_t at = patch->first; at < patch->end; at++) {
-        vcni_facet *facet = &repair->facets[patches->members[at]];
+        vcni_repair_facet *facet = &repair->facets[patches->members[at]];
         facet->sign = (int8_t)-facet->sign;
     }
     patch->sums.volume = -patch->sums.volume;

@@ -40,7 +40,7 @@ static void weld(vcni_repair *repair) {
         vcni_weld_to_first(repair->scratch, (const float *)mesh->positions, mesh->vertex_count, 0);
     for (uint32_t half = 0; welded && half < 3 * repair->count; half++) {
         repair->vertices[half] = welded[mesh->indices[half / 3][mesh_corner(mesh, half % 3)]];
-        repair->facets[half / 3] = (vcni_facet){.sign = 1, .vote = 1};
+        repair->facets[half / 3] = (vcni_repair_facet){.sign = 1, .vote = 1};
     }
     mark_collapsed(repair);
 }
@@ -131,7 +131,7 @@ static void restore_closed_components(vcni_repair *repair) {
     }
     for (uint32_t triangle = 0; triangle < repair->count; triangle++) {
         component *own = &components[vcni_find_set(names, triangle)];
-        const vcni_facet *facet = &repair->facets[triangle];
+        const vcni_repair_facet *facet = &repair->facets[triangle];
         vcni_surface_sums sums = {0};
         vcni_add_to_sums(repair, triangle, &sums);
         own->given_volume += sums.volume * facet->sign;
@@ -150,7 +150,7 @@ static void restore_closed_components(vcni_repair *repair) {
         repair->may_overlap = true;
         repair->roles[triangle] = VCNI_ROLE_SOLID;
         repair->facets[triangle] =
-            (vcni_facet){.shell = name, .sign = own->given_volume > 0 ? 1 : -1, .vote = 1};
+            (vcni_repair_facet){.shell = name, .sign = own->given_volume > 0 ? 1 : -1, .vote = 1};
     }
 }
 

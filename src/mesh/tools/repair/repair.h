@@ -13,13 +13,13 @@ typedef enum vcni_role {
 } vcni_role;
 
 // What becomes of a triangle.
-typedef struct vcni_facet {
+typedef struct vcni_repair_facet {
     uint32_t shell; // Of a solid one: the number of some triangle of its shell.
     int8_t sign;    // 1 if its winding stays, -1 if it is reversed.
-    int8_t vote;    // How it and its doubles were wound: 1 as it is, -1 the other way, 0 both ways.
-    bool is_tied;   // Triangles that are not doubles lie on each other at one of its edges.
+    int8_t vote;    // How it and its duplicates were wound: 1 as it is, -1 the other way, 0 both ways.
+    bool is_tied;   // Triangles that are not duplicates lie on each other at one of its edges.
     bool is_even;   // It stands for an even number of copies.
-} vcni_facet;
+} vcni_repair_facet;
 
 typedef struct vcni_repair {
     vcni_scratch *scratch;
@@ -29,7 +29,7 @@ typedef struct vcni_repair {
     uint32_t *vertices; // Three for each triangle, welded, and counter-clockwise around the front that it was
                         // given.
     uint8_t *roles;
-    vcni_facet *facets;
+    vcni_repair_facet *facets;
     size_t shell_count, cavity_count;
     bool has_cracks;  // Some shell is not quite closed.
     bool may_overlap; // It has shells that may pass through each other.

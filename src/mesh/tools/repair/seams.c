@@ -36,7 +36,7 @@ typedef struct seam_search {
 static vcni_vec edge_along(const vcni_repair *repair, uint32_t half) {
     vcni_vec along =
         vcni_sub(vcni_repair_point(repair, vcni_next_half(half)), vcni_repair_point(repair, half));
-    const vcni_facet *facet = &repair->facets[half / 3];
+    const vcni_repair_facet *facet = &repair->facets[half / 3];
     return vcni_times(along, facet->sign);
 }
 
@@ -208,6 +208,6 @@ void vcni_undo_false_seams(vcni_repair *repair) {
         if (repair->roles[triangle] != VCNI_ROLE_COLLAPSED) {
             first = first == VCNI_NONE ? triangle : first;
             repair->roles[triangle] = VCNI_ROLE_SOLID;
-            repair->facets[triangle] = (vcni_facet){.shell = first, .sign = sign, .vote = 1};
+            repair->facets[triangle] = (vcni_repair_facet){.shell = first, .sign = sign, .vote = 1};
         }
 }
