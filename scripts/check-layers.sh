@@ -4,6 +4,9 @@
 # A folder of src/ may include itself and those on lower lines of the table below. A public header belongs to
 # the folder that its name starts with, or else to base. Programs may include public headers and nothing of src/.
 # The playground may also include the tool's headers, for its readers and its rasteriser.
+#
+# Nor may includes outside bench/ go in a circle: between folders that lie side by side, or between modules, which are
+# a header and the source file of its name. Within the folders that `knotted` names, only headers are held to that.
 set -eu
 cd "${1:-$(dirname "$0")/..}"
 
@@ -15,10 +18,11 @@ bvh
 batch
 geometry
 base'
+knotted='^src/(collision|world)/'
 
 find . -type f \( -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.inc' \) ! -path './build*' ! -path './tests/*' \
     ! -path './web/node_modules/*' |
-    sed 's|^\./||' | sort | LAYERS=$layers awk '
+    sed 's|^\./||' | sort | LAYERS=$layers awk -v knotted="$knotted" '
 function without_dots(path) {
     while (sub(/\/\.\//, "/", path) || sub(/[^\/.]+\/\.\.\//, "", path)) {}
     return path
@@ -71,6 +75,45 @@ function complain(message) {
     faults++
 }
 
+function add_edge(from, to, where) {
+    if (from == to || (from, to) in place_of)
+        return
+    place_of[from, to] = where
+    if (!(from in edge_count))
+        nodes[++node_count] = from
+    edges[from, ++edge_count[from]] = to
+}
+
+function module_of(path) {
+    if (path !~ knotted)
+        sub(/\.[a-z]+$/, "", path)
+    return path
+}
+
+function note_include(file, included, where,    from, to, from_count, to_count, shared, i) {
+    add_edge(module_of(file), module_of(included), where)
+    from_count = split(file, from, "/")
+    to_count = split(included, to, "/")
+    for (i = 1; i < from_count && i < to_count && from[i] == to[i]; i++)
+        shared = shared from[i] "/"
+    if (i < from_count && i < to_count && shared !~ knotted)
+        add_edge(shared from[i] "/", shared to[i] "/", where)
+}
+
+# Depth first. `path` holds the nodes on the way to this one.
+function find_circles(node, path,    i, to) {
+    state[node] = "open"
+    path = path " " node " ->"
+    for (i = 1; i <= edge_count[node]; i++) {
+        to = edges[node, i]
+        if (state[to] == "open")
+            complain(place_of[node, to] ": closes the circle" substr(path, index(path, " " to " ")) " " to)
+        else if (state[to] == "")
+            find_circles(to, path)
+    }
+    state[node] = "done"
+}
+
 function check(file,    line, number, included) {
     if (layer_of(file) != "" && !(layer_of(file) in depth))
         return complain(file ": its folder is not in the table of scripts/check-layers.sh")
@@ -82,6 +125,8 @@ function check(file,    line, number, included) {
         included = resolve(file, line)
         if (included != "" && !is_allowed(file, included))
             complain(file ":" number ": must not include " included)
+        else if (included != "" && top_folder(file) != "bench")
+            note_include(file, included, file ":" number)
     }
     close(file)
 }
@@ -96,6 +141,9 @@ END {
             depth[names[i]] = row
     for (i = 1; i <= NR; i++)
         check(files[i])
+    for (i = 1; i <= node_count; i++)
+        if (state[nodes[i]] == "")
+            find_circles(nodes[i], "")
     if (NR == 0)
         complain("no source files were found")
     if (!faults)
