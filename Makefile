@@ -77,13 +77,14 @@ test-compiles:
 test-data:
 	@scripts/need-packages.sh $(TEST_PACKAGES) bedtools gltfpack libfcl-dev python3
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DVICINAL_TOOL=ON -DVICINAL_EXAMPLES=ON -DVICINAL_TESTS=ON
-	cmake --build $(BUILD) --parallel $(JOBS) --target vicinal_tool fcl_gaps test_examples_rigid_bodies
+	cmake --build $(BUILD) --parallel $(JOBS) --target vicinal_tool fcl_gaps arm_against_fcl test_examples_rigid_bodies
 	VICINAL_DATA=$(VICINAL_DATA) scripts/fetch-data.sh $(DATA_PACKAGES)
 	scripts/need-ifcconvert.sh $(BUILD)/ifcopenshell >/dev/null
 	$(WITH_IFC) python3 -B tests/cli/real_data/check_models.py $(BUILD)/vicinal $(VICINAL_DATA)
 	$(WITH_IFC) python3 -B tests/cli/real_data/check_clashes.py $(BUILD)/vicinal $(BUILD)/tests/cli/fcl_gaps $(VICINAL_DATA)
 	python3 -B tests/cli/real_data/check_indexes.py $(BUILD)/vicinal $(VICINAL_DATA)
 	python3 -B tests/cli/real_data/check_portals.py $(BUILD)/vicinal $(VICINAL_DATA)
+	$(BUILD)/tests/examples/arm_against_fcl
 	$(BUILD)/tests/examples/test_examples_rigid_bodies $(VICINAL_DATA)/usr/share/glmark2/models/bunny.obj
 
 # `make fuzz DURATION=60 HARNESS=ply` runs one harness of tests/fuzz for a minute. Without a name, it runs them all.

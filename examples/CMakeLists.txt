@@ -1,5 +1,5 @@
 # Programs that use only the public headers. The one for Bullet is built where Bullet is found.
-foreach(example assembly character lennard_jones lockstep map platformer rts shooter)
+foreach(example arm assembly character lennard_jones lockstep map platformer rts shooter)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE vicinal $<$<BOOL:${UNIX}>:m>)
     vicinal_compile_options(${example})

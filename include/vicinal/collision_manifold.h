@@ -19,7 +19,8 @@ typedef struct vcn_manifold_point {
     float carried[3]; ///< The caller's, for impulses: kept while the point lasts, and zero in a new one.
 } vcn_manifold_point;
 
-/// Two convex shapes have one. A shape and a mesh have one for each distinct normal, and two meshes none.
+/// Two convex shapes have one. A shape and a mesh have one for each distinct normal, and so have two meshes.
+/// Their depths are the parts, along each normal, of one short move that parts the meshes altogether.
 typedef struct vcn_manifold {
     uint32_t a, b;        ///< In a scene the ids, with a < b.
     float normal[3];      ///< Of length 1, from a to b.
@@ -42,7 +43,7 @@ typedef struct vcn_manifold_cache {
 } vcn_manifold_cache;
 
 /// The manifolds of two shapes that touch or come within `margin` of each other, with 0 and 1 for their ids.
-/// Either may be a mesh, but not both. If there are more than `capacity`, the status is VCN_ERROR_BUFFER and
+/// They may be of any kinds, but not two planes. If there are more than `capacity`, the status is VCN_ERROR_BUFFER and
 /// only `*count` is valid. The index in `error` is 0 for `a` and 1 for `b`. Allocates nothing.
 ///
 /// `cache` may be NULL. With one, `manifolds` must hold what the last call with that cache left there, apart

@@ -9,7 +9,9 @@
 #include <vicinal/collision_character.h>
 #include <vicinal/collision_clash.h>
 #include <vicinal/collision_compound.h>
+#include <vicinal/collision_distance.h>
 #include <vicinal/collision_heightfield.h>
+#include <vicinal/collision_impact.h>
 #include <vicinal/collision_manifold.h>
 #include <vicinal/collision_mass.h>
 #include <vicinal/collision_query.h>

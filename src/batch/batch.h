@@ -12,11 +12,12 @@ typedef enum vcni_result_kind {
     VCNI_RESULT_CONTACT,
     VCNI_RESULT_NEIGHBOR,
     VCNI_RESULT_WIDE_ID,
-    VCNI_RESULT_MANIFOLD
+    VCNI_RESULT_MANIFOLD,
+    VCNI_RESULT_PROXIMITY
 } vcni_result_kind;
 
-// That of a `vcn_manifold`, which belongs to a higher layer.
-enum { VCNI_MANIFOLD_RESULT_SIZE = 176 };
+// Those of a `vcn_manifold` and a `vcn_proximity`, which belong to a higher layer.
+enum { VCNI_MANIFOLD_RESULT_SIZE = 176, VCNI_PROXIMITY_RESULT_SIZE = 72 };
 
 // An answer that ends the batch with VCN_ERROR_LIMIT. Whoever gave it knows the true cause.
 #define VCNI_QUERY_FAILED SIZE_MAX

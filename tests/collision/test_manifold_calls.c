@@ -57,7 +57,8 @@ static pair_arrays draw_pairs(uint64_t seed, rng *random) {
     for (size_t i = 0; i < pairs.target_count; i++)
         pairs.targets[i] = (has_meshes ? draw_any_placed : draw_convex)(&pairs.store, placing, 1, random);
     for (size_t i = 0; i < pairs.count; i++) {
-        bool may_be_mesh = has_meshes && pairs.targets[pairs.target_count > 1 ? i : 0].kind != VCN_SHAPE_MESH;
+        bool is_on_mesh = pairs.targets[pairs.target_count > 1 ? i : 0].kind == VCN_SHAPE_MESH;
+        bool may_be_mesh = has_meshes && (!is_on_mesh || i % 8 == 0);
         pairs.shapes[i] = (may_be_mesh ? draw_any_placed : draw_convex)(&pairs.store, placing, 1, random);
     }
     return pairs;
@@ -260,14 +261,13 @@ TEST(a_cache_keeps_carried_values_while_the_points_last) {
 }
 
 TEST(bad_arguments_are_refused_by_name) {
-    shape_store store = {0};
-    vcn_shape crate = crate_at(0, 0), ground = vcn_shape_mesh(store_floor(&store), NULL), bad = crate;
+    vcn_shape crate = crate_at(0, 0), ground = vcn_shape_plane(NULL), bad = crate;
     bad.radius = -1;
     vcn_manifold room;
     size_t count;
     vcn_error error;
     vcn_status status = vcn_shape_manifolds(&ground, &ground, 0, NULL, &room, 1, &count, &error);
-    require(strstr(error.message, "meshes"));
+    require(strstr(error.message, "planes"));
     require_error(status, &error, VCN_ERROR_ARGUMENT, 1);
     require_error(vcn_shape_manifolds(&crate, &bad, 0, NULL, &room, 1, &count, &error), &error,
                   VCN_ERROR_GEOMETRY, 1);
@@ -294,7 +294,6 @@ TEST(bad_arguments_are_refused_by_name) {
                   0);
     require_ok(vcn_shape_manifolds_batch(NULL, 0, NULL, 0, 0, batch, NULL));
     vcn_batch_destroy(batch);
-    shape_store_free(&store);
 }
 
 int main(void) {

@@ -257,7 +257,7 @@ static float fresh_depth(const model *all, const body *a, const body *b) {
     const vcni_packed_shape *first = &packed[0], *second = &packed[1];
     vcni_ground_collision ground = {.count = 1};
     if (first->kind == VCN_SHAPE_MESH || second->kind == VCN_SHAPE_MESH) {
-        bool swaps = first->kind == VCN_SHAPE_MESH;
+        bool swaps = second->kind != VCN_SHAPE_MESH;
         vcni_collide_mesh(&collider, &packed[swaps], &packed[!swaps], &ground);
     } else {
         vcni_collision convex;
@@ -335,7 +335,7 @@ static void check_manifolds(const model *all) {
         vcn_manifolds own = vcn_scene_pair_manifolds(scene, pair->a, pair->b);
         vcn_manifolds old = take_last(all, &cursor, *pair);
         size_t mesh_count = (size_t)(a->shape.kind == VCN_SHAPE_MESH) + (b->shape.kind == VCN_SHAPE_MESH);
-        require((own.count == 0) == (mesh_count == 2 || a->is_sensor || b->is_sensor));
+        require((own.count == 0) == (a->is_sensor || b->is_sensor));
         require(own.count <= (mesh_count ? VCN_MAX_MANIFOLDS : 1));
         if (!a->has_changed && !b->has_changed) {
             require(are_same(own, old));

@@ -5,6 +5,7 @@ set_tests_properties(example_rts PROPERTIES FAIL_REGULAR_EXPRESSION "replayed[^\
 add_test(NAME example_character COMMAND character)
 add_test(NAME example_map COMMAND map 10000 60)
 set_tests_properties(example_map PROPERTIES FAIL_REGULAR_EXPRESSION "(drew|out) 0 ")
+add_test(NAME example_arm COMMAND arm)
 add_test(NAME example_assembly COMMAND assembly)
 add_test(NAME example_lennard_jones COMMAND lennard_jones 3 60)
 add_test(NAME example_lockstep COMMAND lockstep)
@@ -16,6 +17,15 @@ vicinal_add_tests()
 add_test(NAME example_cart COMMAND cart 10)
 target_link_libraries(test_examples_cart PRIVATE example_solver)
 target_link_libraries(test_examples_rigid_bodies PRIVATE example_solver)
+
+# The arm against FCL, which only `make test-data` builds and runs.
+enable_language(CXX)
+find_package(fcl QUIET)
+if(fcl_FOUND)
+    add_executable(arm_against_fcl EXCLUDE_FROM_ALL peers/arm_against_fcl.c peers/fcl_distance.cpp)
+    target_link_libraries(arm_against_fcl PRIVATE vicinal fcl m)
+    vicinal_compile_options(arm_against_fcl)
+endif()
 
 if(TARGET bullet_example)
     enable_language(CXX)

@@ -12,6 +12,7 @@ add_library(test_support STATIC
     batch_calls.c
     bvh/bvh_variant.c
     bvh/saved.c
+    collision/assorted.c
     collision/clash_check.c
     collision/compound_sample.c
     collision/course.c

@@ -5,7 +5,6 @@
 #include "collision/compound/near.h"
 #include "collision/manifold/carry.h"
 #include "collision/manifold/kernels.h"
-#include "collision/pair.h"
 
 static double placing_error(const vcni_packed_shape *shape) {
     return vcni_is_compound(shape->kind) ? vcni_placing_error(vcni_packed_compound(shape), &shape->transform)
@@ -60,12 +59,6 @@ static void test_with_surface(vcni_child_manifolds *list, vcni_compound_test *te
     const vcni_collider *collider = list->collider;
     if (test->is_within && !collider->wants_points)
         return;
-    if (!vcni_has_manifolds(pair->shapes[0].kind, pair->shapes[1].kind)) {
-        vcn_shape a = vcni_unpack_shape(&pair->shapes[0]), b = vcni_unpack_shape(&pair->shapes[1]);
-        test->is_within = test->is_within || vcni_shapes_within(&a, &b, collider->margin);
-        test->slack = 0;
-        return;
-    }
     int side = !vcni_is_ground_first(&pair->shapes[0], &pair->shapes[1]); // Of the surface.
     vcni_ground_collision found;
     vcni_collide_mesh(collider, &pair->shapes[!side], &pair->shapes[side], &found);
@@ -75,8 +68,9 @@ static void test_with_surface(vcni_child_manifolds *list, vcni_compound_test *te
     for (size_t i = 0; i < found.count; i++) {
         const vcni_ground_manifold *ground = &found.manifolds[i];
         vcni_fresh_manifold manifold = side ? ground->manifold : vcni_reverse_manifold(ground->manifold);
-        uint32_t triangles[2] = {VCN_NO_ID, VCN_NO_ID};
+        uint32_t triangles[2];
         triangles[side] = vcni_deepest_triangle(ground);
+        triangles[!side] = ground->compound.is_set ? ground->compound.triangle : VCN_NO_ID;
         add_manifold(list, pair, &manifold, triangles);
     }
 }

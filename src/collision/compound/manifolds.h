@@ -17,7 +17,9 @@ void vcni_collide_compounds(const vcni_collider *collider, const vcni_packed_sha
 static inline bool vcni_is_ground_first(const vcni_packed_shape *a, const vcni_packed_shape *b) {
     if (vcni_is_plane(a->kind))
         return vcni_is_convex(b->kind) || vcni_is_compound(b->kind);
-    return vcni_is_convex(b->kind) || !(vcni_is_convex(a->kind) || vcni_is_compound(a->kind));
+    if (vcni_is_surface(a->kind))
+        return !vcni_is_surface(b->kind);
+    return vcni_is_convex(b->kind);
 }
 
 // Whether a pair is one for `vcni_collide_compounds`.
@@ -25,10 +27,9 @@ static inline bool vcni_has_compound(const vcni_packed_shape *a, const vcni_pack
     return vcni_is_compound(a->kind) || vcni_is_compound(b->kind);
 }
 
-// Two surfaces have none, and nor have two planes.
+// Two planes have none.
 static inline bool vcni_has_manifolds(vcn_shape_kind a, vcn_shape_kind b) {
-    return vcni_is_convex(a) || vcni_is_convex(b) || vcni_is_compound(a) || vcni_is_compound(b) ||
-           vcni_is_plane(a) != vcni_is_plane(b);
+    return !vcni_is_plane(a) || !vcni_is_plane(b);
 }
 
 // More pairs at a time fill the lanes better where kinds are mixed, and take more of the stack.

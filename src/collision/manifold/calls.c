@@ -116,11 +116,6 @@ static vcn_status check_cache(const pair_memory *last, const vcn_manifold *manif
                            "The cache is not all zeros, and `manifolds` is not what its last call left.");
 }
 
-// NULL if the two can have manifolds.
-static const char *kinds_without_manifolds(const vcn_shape *a, const vcn_shape *b) {
-    return vcni_has_manifolds(a->kind, b->kind) ? NULL : vcni_is_plane(a->kind) ? "planes" : "meshes";
-}
-
 static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *error) {
     for (size_t side = 0; side < 2; side++) {
         const char *fault;
@@ -128,9 +123,8 @@ static vcn_status check_pair(const vcn_shape *a, const vcn_shape *b, vcn_error *
         if (status != VCN_OK)
             return vcni_fail(error, status, side, "Shape %s %s.", side ? "b" : "a", fault);
     }
-    const char *kinds = kinds_without_manifolds(a, b);
-    if (kinds)
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are %s, which have no manifolds.", kinds);
+    if (!vcni_has_manifolds(a->kind, b->kind))
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 1, "Both shapes are planes, which have no manifolds.");
     return VCN_OK;
 }
 
@@ -295,10 +289,9 @@ static vcn_status find_fault(const manifold_batch *pairs, vcn_status status, vcn
             if (found != VCN_OK)
                 return vcni_fail(error, found, i, "%s %zu %s.", side ? "Target" : "Query", i, fault);
         }
-        const char *kinds = kinds_without_manifolds(both[0], both[1]);
-        if (kinds)
+        if (!vcni_has_manifolds(both[0]->kind, both[1]->kind))
             return vcni_fail(error, VCN_ERROR_ARGUMENT, i,
-                             "Query %zu and its target are both %s, which have no manifolds.", i, kinds);
+                             "Query %zu and its target are both planes, which have no manifolds.", i);
     }
     return status;
 }

@@ -50,7 +50,7 @@ typedef struct vcni_ground_manifold {
     uint32_t target;              // The position among those shapes.
     uint32_t triangles[4];        // Under each point; VCN_NO_ID if the target is no mesh.
 
-    // Only where the shape or a target is a compound; the shape need not be convex then.
+    // Only where the shape or a target is a compound, or the shape is a surface.
     struct {
         bool is_set;
         uint32_t children[2]; // Of the shape and of the target.

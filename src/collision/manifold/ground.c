@@ -4,6 +4,7 @@
 #include "collision/manifold/plane.h"
 #include "collision/pair.h"
 #include "collision/planar/ground.h"
+#include "collision/proximity/surface_pair.h"
 
 // A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
 static const double MAX_STEP = 0x1p-5;
@@ -500,6 +501,10 @@ void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *s
                        const vcni_packed_shape *mesh, vcni_ground_collision *result) {
     if (vcni_is_plane(shape->kind) || vcni_is_plane(mesh->kind)) {
         vcni_collide_plane_as_ground(collider, shape, mesh, result);
+        return;
+    }
+    if (vcni_is_surface(shape->kind)) {
+        vcni_collide_surfaces(collider, shape, mesh, result);
         return;
     }
     ground_run run;

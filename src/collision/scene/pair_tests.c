@@ -106,8 +106,9 @@ static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *colli
     narrow->keep.items[position] = result.is_within;
     if (!collider->wants_points)
         return;
-    bool has_plane = vcni_is_plane(a->kind) || vcni_is_plane(b->kind); // Its slack is the whole gap already.
-    float clearance = result.is_within || has_plane ? 0 : vcni_clearance(shape, mesh, collider->margin);
+    // With a plane, the slack is the whole gap already.
+    bool has_clearance = !result.is_within && vcni_is_convex(shape->kind) && vcni_is_surface(mesh->kind);
+    float clearance = has_clearance ? vcni_clearance(shape, mesh, collider->margin) : 0;
     stage_collision(narrow, position, &result, vcni_max(result.slack, clearance), is_mesh_first);
 }
 

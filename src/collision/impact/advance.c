@@ -1,0 +1,119 @@
+// Conservative advancement (Mirtich, 1996) of two convex shapes, with a bound of the second order.
+//
+// Each step takes the normal of the gap as a separating axis. Along it, every point moves by its velocity,
+// give or take a bound on its acceleration. The least of those parabolas is concave in time, so one support
+// point of each shape proves the whole step free. Unlike a bound on speed, this lets shapes slide and spin in
+// contact, and closes in on an impact quadratically.
+#include "collision/impact/trajectory.h"
+
+// Shapes that roll in exact contact take about 1,500 steps for each radian. An impact takes about five.
+enum { MAX_STEPS = 16384, MAX_TRIES = 8 };
+
+// The two shapes at the start of a step.
+typedef struct instant {
+    const vcni_approach *approach;
+    vcni_convex shapes[2];
+    vcni_vec arms[2];  // From each pivot to its shape's origin.
+    double reaches[2]; // Of each core from its axis of rotation.
+} instant;
+
+// The first time at which `value + slope * t - bend * t * t / 2` is 0.
+static double root_of(double value, double slope, double bend) {
+    if (value <= 0)
+        return 0;
+    double root = sqrt(slope * slope + 2 * bend * value);
+    return slope < 0 ? 2 * value / (root - slope) : bend > 0 ? (slope + root) / bend : INFINITY;
+}
+
+// How long, up to `longest`, the axis `normal + t * swing` keeps the shapes above the level.
+static double free_time(const instant *now, vcni_vec normal, vcni_vec swing, double longest) {
+    const vcni_trajectory *paths = now->approach->trajectories;
+    const vcni_convex *shapes = now->shapes;
+    double tolerance = now->approach->tolerance;
+    double aim = now->approach->level + tolerance / 2 + shapes[0].radius + shapes[1].radius;
+    vcni_vec offset = vcni_sub(shapes[0].origin, shapes[1].origin);
+    vcni_vec velocity = vcni_sub(paths[0].shift, paths[1].shift);
+    double value = vcni_dot(normal, offset) - aim;
+    double slope = vcni_dot(normal, velocity) + vcni_dot(swing, offset);
+    double squared_swing = vcni_dot(swing, swing);
+    double bend = vcni_greater(aim, 0) * squared_swing + vcni_greater(-2 * vcni_dot(swing, velocity), 0);
+    double t = squared_swing * longest * longest > 1 ? 1 / sqrt(squared_swing) : longest;
+    vcni_vec drifts[2]; // How the axis turns as each shape sees it.
+    for (int own = 0; own < 2; own++) {
+        vcni_vec lever = vcni_cross(normal, paths[own].turn);
+        drifts[own] = vcni_add(swing, lever);
+        if (paths[own].angle == 0)
+            continue;
+        slope += (own ? -1 : 1) * vcni_dot(lever, now->arms[own]);
+        double crossing = squared_swing > 0 ? vcni_length(vcni_cross(swing, paths[own].turn)) : 0;
+        bend += now->reaches[own] * (2 * crossing + paths[own].angle * (vcni_length(lever) + t * crossing));
+    }
+    for (int tries = 0;; tries++) {
+        vcni_vec low = vcni_convex_support(&shapes[0], vcni_sub(vcni_times(drifts[0], -t), normal));
+        vcni_vec high = vcni_convex_support(&shapes[1], vcni_add(vcni_times(drifts[1], t), normal));
+        double own_value = value + vcni_dot(normal, vcni_sub(low, high));
+        double own_slope = slope + vcni_dot(drifts[0], low) - vcni_dot(drifts[1], high);
+        double at_end = own_value + t * (own_slope - bend * t / 2);
+        if (at_end >= -tolerance / 4)
+            return t;
+        if (tries == MAX_TRIES) {
+            // A concave function lies above its chord.
+            double at_start = vcni_separation_along(&shapes[0], &shapes[1], normal) - now->approach->level -
+                              tolerance / 2;
+            return at_start > 0 ? t * at_start / (at_start - at_end) : 0;
+        }
+        t = vcni_lesser(root_of(own_value, own_slope, bend), t);
+        if (t == 0)
+            return 0;
+    }
+}
+
+static void place(instant *now, const vcni_convex *const starts[2], double t) {
+    for (int own = 0; own < 2; own++) {
+        vcni_rigid move = vcni_trajectory_at(&now->approach->trajectories[own], t);
+        now->shapes[own] = vcni_rigid_convex(&move, starts[own]);
+        now->arms[own] = vcni_sub(now->shapes[own].origin, move.to);
+    }
+}
+
+vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first, const vcni_convex *second,
+                     double t) {
+    instant now;
+    now.approach = approach;
+    place(&now, (const vcni_convex *const[]){first, second}, t);
+    return vcni_convex_gap(&now.shapes[0], &now.shapes[1], INFINITY);
+}
+
+vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *first,
+                              const vcni_convex *second, double end, double cutoff, double *t) {
+    const vcni_convex *const starts[2] = {first, second};
+    const vcni_trajectory *paths = approach->trajectories;
+    instant now;
+    now.approach = approach;
+    for (int own = 0; own < 2; own++)
+        now.reaches[own] =
+            paths[own].angle > 0 ? vcni_core_reach(starts[own], vcni_sub(paths[own].pivot, paths[own].nudge), paths[own].axis) : 0;
+    vcni_vec last_normal = {0, 0, 0};
+    double step = 0;
+    for (int steps = 0; steps < MAX_STEPS; steps++) {
+        place(&now, starts, *t);
+        vcni_gap gap = approach->level > 0 ? vcni_convex_distance(&now.shapes[0], &now.shapes[1], INFINITY)
+                                           : vcni_convex_gap(&now.shapes[0], &now.shapes[1], INFINITY);
+        if (gap.distance <= approach->level + approach->tolerance)
+            return VCN_IMPACT_HIT;
+        double left = end - *t, last_step = step;
+        step = free_time(&now, gap.normal, (vcni_vec){0, 0, 0}, left);
+        // Where a face that turns is nearest, an axis that turns with it holds far longer.
+        if (step < left && last_step > 0 && paths[0].angle + paths[1].angle > 0) {
+            vcni_vec swing = vcni_times(vcni_across(vcni_sub(gap.normal, last_normal), gap.normal), 1 / last_step);
+            step = vcni_greater(step, free_time(&now, gap.normal, swing, left));
+        }
+        if (step >= left || *t + step > cutoff)
+            return VCN_IMPACT_FREE;
+        if (*t + step == *t)
+            break;
+        *t += step;
+        last_normal = gap.normal;
+    }
+    return VCN_IMPACT_UNDECIDED;
+}

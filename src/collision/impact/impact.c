@@ -1,0 +1,340 @@
+// The time of impact of any shapes: how near they may come, and which pair of their elements gets there first.
+//
+// Shapes with many elements go in slices of time. No point moves farther in a slice than the reach of one walk,
+// so only the pairs of that walk can meet in it, and each of those is advanced alone.
+#include "collision/impact/trajectory.h"
+#include "collision/proximity/parting.h"
+#include "collision/shape/hull.h"
+
+// A slice takes this share of the distance. More takes fewer slices, but each walk prunes less.
+static const double SLICE_SHARE = 0.8;
+
+// No slice is shorter, which bounds their number.
+static const double SHORTEST_SLICE = 0x1p-16;
+
+// Shapes that touch are moved this many roundings apart for the search.
+static const double NUDGE = 4;
+
+static const vcni_vec ZERO = {0, 0, 0};
+
+typedef struct encounter {
+    vcn_impact_state state;
+    vcni_element_pair pair; // The distance of its gap holds the time, by which pairs are compared.
+} encounter;
+
+typedef struct impact_search {
+    vcni_shape_visit visit;
+    const vcn_shape *shape;
+    vcni_approach approach;
+    double skin, rounding;
+    bool starts_in_contact;
+    encounter first;
+} impact_search;
+
+static double time_of(const encounter *found) {
+    return found->pair.gap.distance;
+}
+
+static double radius_of(const vcni_convex *convex, vcni_vec point) {
+    return vcni_core_reach(convex, point, ZERO) + convex->radius;
+}
+
+// Whether an overlap with it has a depth.
+static bool is_thick(const vcni_convex *convex, double thickness) {
+    if (convex->radius > thickness || convex->core <= VCNI_CORE_TRIANGLE)
+        return convex->radius > thickness;
+    // A hull may be flat in any plane, which is then that of all its triangles.
+    if (convex->core == VCNI_CORE_HULL) {
+        if (convex->hull->triangle_count == 0)
+            return false;
+        vcni_element face = {.convex.core = VCNI_CORE_TRIANGLE};
+        for (int i = 0; i < 3; i++)
+            face.convex.vectors[i] =
+                vcni_combine(convex->vectors, vcni_vec_of(convex->hull->corners[convex->hull->triangles[0][i]]));
+        return vcni_convex_width(convex, vcni_element_front(&face)) > thickness;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        vcni_vec normal = vcni_unit(vcni_cross(convex->vectors[axis], convex->vectors[(axis + 1) % 3]));
+        if (vcni_convex_width(convex, normal) <= thickness)
+            return false;
+    }
+    return true;
+}
+
+static bool has_thick_one(const impact_search *search, const vcni_element elements[2]) {
+    return is_thick(&elements[0].convex, 16 * search->rounding) || is_thick(&elements[1].convex, 16 * search->rounding);
+}
+
+static void advance_pair(const impact_search *search, const vcni_element elements[2], uint32_t id, double t,
+                         double end, encounter *first) {
+    const vcni_approach *approach = &search->approach;
+    const vcni_convex *a = &elements[0].convex, *b = &elements[1].convex;
+    vcni_approach apart;
+    if (approach->level <= 0 && !has_thick_one(search, elements)) {
+        apart = *approach;
+        apart.level = search->rounding / 2;
+        approach = &apart;
+    }
+    double cutoff = vcni_lesser(time_of(first), time_of(&search->first));
+    vcn_impact_state state = vcni_advance(approach, a, b, end, cutoff, &t);
+    if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair))
+        *first = (encounter){state, {{elements[0], elements[1]}, {.distance = t}, id}};
+}
+
+typedef struct slice {
+    vcni_element_walk walk;
+    const impact_search *search;
+    vcni_rigid move; // Of the shape at `start`, as the target sees it.
+    double start, end;
+    double speed;  // No point of one shape is faster against the other.
+    double stride; // How far they move in a slice, at least. 0 until elements have been seen.
+    double widest; // The largest element seen. A longer stride would gather too many pairs.
+    encounter first;
+} slice;
+
+static void shorten(slice *now, double end) {
+    const vcni_approach *approach = &now->search->approach;
+    now->end = vcni_lesser(now->end, end);
+    now->walk.reach = vcni_greater(approach->level, now->search->rounding) + approach->tolerance +
+                      now->speed * (now->end - now->start);
+}
+
+static void meet_in_slice(vcni_element_walk *walk, const vcni_element elements[2]) {
+    slice *now = (slice *)walk;
+    vcni_convex moved = vcni_rigid_convex(&now->move, &elements[0].convex);
+    double distance = vcni_convex_distance(&moved, &elements[1].convex, walk->reach).distance;
+    if (distance > walk->reach)
+        return;
+    double sizes[2];
+    for (int own = 0; own < 2; own++)
+        sizes[own] = vcni_core_size(&elements[own].convex) + elements[own].convex.radius;
+    double larger = vcni_greater(sizes[0], sizes[1]);
+    now->widest = vcni_greater(now->widest, larger);
+    if (now->stride == 0)
+        now->stride = vcni_greater(vcni_lesser(sizes[0], sizes[1]), larger / 64) / 8;
+    double way = vcni_greater(SLICE_SHARE * (distance - now->search->approach.level), now->stride);
+    shorten(now, now->start + vcni_greater(way / now->speed, SHORTEST_SLICE));
+    if (distance > walk->reach)
+        return;
+    advance_pair(now->search, elements, walk->id, now->start, now->end, &now->first);
+    shorten(now, time_of(&now->first));
+}
+
+// As `still` sees them, how fast the points of `around` move at most.
+static double speed_seen_from(const vcni_trajectory *still, const vcni_trajectory *moving,
+                              const vcni_convex *around) {
+    double speed = vcni_length(vcni_sub(moving->shift, still->shift));
+    vcni_vec pivot = vcni_sub(moving->pivot, moving->nudge);
+    double distance = vcni_length(vcni_sub(moving->pivot, still->pivot)) + speed + radius_of(around, pivot);
+    return speed + moving->angle * (vcni_core_reach(around, pivot, moving->axis) + around->radius) +
+           still->angle * distance;
+}
+
+// Returns false if the boxes around the shapes never meet.
+static bool begin_slices(slice *now, const vcn_shape *target) {
+    const impact_search *search = now->search;
+    const vcni_trajectory *paths = search->approach.trajectories;
+    const vcn_shape *shapes[2] = {search->shape, target};
+    vcni_convex arounds[2];
+    now->speed = INFINITY;
+    for (int own = 0; own < 2; own++) {
+        if (shapes[own]->kind == VCN_SHAPE_PLANE)
+            continue;
+        arounds[own] = vcni_convex_around(shapes[own]);
+        now->speed = vcni_lesser(now->speed, speed_seen_from(&paths[!own], &paths[own], &arounds[own]));
+    }
+    now->walk.roam = now->speed + search->skin;
+    if (now->speed == 0 || shapes[0]->kind == VCN_SHAPE_PLANE || shapes[1]->kind == VCN_SHAPE_PLANE)
+        return now->speed > 0;
+    vcni_approach roughly = search->approach;
+    roughly.level = vcni_greater(roughly.level, search->rounding) + roughly.tolerance;
+    roughly.tolerance += vcni_lesser(vcni_core_size(&arounds[0]), vcni_core_size(&arounds[1])) / 16;
+    return vcni_advance(&roughly, &arounds[0], &arounds[1], 1, time_of(&search->first), &now->start) !=
+           VCN_IMPACT_FREE;
+}
+
+static encounter search_slices(const impact_search *search, uint32_t id, const vcn_shape *target) {
+    slice now = {.walk = {.meet = meet_in_slice, .id = id}, .search = search};
+    now.first.pair.gap.distance = INFINITY;
+    if (!begin_slices(&now, target))
+        return now.first;
+    const vcni_trajectory *paths = search->approach.trajectories;
+    while (now.start < 1 && now.start <= time_of(&search->first)) {
+        vcni_rigid own = vcni_trajectory_at(&paths[0], now.start);
+        vcni_rigid other = vcni_trajectory_at(&paths[1], now.start);
+        other = vcni_rigid_inverse(&other);
+        now.move = vcni_rigid_combine(&other, &own);
+        now.end = 1;
+        shorten(&now, 1);
+        vcni_walk_elements(search->shape, &now.move, target, &now.walk);
+        if (time_of(&now.first) <= now.end)
+            break;
+        if (now.speed * (now.end - now.start) < 2 * now.stride)
+            now.stride = vcni_lesser(2 * now.stride, now.widest);
+        now.start = now.end;
+    }
+    return now.first;
+}
+
+// What a target gives does not depend on those before it, unless it loses.
+static float meet_target(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *target) {
+    uint32_t id = box.id;
+    impact_search *search = (impact_search *)visit;
+    if (vcni_is_convex(search->shape->kind) && vcni_is_convex(target->kind)) {
+        vcni_element elements[2] = {{vcni_convex_of_shape(search->shape), VCN_NO_ID, VCN_NO_ID, false},
+                                    {vcni_convex_of_shape(target), VCN_NO_ID, VCN_NO_ID, false}};
+        advance_pair(search, elements, id, 0, 1, &search->first);
+    } else {
+        encounter found = search_slices(search, id, target);
+        if (found.state != VCN_IMPACT_FREE &&
+            vcni_beats_pair(time_of(&found), id, found.pair.elements, &search->first.pair))
+            search->first = found;
+    }
+    return (float)vcni_lesser(time_of(&search->first) * (1 + 0x1p-20) + FLT_MIN, 1);
+}
+
+// A box that holds the shape and its skin all the way, if it goes along with the pivot.
+static vcn_box_cast path_of(const impact_search *search, const vcn_motion *motion) {
+    const vcni_trajectory *path = &search->approach.trajectories[0];
+    vcni_convex around = vcni_convex_around(search->shape);
+    double room = search->skin + 2 * search->rounding + vcni_length(search->approach.trajectories[1].nudge);
+    double swing = vcni_lesser(path->angle, 2) * (vcni_core_reach(&around, path->pivot, path->axis));
+    vcn_box_cast cast = {.box = vcni_box_around(&around, room + swing), .max_t = 1};
+    vcni_convex ball = {.core = VCNI_CORE_POINT, .radius = radius_of(&around, path->pivot), .origin = path->pivot};
+    vcn_box turned = vcni_box_around(&ball, room);
+    for (int axis = 0; axis < 3; axis++) {
+        cast.box.min[axis] = vcni_max(cast.box.min[axis], turned.min[axis]);
+        cast.box.max[axis] = vcni_min(cast.box.max[axis], turned.max[axis]);
+        cast.direction[axis] = motion->shift[axis];
+    }
+    return cast;
+}
+
+// How far rounding a pose or the time to `float` may move the shape.
+static double rounding_along(const vcn_motion *motion, const vcni_trajectory *path) {
+    double travel = vcni_length(path->shift);
+    if (motion->shape.kind == VCN_SHAPE_PLANE)
+        return 0x1p-22 * (travel + vcni_length(path->pivot)) + FLT_TRUE_MIN;
+    if (path->angle > 0) {
+        vcni_convex around = vcni_convex_around(&motion->shape);
+        travel += path->angle * vcni_core_reach(&around, path->pivot, path->axis);
+    }
+    return vcni_rounding_of(&motion->shape) + 0x1p-22 * travel;
+}
+
+static double find_rounding(const vcn_motion *motion, const vcn_motion *target, const vcni_trajectory paths[2]) {
+    double own = rounding_along(motion, &paths[0]);
+    if (!target)
+        return own;
+    double other = rounding_along(target, &paths[1]);
+    // A shape that stands still is not rounded again, but `double` must still resolve the gap.
+    bool is_still[2] = {vcni_size(paths[0].shift) + paths[0].angle == 0 || motion->shape.kind == VCN_SHAPE_PLANE,
+                        vcni_size(paths[1].shift) + paths[1].angle == 0};
+    if (is_still[1] && motion->shape.kind != VCN_SHAPE_PLANE)
+        return own + 0x1p-16 * other;
+    return is_still[0] ? other + 0x1p-16 * own : vcni_greater(own, other);
+}
+
+// Sets the level for shapes that start within the skin. Returns false if they overlap, with the way out.
+//
+// Flat elements pass through each other without ever having a depth, so the level is kept above 0 where it can
+// be: shapes that touch are moved slightly apart for the whole search.
+static bool allow_contact(impact_search *search, const vcni_obstacles *obstacles, const vcn_motion *target,
+                          vcni_element_pair *nearest) {
+    double rounding = search->rounding;
+    double distance = nearest->gap.distance;
+    // Two convex shapes need no nudge if an overlap shows as a depth.
+    bool has_depth = target && vcni_is_convex(search->shape->kind) && vcni_is_convex(target->shape.kind) &&
+                     has_thick_one(search, nearest->elements);
+    if (distance < (has_depth ? -NUDGE : NUDGE / 2) * rounding) {
+        vcni_parting_query query = {search->shape, obstacles, NULL, NUDGE * rounding};
+        vcni_parting parting = {ZERO, ZERO};
+        if (distance >= -NUDGE * rounding && vcni_find_parting(&query, nearest, &parting) == VCNI_PARTED)
+            distance = vcni_nearest_elements(search->shape, parting.clear, obstacles, NUDGE * rounding).gap.distance;
+        if (distance < -NUDGE * rounding || vcni_length(parting.tight) > 16 * NUDGE * rounding) {
+            query.clearance = target ? vcni_clearance_for(search->shape, &target->shape)
+                                     : vcni_rounding_of(search->shape);
+            *nearest = vcni_way_out(&query, nearest);
+            return false;
+        }
+        distance = vcni_lesser(distance, NUDGE * rounding);
+        search->approach.trajectories[1].nudge = vcni_times(parting.clear, -1);
+        search->approach.level = distance - rounding;
+    } else {
+        search->approach.level = vcni_lesser(search->skin / 2, distance - rounding);
+    }
+    search->starts_in_contact = true;
+    return true;
+}
+
+static double nudge_along(const vcni_approach *approach, vcni_vec normal, double t) {
+    const vcni_trajectory *path = &approach->trajectories[1];
+    if (vcni_size(path->nudge) == 0)
+        return 0;
+    vcni_rigid move = vcni_trajectory_at(path, t);
+    return vcni_dot(normal, vcni_rigid_direction(&move, path->nudge));
+}
+
+// Shapes that start in contact were let into the skin. This finds where the pair that was stopped entered it,
+// or began to go in deeper than it starts.
+static double back_off(const impact_search *search, double t) {
+    const vcni_convex *a = &search->first.pair.elements[0].convex, *b = &search->first.pair.elements[1].convex;
+    const vcni_approach *approach = &search->approach;
+    const vcni_trajectory *paths = approach->trajectories;
+    vcni_gap start = vcni_gap_on_the_way(approach, a, b, 0);
+    vcni_gap stop = vcni_gap_on_the_way(approach, a, b, t);
+    double aim = vcni_lesser(search->skin - nudge_along(approach, stop.normal, t),
+                             start.distance - search->rounding / 4);
+    if (stop.distance >= aim)
+        return t;
+    double speed = vcni_lesser(speed_seen_from(&paths[1], &paths[0], a), speed_seen_from(&paths[0], &paths[1], b));
+    double low = 0;
+    for (int i = 0; i < 40 && (t - low) * speed > search->rounding / 4; i++) {
+        double middle = (low + t) / 2;
+        *(vcni_gap_on_the_way(approach, a, b, middle).distance >= aim ? &low : &t) = middle;
+    }
+    // A move of a few roundings would only let repeated calls creep in.
+    return low * speed > 16 * search->rounding ? low : 0;
+}
+
+static vcn_impact describe(impact_search *search) {
+    encounter *first = &search->first;
+    if (first->state == VCN_IMPACT_FREE)
+        return (vcn_impact){VCN_IMPACT_FREE, 1, vcni_describe_pair(NULL)};
+    double exact = time_of(first);
+    if (search->starts_in_contact && first->state == VCN_IMPACT_HIT)
+        exact = back_off(search, exact);
+    float t = (float)exact;
+    t = t > exact ? nextafterf(t, 0) : t;
+    vcni_element_pair *pair = &first->pair;
+    pair->gap = vcni_gap_on_the_way(&search->approach, &pair->elements[0].convex, &pair->elements[1].convex, t);
+    pair->gap.distance += nudge_along(&search->approach, pair->gap.normal, t);
+    pair->gap.points[1] = vcni_sub(pair->gap.points[0], vcni_times(pair->gap.normal, pair->gap.distance));
+    return (vcn_impact){first->state, t, vcni_describe_pair(pair)};
+}
+
+vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles, const vcn_motion *target,
+                            float skin) {
+    impact_search search = {.visit.meet = meet_target, .shape = &motion->shape};
+    vcni_trajectory *paths = search.approach.trajectories;
+    paths[0] = vcni_trajectory_of(motion);
+    if (target)
+        paths[1] = vcni_trajectory_of(target);
+    search.rounding = find_rounding(motion, target, paths);
+    search.skin = search.approach.level = vcni_greater(skin, search.rounding);
+    search.approach.tolerance = search.rounding / 4;
+    search.first.pair.gap.distance = INFINITY;
+
+    vcni_element_pair nearest =
+        vcni_nearest_elements(search.shape, ZERO, obstacles, search.skin + 2 * search.rounding);
+    if (nearest.gap.distance < INFINITY && !allow_contact(&search, obstacles, target, &nearest))
+        return (vcn_impact){VCN_IMPACT_INSIDE, 0, vcni_describe_pair(&nearest)};
+    if (target) {
+        meet_target(&search.visit, (vcn_hit){0, 0}, &target->shape);
+    } else {
+        vcn_box_cast path = path_of(&search, motion);
+        vcni_visit_shapes(obstacles->scene, vcni_size(paths[0].shift) > 0 ? VCNI_SHAPE_SWEEP : VCNI_SHAPE_BOX,
+                          &path, &search.visit);
+    }
+    return describe(&search);
+}
