@@ -27,6 +27,11 @@ endif()
 
 find_package(Bullet MODULE QUIET)
 
+option(VICINAL_BENCH_FCL "Race FCL if it is found; its drivers are slow to compile" OFF)
+if(VICINAL_BENCH_FCL)
+    find_package(fcl CONFIG QUIET)
+endif()
+
 find_package(embree 4 CONFIG QUIET)
 if(embree_FOUND)
     add_library(bench_embree STATIC common/embree.cpp)

@@ -12,7 +12,7 @@ peers=$PWD/$out/peers
 choose_packages() {
     case $1 in
     world) debian="libbullet-dev" conda="jolt-physics=5.5" data="" ;;
-    contacts) debian="libbox2d-dev" conda="jolt-physics=5.5" data="freedoom" ;;
+    contacts) debian="libbox2d-dev libfcl-dev" conda="jolt-physics=5.5" data="freedoom" ;;
     mesh) debian="" conda="embree=4.4" data="glmark2-data occt-misc" ;;
     collision) debian="libfcl-dev" conda="embree=4.4 jolt-physics=5.5" data="glmark2-data occt-misc" ;;
     index)

@@ -13,7 +13,8 @@ enum { TABLE, PILLAR, SHELF, BIN, FIXTURE_COUNT };
 
 static const char *const FIXTURE_NAMES[] = {"the table", "the pillar", "the shelf", "the bin"};
 
-// Each link starts at its joint and lies along its own y. Even joints twist about y, and odd ones bend about z.
+// Each link starts at its joint and lies along its own y. Even joints twist about y, and odd ones bend about
+// z.
 static const float LENGTHS[JOINTS] = {0.2F, 0.22F, 0.2F, 0.2F, 0.2F, 0.1F, 0.16F};
 static const float RADII[JOINTS - 1] = {0.07F, 0.06F, 0.055F, 0.05F, 0.045F, 0.035F};
 static const float BASE_HEIGHT = 0.15F;
@@ -47,10 +48,14 @@ static void check(vcn_status status) {
 
 // A closed U that opens upwards: an outline in x and y, drawn out along z.
 static vcn_mesh *create_channel(float half_width, float height, float wall, float half_depth) {
-    const float outline[8][2] = {{-half_width, 0},          {half_width, 0},
-                                 {half_width, height},      {half_width - wall, height},
-                                 {half_width - wall, wall}, {wall - half_width, wall},
-                                 {wall - half_width, height}, {-half_width, height}};
+    const float outline[8][2] = {{-half_width, 0},
+                                 {half_width, 0},
+                                 {half_width, height},
+                                 {half_width - wall, height},
+                                 {half_width - wall, wall},
+                                 {wall - half_width, wall},
+                                 {wall - half_width, height},
+                                 {-half_width, height}};
     static const uint32_t END[6][3] = {{0, 1, 4}, {0, 4, 5}, {1, 2, 3}, {1, 3, 4}, {0, 5, 6}, {0, 6, 7}};
     float positions[16][3];
     uint32_t indices[28][3];
@@ -82,10 +87,12 @@ static vcn_transform at(float x, float y, float z) {
 static workcell create_workcell(void) {
     workcell cell = {create_channel(0.05F, LENGTHS[JOINTS - 1], 0.025F, 0.02F),
                      create_channel(0.18F, 0.25F, 0.02F, 0.2F), NULL};
-    const vcn_transform places[] = {at(0, -0.05F, 0), at(0.1F, 0.8F, -0.55F), at(-0.75F, 0.9F, 0), at(0.65F, 0, 0)};
-    const vcn_shape fixtures[FIXTURE_COUNT] = {
-        vcn_shape_box((float[]){1.5F, 0.05F, 1.5F}, &places[TABLE]), vcn_shape_cylinder(0.8F, 0.03F, &places[PILLAR]),
-        vcn_shape_box((float[]){0.2F, 0.01F, 0.6F}, &places[SHELF]), vcn_shape_mesh(cell.bin, &places[BIN])};
+    const vcn_transform places[] = {at(0, -0.05F, 0), at(0.1F, 0.8F, -0.55F), at(-0.75F, 0.9F, 0),
+                                    at(0.65F, 0, 0)};
+    const vcn_shape fixtures[FIXTURE_COUNT] = {vcn_shape_box((float[]){1.5F, 0.05F, 1.5F}, &places[TABLE]),
+                                               vcn_shape_cylinder(0.8F, 0.03F, &places[PILLAR]),
+                                               vcn_shape_box((float[]){0.2F, 0.01F, 0.6F}, &places[SHELF]),
+                                               vcn_shape_mesh(cell.bin, &places[BIN])};
     check(vcn_scene_create(NULL, &cell.fixtures, NULL));
     check(vcn_scene_add(cell.fixtures, NULL, fixtures, FIXTURE_COUNT, NULL, NULL));
     check(vcn_scene_flush(cell.fixtures, NULL));
@@ -102,8 +109,9 @@ static void destroy_workcell(const workcell *cell) {
 static void find_frames(const pose *joints, vcn_transform frames[JOINTS]) {
     for (int i = 0; i < JOINTS; i++) {
         const float sine = sinf(joints->angles[i] / 2), cosine = cosf(joints->angles[i] / 2);
-        const vcn_transform own = vcn_transform_make((float[]){0, i ? LENGTHS[i - 1] : BASE_HEIGHT, 0},
-                                                     (float[]){0, i % 2 ? 0 : sine, i % 2 ? sine : 0, cosine}, NULL);
+        const vcn_transform own =
+            vcn_transform_make((float[]){0, i ? LENGTHS[i - 1] : BASE_HEIGHT, 0},
+                               (float[]){0, i % 2 ? 0 : sine, i % 2 ? sine : 0, cosine}, NULL);
         frames[i] = vcn_transform_combine(i ? &frames[i - 1] : NULL, &own);
     }
 }
@@ -133,12 +141,13 @@ static nearest find_nearest(const workcell *cell, const pose *joints) {
     for (int link = JOINTS - 1; link > 0; link--) {
         vcn_proximity found;
         size_t count;
-        check(vcn_scene_signed_distance(cell->fixtures, &links[link], fmaxf(least.proximity.distance, 0), NULL,
-                                        &found, 1, &count));
+        check(vcn_scene_signed_distance(cell->fixtures, &links[link], fmaxf(least.proximity.distance, 0),
+                                        NULL, &found, 1, &count));
         if (count && found.distance < least.proximity.distance)
             least = (nearest){found, link, -1};
         for (int other = 0; may_collide(link, other); other++) {
-            check(vcn_shape_signed_distance(&links[link], &links[other], fmaxf(least.proximity.distance, 0), &found));
+            check(vcn_shape_signed_distance(&links[link], &links[other], fmaxf(least.proximity.distance, 0),
+                                            &found));
             if (found.distance < least.proximity.distance)
                 least = (nearest){found, link, other};
         }
@@ -173,7 +182,8 @@ static float first_impact(const workcell *cell, const pose *from, const pose *to
     return t;
 }
 
-// The share of a move, with all joints turning steadily, that keeps `room` around the arm. It starts with more.
+// The share of a move, with all joints turning steadily, that keeps `room` around the arm. It starts with
+// more.
 static float free_share(const workcell *cell, const pose *from, const pose *to, float room) {
     float total = 0;
     for (int i = 0; i < JOINTS; i++)
@@ -192,8 +202,8 @@ static float free_share(const workcell *cell, const pose *from, const pose *to, 
     return 1;
 }
 
-// How fast the distance grows with each angle: the witness point's velocity along the normal. Joints that carry
-// both links of a pair change nothing.
+// How fast the distance grows with each angle: the witness point's velocity along the normal. Joints that
+// carry both links of a pair change nothing.
 static pose find_gradient(const pose *joints, const nearest *least) {
     vcn_transform frames[JOINTS];
     find_frames(joints, frames);
@@ -221,7 +231,8 @@ static bool make_room(const workcell *cell, pose *joints, float room) {
         for (int i = 0; i < JOINTS; i++)
             squared += gradient.angles[i] * gradient.angles[i];
         for (int i = 0; i < JOINTS; i++)
-            joints->angles[i] += gradient.angles[i] * fminf(1.1F * room - least.proximity.distance, 0.03F) / squared;
+            joints->angles[i] +=
+                gradient.angles[i] * fminf(1.1F * room - least.proximity.distance, 0.03F) / squared;
     }
     return false;
 }
@@ -237,7 +248,8 @@ static void print_nearest(const workcell *cell, const char *title, const pose *j
 
 int main(void) {
     const workcell cell = create_workcell();
-    const pose over_bin = {{0, -0.7F, 0, -1.1F, 0, -1.3F, 0}}, behind = {{2.2F, -0.7F, 0, -1.1F, 0, -1.3F, 0}};
+    const pose over_bin = {{0, -0.7F, 0, -1.1F, 0, -1.3F, 0}},
+               behind = {{2.2F, -0.7F, 0, -1.1F, 0, -1.3F, 0}};
     print_nearest(&cell, "Over the bin:", &over_bin);
     print_nearest(&cell, "Swung round:", &behind);
 

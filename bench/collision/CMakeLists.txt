@@ -1,15 +1,10 @@
 # The collision suite. Jolt's driver is a library of its own, as it needs other compiler flags.
-option(VICINAL_BENCH_FCL "Race FCL if it is found; its driver is slow to compile" OFF)
-
 add_executable(bench_collision
     convex_cases.cpp main.cpp mesh_pair_cases.cpp peers.cpp placing.cpp scene_ray_cases.cpp sweep_cases.cpp)
 target_link_libraries(bench_collision PRIVATE bench_common)
 set_target_properties(bench_collision PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 vicinal_compile_options(bench_collision)
 
-if(VICINAL_BENCH_FCL)
-    find_package(fcl CONFIG QUIET)
-endif()
 if(fcl_FOUND)
     add_library(bench_collision_fcl STATIC fcl_driver.cpp)
     target_link_libraries(bench_collision_fcl PRIVATE bench_common fcl)

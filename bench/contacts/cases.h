@@ -33,6 +33,9 @@ void add_character_case(std::vector<Case> &cases, const Choices &choices);
 /// Frames of a 2D heap. Only where Box2D was found.
 void add_planar_case(std::vector<Case> &cases, const Choices &choices);
 
+/// Times of impact of shapes that move and turn.
+void add_impact_case(std::vector<Case> &cases, const Choices &choices);
+
 } // namespace bench
 
 #endif

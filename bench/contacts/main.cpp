@@ -22,5 +22,6 @@ int main(int argc, char **argv) {
 #ifdef BENCH_HAS_BOX2D
     add_planar_case(suite.cases, choices);
 #endif
+    add_impact_case(suite.cases, choices);
     return run_suite(suite, argc, argv);
 }

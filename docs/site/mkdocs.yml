@@ -31,6 +31,7 @@ nav:
       - terrain.md
       - character.md
       - 2d.md
+      - robots.md
       - engine.md
   - Geometry:
       - meshes.md

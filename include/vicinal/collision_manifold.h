@@ -43,8 +43,9 @@ typedef struct vcn_manifold_cache {
 } vcn_manifold_cache;
 
 /// The manifolds of two shapes that touch or come within `margin` of each other, with 0 and 1 for their ids.
-/// They may be of any kinds, but not two planes. If there are more than `capacity`, the status is VCN_ERROR_BUFFER and
-/// only `*count` is valid. The index in `error` is 0 for `a` and 1 for `b`. Allocates nothing.
+/// They may be of any kinds, but not two planes. If there are more than `capacity`, the status is
+/// VCN_ERROR_BUFFER and only `*count` is valid. The index in `error` is 0 for `a` and 1 for `b`. Allocates
+/// nothing.
 ///
 /// `cache` may be NULL. With one, `manifolds` must hold what the last call with that cache left there, apart
 /// from the `carried` values. Points then persist as in a scene.

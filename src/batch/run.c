@@ -215,9 +215,9 @@ static vcn_status run_in_ranges(batch_run *run, vcn_error *error) {
 }
 
 static batch_run plan(vcn_batch *batch, const vcni_batch_request *request) {
-    static const size_t sizes[] = {sizeof(uint32_t),         sizeof(vcn_hit),      sizeof(vcn_surface_hit),
-                                   sizeof(vcn_contact),      sizeof(vcn_neighbor), sizeof(uint64_t),
-                                   VCNI_MANIFOLD_RESULT_SIZE, VCNI_PROXIMITY_RESULT_SIZE};
+    static const size_t sizes[] = {
+        sizeof(uint32_t),     sizeof(vcn_hit),  sizeof(vcn_surface_hit),   sizeof(vcn_contact),
+        sizeof(vcn_neighbor), sizeof(uint64_t), VCNI_MANIFOLD_RESULT_SIZE, VCNI_PROXIMITY_RESULT_SIZE};
     size_t job_count = request->is_serial ? 1
                                           : vcni_job_count(&batch->tasks, request->count,
                                                            request->is_heavy ? 1 : QUERIES_PER_JOB);

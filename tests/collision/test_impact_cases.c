@@ -97,7 +97,8 @@ TEST(shapes_in_contact_slide_spin_tip_and_leave_but_do_not_sink) {
     for (size_t ground = 0; ground < 4; ground++) {
         for (size_t i = 0; i < 2 * COUNT_OF(starts); i++) {
             set_context(CONTEXT_SUBJECT, "ground %zu, cube %zu, start %zu", ground, i % 2, i / 2);
-            require_usable(&grounds[ground], ground < 3 ? 1 : 6, cubes[i % 2], starts[i / 2][0], starts[i / 2][1]);
+            require_usable(&grounds[ground], ground < 3 ? 1 : 6, cubes[i % 2], starts[i / 2][0],
+                           starts[i / 2][1]);
         }
     }
     assortment_free(&owner);
@@ -176,8 +177,8 @@ TEST(bad_motions_are_refused_by_position) {
         require(vcn_scene_time_of_impact(scene, &bad[i], 0, NULL, impacts) == expected);
         require_error(vcn_shape_time_of_impact_batch(both, 2, &good, 1, 0, impacts, batch, &error), &error,
                       expected, 1);
-        require_error(vcn_scene_time_of_impact_batch(scene, both, 2, 0, NULL, 0, impacts, batch, &error), &error,
-                      expected, 1);
+        require_error(vcn_scene_time_of_impact_batch(scene, both, 2, 0, NULL, 0, impacts, batch, &error),
+                      &error, expected, 1);
     }
     require(vcn_shape_time_of_impact(&good, &good, -1, impacts) == VCN_ERROR_GEOMETRY);
     require(vcn_shape_time_of_impact(&good, NULL, 0, impacts) == VCN_ERROR_ARGUMENT);

@@ -195,7 +195,8 @@ static void play_scene(uint64_t seed) {
     }
     vcn_batch *batch;
     require_ok(vcn_batch_create(NULL, &batch, NULL));
-    require_ok(vcn_scene_time_of_impact_batch(scene, motions, QUERIES, 0.01F, &filter, 1, batched, batch, NULL));
+    require_ok(
+        vcn_scene_time_of_impact_batch(scene, motions, QUERIES, 0.01F, &filter, 1, batched, batch, NULL));
     require(same_bytes(impacts, batched, sizeof impacts));
     require_ok(vcn_shape_time_of_impact_batch(motions + 1, QUERIES - 1, motions, 1, 0, batched, batch, NULL));
     for (size_t q = 1; q < QUERIES; q++) {

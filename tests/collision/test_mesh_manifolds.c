@@ -58,10 +58,12 @@ static void play_pair(uint64_t seed) {
             const vcn_manifold_point *point = &manifold->points[k];
             vcn_shape speck = vcn_shape_ball(point->point, 0);
             require(point->depth >= -MARGIN && distance_between(speck, a) < 2e-5);
-            require(found.count > 1 || distance_between(moved_along(speck, manifold->normal, -point->depth), b) < 1e-3);
+            require(found.count > 1 ||
+                    distance_between(moved_along(speck, manifold->normal, -point->depth), b) < 1e-3);
         }
         vcn_shape parted = moved_along(b, manifold->normal, deepest_of(manifold)->depth);
-        convex_body own = body_of(&a, manifold->triangles[0]), other = body_of(&parted, manifold->triangles[1]);
+        convex_body own = body_of(&a, manifold->triangles[0]),
+                    other = body_of(&parted, manifold->triangles[1]);
         require(separation_along(&other, &own, vcni_vec_of(manifold->normal)) > -1e-3);
         if (found.count == 1 && deepest_of(manifold)->depth > 1e-4)
             require(distance_between(a, moved_along(parted, manifold->normal, 1e-3)) > 0);
@@ -95,7 +97,8 @@ TEST(a_cube_on_a_floor_has_its_four_corners_and_no_ghost_normal) {
         float depth = depths[i / 6 % 4], heading = i < 24 ? 0 : (float)random_between(&random, -1, 1);
         float x = i < 24 ? 0.501F : (float)random_between(&random, -2, 2);
         vcn_shape cube = cubes[i % 2];
-        cube.transform = vcn_transform_make((float[]){x, 0.5F - depth, 0.5F}, (float[]){0, heading, 0, 1}, NULL);
+        cube.transform =
+            vcn_transform_make((float[]){x, 0.5F - depth, 0.5F}, (float[]){0, heading, 0, 1}, NULL);
         found_manifolds found = collide(floors[i % 3], cube);
         require(found.count == 1);
         require_corners(found.items, 1, 1, depth);
@@ -113,8 +116,8 @@ TEST(a_cube_in_a_corner_has_a_manifold_for_each_wall) {
     assortment owner = {0};
     vcn_shape room = mesh_box(&owner, (float[]){-3, -3, -3}, 4, (float[]){3, 3, 3});
     const float depths[3] = {0.01F, 0.004F, -0.008F};
-    found_manifolds found =
-        collide(room, mesh_box(&owner, HALF, 2, (float[]){0.5F - depths[0], 0.5F - depths[1], 0.5F - depths[2]}));
+    found_manifolds found = collide(
+        room, mesh_box(&owner, HALF, 2, (float[]){0.5F - depths[0], 0.5F - depths[1], 0.5F - depths[2]}));
     require(found.count == 3);
     for (int axis = 0; axis < 3; axis++) {
         size_t i = 0;
@@ -137,7 +140,8 @@ TEST(a_scene_carries_the_impulses_of_a_mesh_that_slides_on_a_mesh_or_a_heightfie
         vcn_shape shapes[2] = {variant ? mesh_floor(&owner, 6, 30) : vcn_shape_heightfield(field, NULL),
                                variant < 2 ? cube : vcn_shape_compound(wrapped, NULL)};
         vcn_scene *scene;
-        require_ok(vcn_scene_create(&(vcn_scene_options){.margin = MARGIN, .keeps_manifolds = true}, &scene, NULL));
+        require_ok(
+            vcn_scene_create(&(vcn_scene_options){.margin = MARGIN, .keeps_manifolds = true}, &scene, NULL));
         require_ok(vcn_scene_add(scene, NULL, shapes, 2, NULL, NULL));
         for (int frame = 0; frame < 60; frame++) {
             set_context(CONTEXT_STEP, "variant %d, frame %d", variant, frame);

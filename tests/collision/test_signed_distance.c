@@ -87,8 +87,8 @@ static void play_promises(uint64_t seed) {
         vcn_shape named = own ? b : a;
         require((found.children[own] != VCN_NO_ID) == (named.kind == VCN_SHAPE_COMPOUND));
         if (named.kind == VCN_SHAPE_COMPOUND)
-            require_ok(vcn_compound_get_child(named.compound, found.children[own], &(own ? &b : &a)->transform,
-                                              &named));
+            require_ok(vcn_compound_get_child(named.compound, found.children[own],
+                                              &(own ? &b : &a)->transform, &named));
         require((found.triangles[own] != VCN_NO_ID) ==
                 (named.kind == VCN_SHAPE_MESH || named.kind == VCN_SHAPE_HEIGHTFIELD));
         require(plain_distance(vcn_shape_ball(found.points[own], 0), named) < error);
@@ -168,8 +168,8 @@ TEST(a_mesh_leaves_a_floor_or_a_corner_the_short_way_whatever_its_triangles) {
         add_sheet(&corner, (double[]){-0.3, 0, -4}, (double[]){0, 0, 8}, (double[]){0, 8, 0}, cells);
         vcn_shape walls = mesh_of(&owner, &corner);
         require_way_out(measure(cube, walls), hypot(0.1, 0.2), 0.1, 0.2, 0);
-        require_way_out(measure(moved_by(vcn_shape_box(HALF, NULL), 0.1, 0.3, 0.2), walls), hypot(0.1, 0.2), 0.1,
-                        0.2, 0);
+        require_way_out(measure(moved_by(vcn_shape_box(HALF, NULL), 0.1, 0.3, 0.2), walls), hypot(0.1, 0.2),
+                        0.1, 0.2, 0);
     }
     assortment_free(&owner);
 }
@@ -222,7 +222,8 @@ static void play_scene(uint64_t seed) {
     vcn_filter filter = {.skip_group = 3};
     float limit = seed % 2 ? INFINITY : 3;
     size_t most = 1 + random_below(&random, 8);
-    require_ok(vcn_scene_signed_distance_batch(scene, queries, QUERIES, limit, &filter, 1, most, batch, NULL));
+    require_ok(
+        vcn_scene_signed_distance_batch(scene, queries, QUERIES, limit, &filter, 1, most, batch, NULL));
     vcn_proximity_lists lists = vcn_batch_proximities(batch);
     for (size_t q = 0; q < QUERIES; q++) {
         vcn_proximity all[SHAPES], found[8];
@@ -244,7 +245,8 @@ static void play_scene(uint64_t seed) {
         }
     }
     vcn_proximity batched[QUERIES];
-    require_ok(vcn_shape_signed_distance_batch(queries, QUERIES, shapes, QUERIES, INFINITY, batched, batch, NULL));
+    require_ok(
+        vcn_shape_signed_distance_batch(queries, QUERIES, shapes, QUERIES, INFINITY, batched, batch, NULL));
     for (size_t q = 0; q < QUERIES; q++) {
         vcn_proximity single = measure(queries[q], shapes[q]);
         require(same_bytes(&single, &batched[q], sizeof single));

@@ -131,6 +131,12 @@ static void try_shapes(int field, const vcn_frustum *frustum, const vcn_mesh *me
     TRY(vcn_scene_nearest, scene, &BALL, filter, &surface_hit, 1, &count);
     TRY(vcn_scene_contacts, scene, &ball, 0, filter, &contact, 1, &count);
     TRY(vcn_scene_sweep, scene, &sweep, filter, &contact, &is_found);
+    vcn_impact impact;
+    vcn_motion motion = {.shape = sweep.shape, .shift = {sweep.motion[0], sweep.motion[1], sweep.motion[2]}};
+    TRY(vcn_scene_signed_distance, scene, &ball, INFINITY, filter, &impact.proximity, 1, &count);
+    vcn_status status = vcn_scene_time_of_impact(scene, &motion, 0, filter, &impact);
+    is_found = impact.state != VCN_IMPACT_FREE;
+    report("vcn_scene_time_of_impact", field, status);
     vcn_character character = vcn_character_make(&sweep.shape, NULL);
     vcn_status status = vcn_character_move(&character, scene, sweep.motion, filter, NULL);
     count = character.report.hit_count;

@@ -58,8 +58,8 @@ static double free_time(const instant *now, vcni_vec normal, vcni_vec swing, dou
             return t;
         if (tries == MAX_TRIES) {
             // A concave function lies above its chord.
-            double at_start = vcni_separation_along(&shapes[0], &shapes[1], normal) - now->approach->level -
-                              tolerance / 2;
+            double at_start =
+                vcni_separation_along(&shapes[0], &shapes[1], normal) - now->approach->level - tolerance / 2;
             return at_start > 0 ? t * at_start / (at_start - at_end) : 0;
         }
         t = vcni_lesser(root_of(own_value, own_slope, bend), t);
@@ -76,8 +76,8 @@ static void place(instant *now, const vcni_convex *const starts[2], double t) {
     }
 }
 
-vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first, const vcni_convex *second,
-                     double t) {
+vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first,
+                             const vcni_convex *second, double t) {
     instant now;
     now.approach = approach;
     place(&now, (const vcni_convex *const[]){first, second}, t);
@@ -92,7 +92,9 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
     now.approach = approach;
     for (int own = 0; own < 2; own++)
         now.reaches[own] =
-            paths[own].angle > 0 ? vcni_core_reach(starts[own], vcni_sub(paths[own].pivot, paths[own].nudge), paths[own].axis) : 0;
+            paths[own].angle > 0
+                ? vcni_core_reach(starts[own], vcni_sub(paths[own].pivot, paths[own].nudge), paths[own].axis)
+                : 0;
     vcni_vec last_normal = {0, 0, 0};
     double step = 0;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
@@ -105,7 +107,8 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
         step = free_time(&now, gap.normal, (vcni_vec){0, 0, 0}, left);
         // Where a face that turns is nearest, an axis that turns with it holds far longer.
         if (step < left && last_step > 0 && paths[0].angle + paths[1].angle > 0) {
-            vcni_vec swing = vcni_times(vcni_across(vcni_sub(gap.normal, last_normal), gap.normal), 1 / last_step);
+            vcni_vec swing =
+                vcni_times(vcni_across(vcni_sub(gap.normal, last_normal), gap.normal), 1 / last_step);
             step = vcni_greater(step, free_time(&now, gap.normal, swing, left));
         }
         if (step >= left || *t + step > cutoff)

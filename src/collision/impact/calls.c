@@ -23,7 +23,8 @@ static vcn_status check_queries(const impact_queries *queries, vcn_error *error)
         return vcni_fail_null(error, "impacts");
     if (!(queries->skin >= 0 && queries->skin <= VCN_MAX_COORDINATE))
         return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
-                         "The skin is %g; it must be from 0 to VCN_MAX_COORDINATE, 1e18.", (double)queries->skin);
+                         "The skin is %g; it must be from 0 to VCN_MAX_COORDINATE, 1e18.",
+                         (double)queries->skin);
     for (size_t i = 0; i < queries->motions.count; i++) {
         const vcn_motion *motion = vcni_input_at(&queries->motions, i);
         const vcn_motion *target = target_at(queries, i);
@@ -72,7 +73,8 @@ vcn_status vcn_shape_time_of_impact(const vcn_motion *motion, const vcn_motion *
     VCNI_GUARD_FLOATS(vcn_status, vcn_shape_time_of_impact(motion, target, skin, impact));
     if (!motion || !target)
         return VCN_ERROR_ARGUMENT;
-    return run_single((impact_queries){{motion, sizeof *motion, 1, NULL, 0}, NULL, target, 1, skin, NULL}, impact);
+    return run_single((impact_queries){{motion, sizeof *motion, 1, NULL, 0}, NULL, target, 1, skin, NULL},
+                      impact);
 }
 
 vcn_status vcn_scene_time_of_impact(const vcn_scene *scene, const vcn_motion *motion, float skin,
@@ -89,9 +91,10 @@ vcn_status vcn_shape_time_of_impact_batch(const vcn_motion *motions, size_t coun
                                           vcn_batch *batch, vcn_error *error) {
     VCNI_GUARD_FLOATS(vcn_status, vcn_shape_time_of_impact_batch(motions, count, targets, target_count, skin,
                                                                  impacts, batch, error));
-    impact_queries queries = {{motions, sizeof *motions, count, NULL, 0}, NULL, targets, target_count, skin, NULL};
-    vcn_status status =
-        vcni_check_pair_arrays(&queries.motions, targets ? &targets->shape : NULL, target_count, batch, error);
+    impact_queries queries = {
+        {motions, sizeof *motions, count, NULL, 0}, NULL, targets, target_count, skin, NULL};
+    vcn_status status = vcni_check_pair_arrays(&queries.motions, targets ? &targets->shape : NULL,
+                                               target_count, batch, error);
     return status == VCN_OK ? run_batch(queries, impacts, batch, error) : status;
 }
 
@@ -102,7 +105,8 @@ vcn_status vcn_scene_time_of_impact_batch(const vcn_scene *scene, const vcn_moti
                                                                  filter_count, impacts, batch, error));
     if (!scene || (count && !motions))
         return vcni_fail_null(error, scene ? "motions" : "scene");
-    impact_queries queries = {{motions, sizeof *motions, count, filters, filter_count}, scene, NULL, 0, skin, NULL};
+    impact_queries queries = {
+        {motions, sizeof *motions, count, filters, filter_count}, scene, NULL, 0, skin, NULL};
     vcn_status status = vcni_inputs_check(&queries.motions, NULL, batch, error);
     return status == VCN_OK ? run_batch(queries, impacts, batch, error) : status;
 }

@@ -1,7 +1,8 @@
-// The time of impact of any shapes: how near they may come, and which pair of their elements gets there first.
+// The time of impact of any shapes: how near they may come, and which pair of their elements gets there
+// first.
 //
-// Shapes with many elements go in slices of time. No point moves farther in a slice than the reach of one walk,
-// so only the pairs of that walk can meet in it, and each of those is advanced alone.
+// Shapes with many elements go in slices of time. No point moves farther in a slice than the reach of one
+// walk, so only the pairs of that walk can meet in it, and each of those is advanced alone.
 #include "collision/impact/trajectory.h"
 #include "collision/proximity/parting.h"
 #include "collision/shape/hull.h"
@@ -49,8 +50,8 @@ static bool is_thick(const vcni_convex *convex, double thickness) {
             return false;
         vcni_element face = {.convex.core = VCNI_CORE_TRIANGLE};
         for (int i = 0; i < 3; i++)
-            face.convex.vectors[i] =
-                vcni_combine(convex->vectors, vcni_vec_of(convex->hull->corners[convex->hull->triangles[0][i]]));
+            face.convex.vectors[i] = vcni_combine(
+                convex->vectors, vcni_vec_of(convex->hull->corners[convex->hull->triangles[0][i]]));
         return vcni_convex_width(convex, vcni_element_front(&face)) > thickness;
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -62,7 +63,8 @@ static bool is_thick(const vcni_convex *convex, double thickness) {
 }
 
 static bool has_thick_one(const impact_search *search, const vcni_element elements[2]) {
-    return is_thick(&elements[0].convex, 16 * search->rounding) || is_thick(&elements[1].convex, 16 * search->rounding);
+    return is_thick(&elements[0].convex, 16 * search->rounding) ||
+           is_thick(&elements[1].convex, 16 * search->rounding);
 }
 
 static void advance_pair(const impact_search *search, const vcni_element elements[2], uint32_t id, double t,
@@ -200,7 +202,8 @@ static vcn_box_cast path_of(const impact_search *search, const vcn_motion *motio
     double room = search->skin + 2 * search->rounding + vcni_length(search->approach.trajectories[1].nudge);
     double swing = vcni_lesser(path->angle, 2) * (vcni_core_reach(&around, path->pivot, path->axis));
     vcn_box_cast cast = {.box = vcni_box_around(&around, room + swing), .max_t = 1};
-    vcni_convex ball = {.core = VCNI_CORE_POINT, .radius = radius_of(&around, path->pivot), .origin = path->pivot};
+    vcni_convex ball = {
+        .core = VCNI_CORE_POINT, .radius = radius_of(&around, path->pivot), .origin = path->pivot};
     vcn_box turned = vcni_box_around(&ball, room);
     for (int axis = 0; axis < 3; axis++) {
         cast.box.min[axis] = vcni_max(cast.box.min[axis], turned.min[axis]);
@@ -222,13 +225,15 @@ static double rounding_along(const vcn_motion *motion, const vcni_trajectory *pa
     return vcni_rounding_of(&motion->shape) + 0x1p-22 * travel;
 }
 
-static double find_rounding(const vcn_motion *motion, const vcn_motion *target, const vcni_trajectory paths[2]) {
+static double find_rounding(const vcn_motion *motion, const vcn_motion *target,
+                            const vcni_trajectory paths[2]) {
     double own = rounding_along(motion, &paths[0]);
     if (!target)
         return own;
     double other = rounding_along(target, &paths[1]);
     // A shape that stands still is not rounded again, but `double` must still resolve the gap.
-    bool is_still[2] = {vcni_size(paths[0].shift) + paths[0].angle == 0 || motion->shape.kind == VCN_SHAPE_PLANE,
+    bool is_still[2] = {vcni_size(paths[0].shift) + paths[0].angle == 0 ||
+                            motion->shape.kind == VCN_SHAPE_PLANE,
                         vcni_size(paths[1].shift) + paths[1].angle == 0};
     if (is_still[1] && motion->shape.kind != VCN_SHAPE_PLANE)
         return own + 0x1p-16 * other;
@@ -237,8 +242,8 @@ static double find_rounding(const vcn_motion *motion, const vcn_motion *target, 
 
 // Sets the level for shapes that start within the skin. Returns false if they overlap, with the way out.
 //
-// Flat elements pass through each other without ever having a depth, so the level is kept above 0 where it can
-// be: shapes that touch are moved slightly apart for the whole search.
+// Flat elements pass through each other without ever having a depth, so the level is kept above 0 where it
+// can be: shapes that touch are moved slightly apart for the whole search.
 static bool allow_contact(impact_search *search, const vcni_obstacles *obstacles, const vcn_motion *target,
                           vcni_element_pair *nearest) {
     double rounding = search->rounding;
@@ -250,10 +255,11 @@ static bool allow_contact(impact_search *search, const vcni_obstacles *obstacles
         vcni_parting_query query = {search->shape, obstacles, NULL, NUDGE * rounding};
         vcni_parting parting = {ZERO, ZERO};
         if (distance >= -NUDGE * rounding && vcni_find_parting(&query, nearest, &parting) == VCNI_PARTED)
-            distance = vcni_nearest_elements(search->shape, parting.clear, obstacles, NUDGE * rounding).gap.distance;
+            distance =
+                vcni_nearest_elements(search->shape, parting.clear, obstacles, NUDGE * rounding).gap.distance;
         if (distance < -NUDGE * rounding || vcni_length(parting.tight) > 16 * NUDGE * rounding) {
-            query.clearance = target ? vcni_clearance_for(search->shape, &target->shape)
-                                     : vcni_rounding_of(search->shape);
+            query.clearance =
+                target ? vcni_clearance_for(search->shape, &target->shape) : vcni_rounding_of(search->shape);
             *nearest = vcni_way_out(&query, nearest);
             return false;
         }
@@ -278,7 +284,8 @@ static double nudge_along(const vcni_approach *approach, vcni_vec normal, double
 // Shapes that start in contact were let into the skin. This finds where the pair that was stopped entered it,
 // or began to go in deeper than it starts.
 static double back_off(const impact_search *search, double t) {
-    const vcni_convex *a = &search->first.pair.elements[0].convex, *b = &search->first.pair.elements[1].convex;
+    const vcni_convex *a = &search->first.pair.elements[0].convex,
+                      *b = &search->first.pair.elements[1].convex;
     const vcni_approach *approach = &search->approach;
     const vcni_trajectory *paths = approach->trajectories;
     vcni_gap start = vcni_gap_on_the_way(approach, a, b, 0);
@@ -287,7 +294,8 @@ static double back_off(const impact_search *search, double t) {
                              start.distance - search->rounding / 4);
     if (stop.distance >= aim)
         return t;
-    double speed = vcni_lesser(speed_seen_from(&paths[1], &paths[0], a), speed_seen_from(&paths[0], &paths[1], b));
+    double speed =
+        vcni_lesser(speed_seen_from(&paths[1], &paths[0], a), speed_seen_from(&paths[0], &paths[1], b));
     double low = 0;
     for (int i = 0; i < 40 && (t - low) * speed > search->rounding / 4; i++) {
         double middle = (low + t) / 2;
@@ -307,14 +315,15 @@ static vcn_impact describe(impact_search *search) {
     float t = (float)exact;
     t = t > exact ? nextafterf(t, 0) : t;
     vcni_element_pair *pair = &first->pair;
-    pair->gap = vcni_gap_on_the_way(&search->approach, &pair->elements[0].convex, &pair->elements[1].convex, t);
+    pair->gap =
+        vcni_gap_on_the_way(&search->approach, &pair->elements[0].convex, &pair->elements[1].convex, t);
     pair->gap.distance += nudge_along(&search->approach, pair->gap.normal, t);
     pair->gap.points[1] = vcni_sub(pair->gap.points[0], vcni_times(pair->gap.normal, pair->gap.distance));
     return (vcn_impact){first->state, t, vcni_describe_pair(pair)};
 }
 
-vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles, const vcn_motion *target,
-                            float skin) {
+vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles,
+                            const vcn_motion *target, float skin) {
     impact_search search = {.visit.meet = meet_target, .shape = &motion->shape};
     vcni_trajectory *paths = search.approach.trajectories;
     paths[0] = vcni_trajectory_of(motion);

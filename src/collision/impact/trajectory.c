@@ -49,8 +49,7 @@ vcni_trajectory vcni_trajectory_of(const vcn_motion *motion) {
 }
 
 vcni_rigid vcni_trajectory_at(const vcni_trajectory *trajectory, double t) {
-    vcni_rigid move = vcni_rigid_shift(
-        vcni_add(trajectory->pivot, vcni_times(trajectory->shift, t)));
+    vcni_rigid move = vcni_rigid_shift(vcni_add(trajectory->pivot, vcni_times(trajectory->shift, t)));
     move.from = vcni_sub(trajectory->pivot, trajectory->nudge);
     move.turns = trajectory->angle * t > 0;
     if (!move.turns)
@@ -129,8 +128,9 @@ vcn_status vcn_motion_aim(vcn_motion *motion, const vcn_transform *end, vcn_erro
         turns |= vcni_size(vcni_sub(vcni_transform_row(end, row), vcni_transform_row(start, row))) > 0;
     }
     if (!is_rotation(rows))
-        return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,
-                         "The end has NaN, or scales, shears or mirrors otherwise than the shape's transform.");
+        return vcni_fail(
+            error, VCN_ERROR_GEOMETRY, 0,
+            "The end has NaN, or scales, shears or mirrors otherwise than the shape's transform.");
     vcni_vec shift = vcni_sub(placed_pivot(motion, end), placed_pivot(motion, start));
     if (!is_in_range(shift))
         return vcni_fail(error, VCN_ERROR_GEOMETRY, 0,

@@ -29,8 +29,8 @@ typedef struct vcni_approach {
 } vcni_approach;
 
 // How two shapes, given as they start, lie to each other at `t`.
-vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first, const vcni_convex *second,
-                     double t);
+vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first,
+                             const vcni_convex *second, double t);
 
 // Advances `*t` until the shapes meet, or are free up to `end`. It also gives up, as free, once `*t` is past
 // `cutoff`; the steps do not depend on that.
@@ -39,7 +39,7 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
 
 // As the public calls, with the arguments checked. `target` is the motion of the only one of `obstacles`, or
 // NULL for a scene.
-vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles, const vcn_motion *target,
-                            float skin);
+vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles,
+                            const vcn_motion *target, float skin);
 
 #endif

@@ -25,7 +25,8 @@ static bool is_nearer(const void *first, const void *second) {
 static const vcni_heap_order ORDER = {sizeof(vcn_proximity), is_nearer};
 
 static float farthest_box(const scene_search *search) {
-    return (float)vcni_lesser((search->max_distance + search->radius) * (1 + 0x1p-20) + FLT_TRUE_MIN, FLT_MAX);
+    return (float)vcni_lesser((search->max_distance + search->radius) * (1 + 0x1p-20) + FLT_TRUE_MIN,
+                              FLT_MAX);
 }
 
 static float meet_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *target) {
@@ -72,7 +73,8 @@ static vcn_status check_queries(const distance_queries *queries, vcn_error *erro
         return vcni_fail(error, VCN_ERROR_GEOMETRY, 0, "The argument `max_distance` is negative or NaN.");
     for (size_t i = 0; i < queries->shapes.count; i++) {
         const vcn_shape *shape = vcni_input_at(&queries->shapes, i);
-        const vcn_shape *target = queries->scene ? NULL : &queries->targets[queries->target_count > 1 ? i : 0];
+        const vcn_shape *target =
+            queries->scene ? NULL : &queries->targets[queries->target_count > 1 ? i : 0];
         const char *fault;
         vcn_status status = vcni_shape_check(shape, &fault);
         if (status != VCN_OK)
@@ -87,7 +89,8 @@ static vcn_status check_queries(const distance_queries *queries, vcn_error *erro
     return VCN_OK;
 }
 
-vcn_status vcni_check_planes(const vcn_shape *shape, const vcn_shape *target, size_t query, vcn_error *error) {
+vcn_status vcni_check_planes(const vcn_shape *shape, const vcn_shape *target, size_t query,
+                             vcn_error *error) {
     if (shape->kind != VCN_SHAPE_PLANE || (target && target->kind != VCN_SHAPE_PLANE))
         return VCN_OK;
     return vcni_fail(error, VCN_ERROR_ARGUMENT, query,

@@ -59,8 +59,9 @@ double vcni_core_reach(const vcni_convex *convex, vcni_vec point, vcni_vec axis)
     int count = has_corners ? (int)convex->core - VCNI_CORE_POINT + 1 : 4;
     double most = 0;
     for (int i = 0; i < count; i++) {
-        vcni_vec corner = has_corners ? vcni_add(offset, convex->vectors[i])
-                                      : vcni_combine(convex->vectors, (vcni_vec){1, i & 1 ? 1 : -1, i & 2 ? 1 : -1});
+        vcni_vec corner = has_corners
+                              ? vcni_add(offset, convex->vectors[i])
+                              : vcni_combine(convex->vectors, (vcni_vec){1, i & 1 ? 1 : -1, i & 2 ? 1 : -1});
         vcni_vec arm = vcni_sub(corner, vcni_times(axis, vcni_dot(corner, axis)));
         // Of two opposite corners of a box, the one that points away from the line.
         double squared = vcni_dot(arm, arm) + (has_corners ? 0 : 2 * fabs(vcni_dot(arm, offset)));
@@ -123,8 +124,8 @@ static void keep_nearest(vcni_element_walk *walk, const vcni_element elements[2]
     walk->reach = gap.distance;
 }
 
-vcni_element_pair vcni_nearest_elements(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
-                                        double reach) {
+vcni_element_pair vcni_nearest_elements(const vcn_shape *shape, vcni_vec shift,
+                                        const vcni_obstacles *obstacles, double reach) {
     nearest_search search = {{.reach = reach, .meet = keep_nearest}, shift, {.gap.distance = INFINITY}};
     vcni_walk_obstacles(shape, shift, obstacles, &search.walk);
     return search.best;

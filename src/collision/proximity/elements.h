@@ -61,8 +61,8 @@ vcni_convex vcni_convex_around(const vcn_shape *shape);
 // Around all within `distance` of it, rounded outwards.
 vcn_box vcni_box_around(const vcni_convex *convex, double distance);
 
-// No point of the core is farther than this from the line through `point` along the unit `axis`. An axis of zeros
-// stands for the point alone.
+// No point of the core is farther than this from the line through `point` along the unit `axis`. An axis of
+// zeros stands for the point alone.
 double vcni_core_reach(const vcni_convex *convex, vcni_vec point, vcni_vec axis);
 
 // How far the first lies beyond the second along a normal, radii included.
@@ -72,7 +72,8 @@ double vcni_separation_along(const vcni_convex *first, const vcni_convex *second
 double vcni_rounding_of(const vcn_shape *shape);
 
 typedef struct vcni_element_walk {
-    double reach; // `meet` may lower it. Below zero it still takes in all that touch; -INFINITY ends the walk.
+    double
+        reach; // `meet` may lower it. Below zero it still takes in all that touch; -INFINITY ends the walk.
 
     // Gets each pair of elements within the reach, and some others, roughly nearest first. They are where
     // their shapes are, without the move.
@@ -94,7 +95,7 @@ typedef struct vcni_obstacles {
 } vcni_obstacles;
 
 void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
-                       vcni_element_walk *walk);
+                         vcni_element_walk *walk);
 
 // Whether one shape, or a child of it, lies inside a closed mesh of the other. Their surfaces are apart.
 bool vcni_is_enclosed(const vcn_shape *first, vcni_vec shift, const vcn_shape *second);
@@ -110,8 +111,8 @@ bool vcni_beats_pair(double distance, uint32_t id, const vcni_element elements[2
                      const vcni_element_pair *pair);
 
 // The nearest pair within `reach`, with the shape shifted. Where several overlap, it is the deepest.
-vcni_element_pair vcni_nearest_elements(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
-                                        double reach);
+vcni_element_pair vcni_nearest_elements(const vcn_shape *shape, vcni_vec shift,
+                                        const vcni_obstacles *obstacles, double reach);
 
 // `pair` may be NULL, for none.
 vcn_proximity vcni_describe_pair(const vcni_element_pair *pair);

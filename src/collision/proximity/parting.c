@@ -7,13 +7,7 @@
 // shapes.
 #include "collision/proximity/parting.h"
 
-enum {
-    MAX_PLANES = 12,
-    MAX_DIRECTIONS = 24,
-    MAX_PUSHES = 3,
-    MAX_ROUNDS = 12,
-    MAX_DESCENTS = 4
-};
+enum { MAX_PLANES = 12, MAX_DIRECTIONS = 24, MAX_PUSHES = 3, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
 
 // Each probe is this much longer than the last. Less finds narrower openings, in more time.
 static const double GROWTH = 1.5;
@@ -132,7 +126,8 @@ static vcni_vec without_room(plane_search *search) {
         search->planes[i].height -= search->planes[i].room;
     vcni_vec tight = shortest_allowed(search->planes, search->count, search->goal, search->clearance / 256);
     // In a narrow wedge it may lie far off, where other elements could be in the way.
-    return vcni_length(vcni_sub(tight, search->goal)) <= TOUCH_REACH * search->clearance ? tight : search->goal;
+    return vcni_length(vcni_sub(tight, search->goal)) <= TOUCH_REACH * search->clearance ? tight
+                                                                                         : search->goal;
 }
 
 // Halves the way from a free translation to a blocked one, until it is no longer than `rest`.
@@ -187,7 +182,8 @@ typedef struct survey {
 // Seen along its front: whether no edge of a triangle parts the other element from it.
 static bool covers(const vcni_convex *triangle, vcni_vec front, const vcni_convex *other, double clearance) {
     for (int i = 0; i < 3; i++) {
-        vcni_vec side = vcni_unit(vcni_cross(front, vcni_sub(triangle->vectors[(i + 1) % 3], triangle->vectors[i])));
+        vcni_vec side =
+            vcni_unit(vcni_cross(front, vcni_sub(triangle->vectors[(i + 1) % 3], triangle->vectors[i])));
         if (vcni_separation_along(triangle, other, side) > -clearance ||
             vcni_separation_along(other, triangle, side) > -clearance)
             return false;
@@ -285,7 +281,8 @@ static void probe(const vcni_parting_query *query, vcni_vec *directions, int cou
             if (length > GROWTH * GROWTH * shortest)
                 return;
             bool is_known = shortest < INFINITY && vcni_dot(directions[i], best->clear) > ALIKE * shortest;
-            if (is_known || vcni_size(directions[i]) == 0 || !is_free(query, vcni_times(directions[i], length)))
+            if (is_known || vcni_size(directions[i]) == 0 ||
+                !is_free(query, vcni_times(directions[i], length)))
                 continue;
             vcni_parting found = descend(query, vcni_times(directions[i], length));
             *best = vcni_length(found.clear) < shortest - query->clearance ? found : *best;
@@ -312,7 +309,8 @@ vcni_parting_outcome vcni_find_parting(const vcni_parting_query *query, const vc
     *parting = !is_enclosed && push_out(query, &pushed) ? descend(query, pushed)
                                                         : (vcni_parting){{INFINITY, 0, 0}, ZERO};
     survey seen = {.walk = {.reach = vcni_greater(clearance, gap->distance + clearance), .meet = survey_pair},
-                   .clearance = clearance, .judges_touch = fabs(gap->distance) <= clearance};
+                   .clearance = clearance,
+                   .judges_touch = fabs(gap->distance) <= clearance};
     vcni_walk_obstacles(query->shape, ZERO, query->obstacles, &seen.walk);
     vcni_vec directions[MAX_DIRECTIONS];
     int count = list_directions(query->shape, &seen, deepest, directions);

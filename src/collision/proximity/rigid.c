@@ -24,7 +24,8 @@ vcn_transform vcni_rigid_transform(const vcni_rigid *move, const vcn_transform *
     for (int column = 0; column < 4; column++) {
         vcni_vec before = vcni_transform_column(transform, column);
         float after[3];
-        vcni_vec_store(after, column < 3 ? vcni_rigid_direction(move, before) : vcni_rigid_point(move, before));
+        vcni_vec_store(after,
+                       column < 3 ? vcni_rigid_direction(move, before) : vcni_rigid_point(move, before));
         for (int row = 0; row < 3; row++)
             moved.rows[row][column] = after[row];
     }

@@ -1,9 +1,10 @@
 // The manifolds of two surfaces, found where they are just parted.
 //
-// The depth of two triangles that cross says little about their meshes. So the shape is first moved out of the
-// target as a whole. There, nearest points and normals are well defined, whichever way the triangles face. The
-// nearest pair gives a normal, and all pairs that are no nearer along it give its points. The nearest pair that
-// is left gives the next. Each depth is then the gap there, less the part of the move along the normal.
+// The depth of two triangles that cross says little about their meshes. So the shape is first moved out of
+// the target as a whole. There, nearest points and normals are well defined, whichever way the triangles
+// face. The nearest pair gives a normal, and all pairs that are no nearer along it give its points. The
+// nearest pair that is left gives the next. Each depth is then the gap there, less the part of the move along
+// the normal.
 #include "collision/proximity/surface_pair.h"
 
 #include "base/numbers.h"
@@ -80,7 +81,8 @@ static void offer_overlap(gatherer *all, const vcni_convex *const both[2], const
         for (int i = 0; i < 3 && fabs(area) > FLATNESS * vcni_size(face); i++) {
             bool is_over = true;
             for (int k = 0; k < 3; k++)
-                is_over &= vcni_dot(sides[!own][k], vcni_sub(corners[own][i], corners[!own][k])) / area >= -0x1p-30;
+                is_over &=
+                    vcni_dot(sides[!own][k], vcni_sub(corners[own][i], corners[!own][k])) / area >= -0x1p-30;
             double height = vcni_dot(face, vcni_sub(corners[own][i], corners[!own][0])) / area;
             found.gap = own ? -height : height;
             found.point = own ? vcni_sub(corners[1][i], vcni_times(normal, height)) : corners[0][i];
@@ -95,11 +97,13 @@ static void offer_overlap(gatherer *all, const vcni_convex *const both[2], const
         double area = vcni_dot(sides[0][i / 3], other);
         if (!(fabs(area) > 0x1p-20 * vcni_size(own) * vcni_size(other)))
             continue;
-        double along = -vcni_dot(sides[1][i % 3], span) / area, across = -vcni_dot(sides[0][i / 3], span) / area;
+        double along = -vcni_dot(sides[1][i % 3], span) / area,
+               across = -vcni_dot(sides[0][i / 3], span) / area;
         if (along < 0 || along > 1 || across < 0 || across > 1)
             continue;
         found.point = vcni_add(corners[0][i / 3], vcni_times(own, along));
-        found.gap = vcni_dot(normal, vcni_sub(vcni_times(own, along), vcni_add(span, vcni_times(other, across))));
+        found.gap =
+            vcni_dot(normal, vcni_sub(vcni_times(own, along), vcni_add(span, vcni_times(other, across))));
         found.corner = (uint32_t)(6 + i);
         offer(all, found);
     }
@@ -144,8 +148,11 @@ static void begin_normal(gatherer *all, const vcn_shape *shape) {
         all->spokes[i] = vcni_times(spoke, (i < SPOKES / 2 ? 1 : -1) / 13.0);
     }
     // It stands in until a corner is as good.
-    contact_point nearest = {
-        pair->gap.points[0], pair->gap.distance, 0, {pair->elements[0].triangle, pair->elements[1].triangle}, 15};
+    contact_point nearest = {pair->gap.points[0],
+                             pair->gap.distance,
+                             0,
+                             {pair->elements[0].triangle, pair->elements[1].triangle},
+                             15};
     for (int i = 0; i <= SPOKES; i++) {
         all->points[i] = nearest;
         all->points[i].score =
@@ -156,7 +163,8 @@ static void begin_normal(gatherer *all, const vcn_shape *shape) {
 
 // How much a point adds to those chosen: its distance from the only one, or else the area that it adds to
 // their outline, which goes counter-clockwise. `*at` is where in the outline it belongs.
-static double gain_of(const contact_point *const *chosen, int count, vcni_vec point, vcni_vec normal, int *at) {
+static double gain_of(const contact_point *const *chosen, int count, vcni_vec point, vcni_vec normal,
+                      int *at) {
     *at = count;
     if (count == 1)
         return vcni_length(vcni_across(vcni_sub(point, chosen[0]->point), normal));
@@ -174,7 +182,8 @@ static double gain_of(const contact_point *const *chosen, int count, vcni_vec po
 static int choose_points(const gatherer *all, vcni_vec normal, const contact_point *chosen[4]) {
     chosen[0] = &all->points[SPOKES];
     for (int i = SPOKES; i-- > 0;)
-        chosen[0] = all->points[i].gap <= all->points[SPOKES].gap + all->rounding ? &all->points[i] : chosen[0];
+        chosen[0] =
+            all->points[i].gap <= all->points[SPOKES].gap + all->rounding ? &all->points[i] : chosen[0];
     double least = 16 * all->rounding;
     for (int count = 1; count < 4; count++) {
         const contact_point *best = NULL;
@@ -231,8 +240,9 @@ void vcni_collide_surfaces(const vcni_collider *collider, const vcni_packed_shap
     if (!result->is_within || !collider->wants_points)
         return;
     const vcni_obstacles obstacles = {.shape = &second};
-    gatherer all = {
-        .walk.meet = gather_pair, .margin = collider->margin, .rounding = vcni_clearance_for(&first, &second)};
+    gatherer all = {.walk.meet = gather_pair,
+                    .margin = collider->margin,
+                    .rounding = vcni_clearance_for(&first, &second)};
     all.next = vcni_nearest_elements(&first, all.shift, &obstacles, INFINITY);
     if (all.next.gap.distance < all.rounding / 2) {
         vcni_parting_query query = {&first, &obstacles, NULL, all.rounding};

@@ -255,7 +255,8 @@ static void end_if_enclosed(vcni_child_walk *walk, uint32_t child, const vcn_sha
 }
 
 static bool may_enclose(const vcn_shape *shape) {
-    return shape->kind == VCN_SHAPE_MESH || (vcni_is_compound(shape->kind) && !shape->compound->is_all_convex);
+    return shape->kind == VCN_SHAPE_MESH ||
+           (vcni_is_compound(shape->kind) && !shape->compound->is_all_convex);
 }
 
 bool vcni_is_enclosed(const vcn_shape *first, vcni_vec shift, const vcn_shape *second) {

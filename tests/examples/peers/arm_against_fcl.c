@@ -1,5 +1,5 @@
-// Compares the arm of the example with FCL: the distance of every pair in random poses, that each way out ends
-// where FCL sees the shapes part, and that FCL finds the promised room all along each move.
+// Compares the arm of the example with FCL: the distance of every pair in random poses, that each way out
+// ends where FCL sees the shapes part, and that FCL finds the promised room all along each move.
 #include "fcl_distance.h"
 
 int arm_main(void);
@@ -45,7 +45,8 @@ static void compare(const vcn_shape *link, const vcn_shape *other, double theirs
     all->overlaps += ours.distance < 0;
     all->greatest_difference = fmax(all->greatest_difference, difference);
     if (difference > TOLERANCE) {
-        printf("Kinds %d and %d are %g apart, and %g for FCL.\n", link->kind, other->kind, ours.distance, theirs);
+        printf("Kinds %d and %d are %g apart, and %g for FCL.\n", link->kind, other->kind, ours.distance,
+               theirs);
         all->faults++;
     }
 }
@@ -74,8 +75,8 @@ int main(void) {
     tally all = {0};
     for (int i = 0; i < POSES; i++) {
         const pose joints = draw_pose(&state);
-        all.faults += fabs(fcl_room(&cell, joints, &all) - fmax(find_nearest(&cell, &joints).proximity.distance, 0)) >
-                      TOLERANCE;
+        all.faults += fabs(fcl_room(&cell, joints, &all) -
+                           fmax(find_nearest(&cell, &joints).proximity.distance, 0)) > TOLERANCE;
     }
     printf("%zu pairs, of which %zu overlap, differ from FCL by at most %.2g m.\n", all.pairs, all.overlaps,
            all.greatest_difference);

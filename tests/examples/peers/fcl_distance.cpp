@@ -15,7 +15,8 @@ Geometry tree_of(const vcn_mesh *mesh) {
         return trees[mesh];
     const vcn_mesh_data data = vcn_mesh_get_data(mesh);
     const auto corner = [&](size_t index) -> fcl::Vector3d {
-        return Eigen::Map<const Eigen::Vector3f>(data.positions + size_t{3} * data.indices[index]).cast<double>();
+        return Eigen::Map<const Eigen::Vector3f>(data.positions + size_t{3} * data.indices[index])
+            .cast<double>();
     };
     const auto tree = std::make_shared<fcl::BVHModel<fcl::OBBRSSd>>();
     tree->beginModel();
@@ -27,7 +28,8 @@ Geometry tree_of(const vcn_mesh *mesh) {
 
 fcl::CollisionObjectd object_of(const vcn_shape &shape) {
     fcl::Transform3d place = fcl::Transform3d::Identity();
-    place.affine() = Eigen::Map<const Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(shape.transform.rows[0]).cast<double>();
+    place.affine() =
+        Eigen::Map<const Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(shape.transform.rows[0]).cast<double>();
     const fcl::Vector3d size = 2 * Eigen::Map<const Eigen::Vector3f>(shape.half_size).cast<double>();
     if (shape.kind == VCN_SHAPE_MESH)
         return {tree_of(shape.mesh), place};

@@ -25,7 +25,8 @@ static vcn_shape draw_hills(assortment *owner, const vcn_transform *transform, r
     return vcn_shape_heightfield(*made, transform);
 }
 
-static vcn_shape draw_group(assortment *owner, const vcn_transform *transform, bool allows_radius, rng *random) {
+static vcn_shape draw_group(assortment *owner, const vcn_transform *transform, bool allows_radius,
+                            rng *random) {
     vcn_shape children[4];
     for (size_t i = 0; i < COUNT_OF(children); i++) {
         children[i] = random_one_in(random, 6)
