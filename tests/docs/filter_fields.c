@@ -138,7 +138,7 @@ static void try_shapes(int field, const vcn_frustum *frustum, const vcn_mesh *me
     is_found = impact.state != VCN_IMPACT_FREE;
     report("vcn_scene_time_of_impact", field, status);
     vcn_character character = vcn_character_make(&sweep.shape, NULL);
-    vcn_status status = vcn_character_move(&character, scene, sweep.motion, filter, NULL);
+    status = vcn_character_move(&character, scene, sweep.motion, filter, NULL);
     count = character.report.hit_count;
     report("vcn_character_move", field, status);
     vcn_scene_destroy(scene);
