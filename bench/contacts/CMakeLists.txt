@@ -18,6 +18,8 @@ if(box2d_FOUND)
     set_source_files_properties(planar_case.cpp PROPERTIES COMPILE_OPTIONS -fno-access-control)
     target_link_libraries(bench_contacts PRIVATE box2d::box2d)
     target_compile_definitions(bench_contacts PRIVATE BENCH_HAS_BOX2D)
+endif()
+
 target_sources(bench_contacts PRIVATE impact_case.cpp)
 if(fcl_FOUND)
     add_library(bench_contacts_fcl STATIC fcl_impacts.cpp)

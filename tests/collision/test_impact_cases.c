@@ -153,6 +153,81 @@ TEST(a_shape_that_starts_inside_gets_the_way_out) {
     require(fabsf(impact.proximity.distance + 0.1F) < 1e-6F && impact.proximity.normal[1] == 1);
 }
 
+TEST(a_plane_stops_shapes_of_every_kind_also_while_it_tilts) {
+    assortment owner = {0};
+    vcn_shape cubes[3] = {box_at(0, 0, 0, HALF), mesh_box(&owner, HALF, 2, (float[]){0, 0, 0})};
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(cubes, 2, NULL, &compound, NULL));
+    cubes[2] = vcn_shape_compound(compound, NULL);
+    vcn_shape plane = vcn_shape_plane(NULL);
+    for (size_t i = 0; i < COUNT_OF(cubes); i++) {
+        set_context(CONTEXT_SUBJECT, "cube %zu", i);
+        require_usable(&plane, 1, cubes[i], 0, 0);
+        vcn_motion far = {.shape = moved_by(cubes[i], 0, 2.5, 0), .shift = {1000, -4, 0}, .turn = {0, 3, 0}};
+        require_hit(against(far, plane, 0), 0.5, 2e-4);
+        vcn_motion tilt = {.shape = plane, .turn = {0, 0, 1}};
+        require_hit(against(tilt, moved_by(cubes[i], 9.5, 3.5, 0), 0), atan(0.3), 1e-5);
+        vcn_impact sunk = against((vcn_motion){.shape = moved_by(cubes[i], 0, -7, 0)}, plane, 0);
+        require(sunk.state == VCN_IMPACT_INSIDE && fabsf(sunk.proximity.distance + 7.5F) < 1e-5F);
+    }
+    vcn_motion both = {.shape = plane};
+    require(vcn_shape_time_of_impact(&both, &both, 0, &(vcn_impact){0}) == VCN_ERROR_ARGUMENT);
+    vcn_compound_destroy(compound);
+    assortment_free(&owner);
+}
+
+TEST(a_wheel_rolls_and_a_cone_spins_on_the_floor) {
+    assortment owner = {0};
+    vcn_shape floors[] = {vcn_shape_plane(NULL), box_at(0, -1, 0, (float[]){9, 1, 9}),
+                          mesh_floor(&owner, 8, 8)};
+    for (size_t i = 0; i < 2 * COUNT_OF(floors); i++) {
+        set_context(CONTEXT_SUBJECT, "floor %zu", i);
+        float skin = i % 2 ? 0.005F : 0;
+        vcn_transform place = {{{1, 0, 0, 0}, {0, 0, -1, 0.5F + skin}, {0, 1, 0, 0}}};
+        vcn_motion roll = {
+            .shape = vcn_shape_cylinder(0.2F, 0.5F, &place), .shift = {3, 0, 0}, .turn = {0, 0, -6}};
+        require(against(roll, floors[i / 2], skin).state == VCN_IMPACT_FREE);
+        vcn_motion spin = {.shape = moved_by(vcn_shape_cone(1, 1, NULL), 0, 1 + skin, 0), .turn = {0, 50, 0}};
+        require(against(spin, floors[i / 2], skin).state == VCN_IMPACT_FREE);
+        spin.turn[0] = 1;
+        require_hit(against(spin, floors[i / 2], skin), 1e-5, 1e-5);
+    }
+    assortment_free(&owner);
+}
+
+TEST(flat_shapes_meet_and_slide_within_their_plane) {
+    vcn_chain *chain;
+    require_ok(vcn_chain_create((float[]){5, 0, 2, 0, 0.3F, 0, -5, 0}, 0, 4, NULL, &chain, NULL));
+    vcn_shape grounds[] = {moved_by(vcn_shape_rectangle(5, 1, NULL), 0, -1, 0), vcn_shape_chain(chain, NULL)};
+    vcn_shape square = vcn_shape_rectangle(0.5F, 0.5F, NULL);
+    for (size_t i = 0; i < COUNT_OF(grounds); i++) {
+        set_context(CONTEXT_SUBJECT, "ground %zu", i);
+        vcn_motion drop = {.shape = moved_by(square, 0, 2.5, 0), .shift = {0, -4, 0}};
+        require_hit(against(drop, grounds[i], 0), 0.5, 1e-5);
+        vcn_motion slide = {.shape = moved_by(square, -2, 0.5, 0), .shift = {6, 0, 0}};
+        require(against(slide, grounds[i], 0).state == VCN_IMPACT_FREE);
+        slide.turn[2] = 1;
+        vcn_impact impact = against(slide, grounds[i], 0);
+        require_hit(impact, 0, 0);
+        require(impact.proximity.normal[1] > 0.999F && impact.proximity.normal[2] == 0);
+        vcn_proximity sunk;
+        vcn_shape low = moved_by(square, 0, 0.4, 0);
+        require_ok(vcn_shape_signed_distance(&low, &grounds[i], 0, &sunk));
+        require(fabsf(sunk.distance + 0.1F) < 1e-5F && sunk.normal[1] > 0.999F);
+    }
+    // A chain lets it up from below, also from halfway, and does not let it back.
+    for (int i = 0; i < 4; i++) {
+        vcn_motion jump = {.shape = moved_by(square, 0, 0.4 * i - 1, 0), .shift = {0.5F, 4, 0}};
+        require(against(jump, grounds[1], 0.01F).state == VCN_IMPACT_FREE);
+        jump.shift[1] = -4;
+        require(against(jump, grounds[1], 0.01F).state == (i < 3 ? VCN_IMPACT_FREE : VCN_IMPACT_HIT));
+    }
+    vcn_shape corridor[] = {grounds[0], moved_by(grounds[0], 0, 3, 0), moved_by(square, 3, 0.5, 0)};
+    vcn_motion push = {.shape = moved_by(square, 0, 0.5, 0), .shift = {4, 0, 0}};
+    require_hit(in_scene(corridor, 3, push, 0), 0.5, 1e-5);
+    vcn_chain_destroy(chain);
+}
+
 TEST(bad_motions_are_refused_by_position) {
     vcn_motion good = {.shape = box_at(0, 0, 0, HALF)};
     vcn_motion bad[6] = {good, good, good, good, good, good};
@@ -206,6 +281,9 @@ int main(void) {
         cmocka_unit_test(a_box_slides_through_a_slot_that_it_fits_exactly),
         cmocka_unit_test(shapes_that_turn_together_stay_free),
         cmocka_unit_test(a_shape_that_starts_inside_gets_the_way_out),
+        cmocka_unit_test(a_plane_stops_shapes_of_every_kind_also_while_it_tilts),
+        cmocka_unit_test(a_wheel_rolls_and_a_cone_spins_on_the_floor),
+        cmocka_unit_test(flat_shapes_meet_and_slide_within_their_plane),
         cmocka_unit_test(bad_motions_are_refused_by_position),
     };
     return RUN_TESTS(tests);

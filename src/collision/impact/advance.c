@@ -5,6 +5,7 @@
 // point of each shape proves the whole step free. Unlike a bound on speed, this lets shapes slide and spin in
 // contact, and closes in on an impact quadratically.
 #include "collision/impact/trajectory.h"
+#include "collision/planar/plane.h"
 
 // Shapes that roll in exact contact take about 1,500 steps for each radian. An impact takes about five.
 enum { MAX_STEPS = 16384, MAX_TRIES = 8 };
@@ -76,12 +77,21 @@ static void place(instant *now, const vcni_convex *const starts[2], double t) {
     }
 }
 
-vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first,
-                             const vcni_convex *second, double t) {
-    instant now;
-    now.approach = approach;
-    place(&now, (const vcni_convex *const[]){first, second}, t);
-    return vcni_convex_gap(&now.shapes[0], &now.shapes[1], INFINITY);
+void vcni_place_elements(const vcni_approach *approach, const vcni_element starts[2], double t,
+                         vcni_element placed[2]) {
+    for (int own = 0; own < 2; own++) {
+        vcni_rigid move = vcni_trajectory_at(&approach->trajectories[own], t);
+        placed[own] = starts[own];
+        placed[own].convex = vcni_rigid_convex(&move, &starts[own].convex);
+        placed[own].side = vcni_rigid_direction(&move, starts[own].side);
+    }
+}
+
+static vcni_gap measure(const instant *now) {
+    const vcni_convex *shapes = now->shapes;
+    if (now->approach->level > 0)
+        return vcni_convex_distance(&shapes[0], &shapes[1], INFINITY);
+    return (now->approach->is_planar ? vcni_contact_gap : vcni_convex_gap)(&shapes[0], &shapes[1], INFINITY);
 }
 
 vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *first,
@@ -99,8 +109,7 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
     double step = 0;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
         place(&now, starts, *t);
-        vcni_gap gap = approach->level > 0 ? vcni_convex_distance(&now.shapes[0], &now.shapes[1], INFINITY)
-                                           : vcni_convex_gap(&now.shapes[0], &now.shapes[1], INFINITY);
+        vcni_gap gap = measure(&now);
         if (gap.distance <= approach->level + approach->tolerance)
             return VCN_IMPACT_HIT;
         double left = end - *t, last_step = step;

@@ -4,8 +4,8 @@
 // Shapes with many elements go in slices of time. No point moves farther in a slice than the reach of one
 // walk, so only the pairs of that walk can meet in it, and each of those is advanced alone.
 #include "collision/impact/trajectory.h"
+#include "collision/planar/plane.h"
 #include "collision/proximity/parting.h"
-#include "collision/shape/hull.h"
 
 // A slice takes this share of the distance. More takes fewer slices, but each walk prunes less.
 static const double SLICE_SHARE = 0.8;
@@ -67,19 +67,56 @@ static bool has_thick_one(const impact_search *search, const vcni_element elemen
            is_thick(&elements[1].convex, 16 * search->rounding);
 }
 
+// Whether the two lie in a plane of constant z that neither leaves.
+static bool stay_in_plane(const vcni_approach *approach, const vcni_element elements[2]) {
+    const vcni_trajectory *paths = approach->trajectories;
+    vcni_vec normal;
+    return vcni_are_planar(elements) && vcni_is_level(paths[0].turn) && vcni_is_level(paths[1].turn) &&
+           paths[0].shift.z == 0 && paths[1].shift.z == 0 && paths[1].nudge.z == 0 &&
+           vcni_share_plane(&elements[0].convex, &elements[1].convex, &normal) && vcni_is_level(normal);
+}
+
+static vcni_gap gap_at(const impact_search *search, const vcni_element elements[2], double t) {
+    vcni_element placed[2];
+    vcni_place_elements(&search->approach, elements, t, placed);
+    return vcni_element_gap(placed, ZERO, INFINITY);
+}
+
+// A chain's segment stops nothing whose middle is behind it, nor what overlaps it and is on its way out.
+static bool passes_segment(const impact_search *search, const vcni_element elements[2], double t) {
+    if (vcni_size(elements[0].side) + vcni_size(elements[1].side) == 0)
+        return false;
+    vcni_element now[2], soon[2];
+    vcni_place_elements(&search->approach, elements, t, now);
+    vcni_place_elements(&search->approach, elements, t + SHORTEST_SLICE, soon);
+    bool overlaps = vcni_element_gap(now, ZERO, 0).distance < -NUDGE * search->rounding;
+    for (int own = 0; own < 2; own++) {
+        double height =
+            vcni_dot(now[own].side, vcni_sub(vcni_convex_middle(&now[!own].convex), now[own].convex.origin));
+        double next = vcni_dot(soon[own].side,
+                               vcni_sub(vcni_convex_middle(&soon[!own].convex), soon[own].convex.origin));
+        if (vcni_size(now[own].side) > 0 &&
+            (height < 0 || (overlaps && next >= height - SHORTEST_SLICE * search->rounding)))
+            return true;
+    }
+    return false;
+}
+
 static void advance_pair(const impact_search *search, const vcni_element elements[2], uint32_t id, double t,
                          double end, encounter *first) {
     const vcni_approach *approach = &search->approach;
-    const vcni_convex *a = &elements[0].convex, *b = &elements[1].convex;
-    vcni_approach apart;
+    vcni_approach of_thin;
     if (approach->level <= 0 && !has_thick_one(search, elements)) {
-        apart = *approach;
-        apart.level = search->rounding / 2;
-        approach = &apart;
+        of_thin = *approach;
+        of_thin.is_planar = stay_in_plane(approach, elements);
+        of_thin.level = of_thin.is_planar ? approach->level : search->rounding / 2;
+        approach = &of_thin;
     }
     double cutoff = vcni_lesser(time_of(first), time_of(&search->first));
-    vcn_impact_state state = vcni_advance(approach, a, b, end, cutoff, &t);
-    if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair))
+    vcn_impact_state state =
+        vcni_advance(approach, &elements[0].convex, &elements[1].convex, end, cutoff, &t);
+    if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair) &&
+        !(state == VCN_IMPACT_HIT && passes_segment(search, elements, t)))
         *first = (encounter){state, {{elements[0], elements[1]}, {.distance = t}, id}};
 }
 
@@ -183,8 +220,7 @@ static float meet_target(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *
     uint32_t id = box.id;
     impact_search *search = (impact_search *)visit;
     if (vcni_is_convex(search->shape->kind) && vcni_is_convex(target->kind)) {
-        vcni_element elements[2] = {{vcni_convex_of_shape(search->shape), VCN_NO_ID, VCN_NO_ID, false},
-                                    {vcni_convex_of_shape(target), VCN_NO_ID, VCN_NO_ID, false}};
+        vcni_element elements[2] = {vcni_convex_element(search->shape), vcni_convex_element(target)};
         advance_pair(search, elements, id, 0, 1, &search->first);
     } else {
         encounter found = search_slices(search, id, target);
@@ -288,8 +324,8 @@ static double back_off(const impact_search *search, double t) {
                       *b = &search->first.pair.elements[1].convex;
     const vcni_approach *approach = &search->approach;
     const vcni_trajectory *paths = approach->trajectories;
-    vcni_gap start = vcni_gap_on_the_way(approach, a, b, 0);
-    vcni_gap stop = vcni_gap_on_the_way(approach, a, b, t);
+    vcni_gap start = gap_at(search, search->first.pair.elements, 0);
+    vcni_gap stop = gap_at(search, search->first.pair.elements, t);
     double aim = vcni_lesser(search->skin - nudge_along(approach, stop.normal, t),
                              start.distance - search->rounding / 4);
     if (stop.distance >= aim)
@@ -299,7 +335,7 @@ static double back_off(const impact_search *search, double t) {
     double low = 0;
     for (int i = 0; i < 40 && (t - low) * speed > search->rounding / 4; i++) {
         double middle = (low + t) / 2;
-        *(vcni_gap_on_the_way(approach, a, b, middle).distance >= aim ? &low : &t) = middle;
+        *(gap_at(search, search->first.pair.elements, middle).distance >= aim ? &low : &t) = middle;
     }
     // A move of a few roundings would only let repeated calls creep in.
     return low * speed > 16 * search->rounding ? low : 0;
@@ -315,8 +351,7 @@ static vcn_impact describe(impact_search *search) {
     float t = (float)exact;
     t = t > exact ? nextafterf(t, 0) : t;
     vcni_element_pair *pair = &first->pair;
-    pair->gap =
-        vcni_gap_on_the_way(&search->approach, &pair->elements[0].convex, &pair->elements[1].convex, t);
+    pair->gap = gap_at(search, pair->elements, t);
     pair->gap.distance += nudge_along(&search->approach, pair->gap.normal, t);
     pair->gap.points[1] = vcni_sub(pair->gap.points[0], vcni_times(pair->gap.normal, pair->gap.distance));
     return (vcn_impact){first->state, t, vcni_describe_pair(pair)};
@@ -334,9 +369,11 @@ vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obst
     search.approach.tolerance = search.rounding / 4;
     search.first.pair.gap.distance = INFINITY;
 
+    vcni_obstacles one_sided = *obstacles;
+    one_sided.chain_depth = NUDGE * search.rounding;
     vcni_element_pair nearest =
-        vcni_nearest_elements(search.shape, ZERO, obstacles, search.skin + 2 * search.rounding);
-    if (nearest.gap.distance < INFINITY && !allow_contact(&search, obstacles, target, &nearest))
+        vcni_nearest_elements(search.shape, ZERO, &one_sided, search.skin + 2 * search.rounding);
+    if (nearest.gap.distance < INFINITY && !allow_contact(&search, &one_sided, target, &nearest))
         return (vcn_impact){VCN_IMPACT_INSIDE, 0, vcni_describe_pair(&nearest)};
     if (target) {
         meet_target(&search.visit, (vcn_hit){0, 0}, &target->shape);

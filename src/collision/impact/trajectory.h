@@ -26,11 +26,12 @@ typedef struct vcni_approach {
     vcni_trajectory trajectories[2];
     double level;     // The shapes never come nearer than this.
     double tolerance; // They have met once they are within this of the level.
+    bool is_planar;   // Their depth is measured within the plane that they stay in.
 } vcni_approach;
 
-// How two shapes, given as they start, lie to each other at `t`.
-vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_convex *first,
-                             const vcni_convex *second, double t);
+// Two elements where they are at `t`.
+void vcni_place_elements(const vcni_approach *approach, const vcni_element starts[2], double t,
+                         vcni_element placed[2]);
 
 // Advances `*t` until the shapes meet, or are free up to `end`. It also gives up, as free, once `*t` is past
 // `cutoff`; the steps do not depend on that.

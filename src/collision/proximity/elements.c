@@ -1,12 +1,29 @@
 // Measures single elements, and finds the nearest pair of them.
 #include "collision/proximity/elements.h"
 
-#include "collision/shape/hull.h"
+#include "collision/planar/plane.h"
+
+vcni_gap vcni_element_gap(const vcni_element elements[2], vcni_vec shift, double limit) {
+    vcni_convex first = vcni_shifted(&elements[0].convex, shift);
+    vcni_gap gap = vcni_convex_gap(&first, &elements[1].convex, limit);
+    // Cores that are apart have the same gap in a plane as in space.
+    double cores = gap.distance + first.radius + elements[1].convex.radius;
+    if (!vcni_are_planar(elements) || cores > 0x1p-12 * (vcni_size(first.origin) + vcni_core_size(&first)))
+        return gap;
+    vcni_vec normal;
+    return vcni_collide_in_plane(&first, &elements[1].convex, &normal)
+               ? vcni_gap_in_plane(&first, &elements[1].convex, normal)
+               : gap;
+}
+
+bool vcni_is_behind_segment(const vcni_convex *segment, vcni_vec side, const vcni_convex *other) {
+    return vcni_dot(side, vcni_sub(vcni_convex_middle(other), segment->origin)) < 0;
+}
 
 vcni_vec vcni_element_front(const vcni_element *element) {
     const vcni_vec *corners = element->convex.vectors;
-    if (element->convex.core != VCNI_CORE_TRIANGLE)
-        return (vcni_vec){0, 0, 0};
+    if (element->convex.core != VCNI_CORE_TRIANGLE || vcni_size(element->side) > 0)
+        return element->side;
     vcni_vec normal = vcni_steady_cross(vcni_sub(corners[1], corners[0]), vcni_sub(corners[2], corners[0]));
     return vcni_times(vcni_unit(normal), element->is_reversed ? -1 : 1);
 }
@@ -117,7 +134,7 @@ static void keep_nearest(vcni_element_walk *walk, const vcni_element elements[2]
     if (best->gap.distance < INFINITY &&
         vcni_separation_along(&first, &elements[1].convex, best->gap.normal) > best->gap.distance)
         return;
-    vcni_gap gap = vcni_convex_gap(&first, &elements[1].convex, walk->reach);
+    vcni_gap gap = vcni_element_gap(elements, search->shift, walk->reach);
     if (gap.distance > walk->reach || !vcni_beats_pair(gap.distance, walk->id, elements, best))
         return;
     *best = (vcni_element_pair){{elements[0], elements[1]}, gap, walk->id};

@@ -50,9 +50,26 @@ typedef struct vcni_element {
     vcni_convex convex;
     uint32_t child, triangle;
     bool is_reversed; // A triangle whose corners go clockwise as seen from its front.
+    bool is_planar;   // It collides within a plane that it shares with another such.
+    vcni_vec side;    // The front of a chain's segment, and else zero.
 } vcni_element;
 
-// Of length 1, out of a triangle's front. Zero for any other element.
+static inline vcni_element vcni_convex_element(const vcn_shape *shape) {
+    return (vcni_element){
+        .convex = vcni_convex_of_shape(shape), .child = VCN_NO_ID, .triangle = VCN_NO_ID, .is_planar = true};
+}
+
+static inline bool vcni_are_planar(const vcni_element elements[2]) {
+    return elements[0].is_planar && elements[1].is_planar;
+}
+
+// As `vcni_convex_gap`, with the first element shifted.
+vcni_gap vcni_element_gap(const vcni_element elements[2], vcni_vec shift, double limit);
+
+// Whether a chain's segment has the middle of the other behind it.
+bool vcni_is_behind_segment(const vcni_convex *segment, vcni_vec side, const vcni_convex *other);
+
+// Of length 1, out of the front of a triangle or segment. Zero for any other element.
 vcni_vec vcni_element_front(const vcni_element *element);
 
 // A convex shape itself, or a box around any other but a plane.
@@ -92,6 +109,10 @@ void vcni_walk_elements(const vcn_shape *first, const vcni_rigid *move, const vc
 typedef struct vcni_obstacles {
     const vcn_shape *shape;
     vcni_scene_query scene;
+
+    // If above 0, a chain's segment is left out where the unshifted shape is behind it, or deeper in it than
+    // this.
+    double chain_depth;
 } vcni_obstacles;
 
 void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,

@@ -7,6 +7,8 @@
 // shapes.
 #include "collision/proximity/parting.h"
 
+#include "collision/planar/plane.h"
+
 enum { MAX_PLANES = 12, MAX_DIRECTIONS = 24, MAX_PUSHES = 3, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
 
 // Each probe is this much longer than the last. Less finds narrower openings, in more time.
@@ -97,8 +99,7 @@ static void keep_blocker(vcni_element_walk *walk, const vcni_element elements[2]
         if (vcni_separation_along(&first, &elements[1].convex, search->planes[i].normal) >=
             search->clearance / 2)
             return;
-    first = vcni_shifted(&elements[0].convex, search->free);
-    vcni_gap gap = vcni_convex_gap(&first, &elements[1].convex, walk->reach);
+    vcni_gap gap = vcni_element_gap(elements, search->free, walk->reach);
     double at_goal = gap.distance + vcni_dot(gap.normal, vcni_sub(search->goal, search->free));
     if (gap.distance > walk->reach || at_goal >= search->clearance / 2 ||
         !vcni_beats_pair(gap.distance, walk->id, elements, &search->nearest))
@@ -172,6 +173,7 @@ typedef struct survey {
     vcni_vec fronts[2];  // The sums of each shape's normals.
     vcni_vec samples[6]; // Some of those normals that differ, towards the first shape.
     int sample_count;
+    vcni_vec across; // The normal of a plane that the shapes collide in, or zero.
 
     // Where meshes on one lattice overlap, no two triangles have a depth. These tell that from a tight fit.
     bool judges_touch;
@@ -193,7 +195,7 @@ static bool covers(const vcni_convex *triangle, vcni_vec front, const vcni_conve
 
 static void judge_touch(survey *seen, const vcni_element elements[2], const vcni_vec fronts[2]) {
     const vcni_convex *both[2] = {&elements[0].convex, &elements[1].convex};
-    if (vcni_size(fronts[0]) == 0 || vcni_size(fronts[1]) == 0) {
+    if (vcni_size(fronts[0]) == 0 || vcni_size(fronts[1]) == 0 || vcni_are_planar(elements)) {
         seen->has_fit = true;
         return;
     }
@@ -225,8 +227,15 @@ static void survey_pair(vcni_element_walk *walk, const vcni_element elements[2])
     vcni_vec fronts[2] = {vcni_element_front(&elements[0]), vcni_element_front(&elements[1])};
     if (seen->judges_touch)
         judge_touch(seen, elements, fronts);
+    vcni_vec across;
+    if (vcni_are_planar(elements) &&
+        vcni_collide_in_plane(&elements[0].convex, &elements[1].convex, &across)) {
+        seen->across = across;
+        fronts[0] = elements[0].side;
+        fronts[1] = elements[1].side;
+    }
     if (vcni_size(fronts[0]) + vcni_size(fronts[1]) == 0)
-        fronts[1] = vcni_convex_gap(&elements[0].convex, &elements[1].convex, INFINITY).normal;
+        fronts[1] = vcni_element_gap(elements, ZERO, INFINITY).normal;
     for (int own = 0; own < 2; own++) {
         vcni_vec out = vcni_times(fronts[own], own ? 1 : -1);
         seen->fronts[own] = vcni_add(seen->fronts[own], out);
@@ -252,7 +261,8 @@ static int list_directions(const vcn_shape *shape, const survey *seen, const vcn
     // A surface may face either way.
     for (int sign = 1; sign >= -1; sign -= 2) {
         for (size_t i = 0; i < sizeof likeliest / sizeof *likeliest; i++)
-            add_distinct(directions, &count, MAX_DIRECTIONS, vcni_times(likeliest[i], sign));
+            add_distinct(directions, &count, MAX_DIRECTIONS,
+                         vcni_across(vcni_times(likeliest[i], sign), seen->across));
         for (int i = 0; i < seen->sample_count; i++)
             add_distinct(directions, &count, MAX_DIRECTIONS, vcni_times(seen->samples[i], sign));
     }

@@ -4,6 +4,7 @@
 // from the shapes as given, so that all callers measure the same geometry.
 #include "collision/convex/mesh_walk.h"
 #include "collision/mesh_pair/mesh_pair.h"
+#include "collision/planar/plane.h"
 #include "collision/proximity/elements.h"
 
 // A closed mesh winds once around what it holds. An open bin can come near that.
@@ -29,10 +30,14 @@ static void set_triangle(vcni_element *element, const vcn_shape *surface, uint32
         convex.vectors[corner] = vcni_sub(convex.vectors[corner], middle);
     element->convex = convex;
     element->triangle = id;
+    if (surface->kind == VCN_SHAPE_CHAIN)
+        element->side = vcni_segment_front(vcni_shape_surface(surface), &surface->transform, id);
 }
 
-static void begin_surface(vcni_element *element, const vcn_shape *surface) {
+static void begin_surface(vcni_element *element, const vcn_shape *surface, bool is_planar) {
     element->triangle = VCN_NO_ID;
+    element->is_planar = is_planar;
+    element->side = (vcni_vec){0, 0, 0};
     element->is_reversed = (vcni_shape_surface(surface)->winding == VCN_WINDING_CLOCKWISE) !=
                            (vcni_transform_determinant(&surface->transform) < 0);
 }
@@ -63,6 +68,8 @@ static void set_whole(shape_pair *pair, int own) {
     pair->elements[own].convex =
         shape->kind == VCN_SHAPE_PLANE ? box_for_plane(pair, own) : vcni_convex_of_shape(shape);
     pair->elements[own].triangle = VCN_NO_ID;
+    pair->elements[own].is_planar = true;
+    pair->elements[own].side = (vcni_vec){0, 0, 0};
 }
 
 typedef struct convex_relay {
@@ -82,8 +89,12 @@ static void relay_triangle(vcni_convex_walk *inner, uint32_t id, const vcni_conv
 
 static void walk_convex_on_surface(shape_pair *pair, int surface) {
     set_whole(pair, !surface);
-    begin_surface(&pair->elements[surface], pair->shapes[surface]);
     vcni_convex moved = vcni_rigid_convex(pair->moves[!surface], &pair->elements[!surface].convex);
+    const vcn_shape *shape = pair->shapes[surface];
+    begin_surface(
+        &pair->elements[surface], shape,
+        vcni_shape_surface(shape)->flat_axes &&
+            vcni_lies_in_mesh(&moved, vcni_shape_surface(shape), &shape->transform, &(vcni_vec){0}));
     convex_relay relay = {{pair->walk->reach, relay_triangle}, pair, surface};
     vcni_walk_near_convex(&moved, pair->shapes[surface], &relay.inner);
 }
@@ -112,8 +123,10 @@ static void relay_triangles(vcni_pair_walk *inner, const uint32_t ids[2], const 
 static void walk_surfaces(shape_pair *pair) {
     vcn_shape moved = *pair->shapes[0];
     moved.transform = vcni_rigid_transform(pair->moves[0], &moved.transform);
+    const vcn_mesh *a = vcni_shape_surface(&moved), *b = vcni_shape_surface(pair->shapes[1]);
     for (int own = 0; own < 2; own++)
-        begin_surface(&pair->elements[own], pair->shapes[own]);
+        begin_surface(&pair->elements[own], pair->shapes[own],
+                      a->flat_axes && b->flat_axes && (a->is_wire || b->is_wire));
     surface_relay relay = {
         {0, relay_triangles}, pair, vcni_rounding_of(&moved) + vcni_rounding_of(pair->shapes[1])};
     relay.inner.reach = rounded_reach(&relay);
@@ -201,8 +214,8 @@ static float relay_shape(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *
     return 0;
 }
 
-void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
-                         vcni_element_walk *walk) {
+static void walk_all_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
+                               vcni_element_walk *walk) {
     vcni_rigid move = vcni_rigid_shift(shift);
     if (obstacles->shape) {
         walk->id = 0;
@@ -212,6 +225,30 @@ void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obst
     scene_relay relay = {{.meet = relay_shape}, shape, move, walk};
     vcn_box_cast range = {.box = box_after(shape, &move, vcni_greater(walk->reach, 0))};
     vcni_visit_shapes(obstacles->scene, VCNI_SHAPE_BOX, &range, &relay.visit);
+}
+
+typedef struct chain_filter {
+    vcni_element_walk inner;
+    vcni_element_walk *walk;
+    double depth;
+} chain_filter;
+
+static void skip_passed_segments(vcni_element_walk *inner, const vcni_element elements[2]) {
+    const chain_filter *filter = (const chain_filter *)inner;
+    for (int own = 0; own < 2; own++)
+        if (vcni_size(elements[own].side) > 0 &&
+            (vcni_is_behind_segment(&elements[own].convex, elements[own].side, &elements[!own].convex) ||
+             vcni_element_gap(elements, (vcni_vec){0, 0, 0}, 0).distance < -filter->depth))
+            return;
+    filter->walk->id = inner->id;
+    filter->walk->meet(filter->walk, elements);
+    inner->reach = filter->walk->reach;
+}
+
+void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
+                         vcni_element_walk *walk) {
+    chain_filter filter = {{walk->reach, skip_passed_segments, walk->roam, 0}, walk, obstacles->chain_depth};
+    walk_all_obstacles(shape, shift, obstacles, obstacles->chain_depth > 0 ? &filter.inner : walk);
 }
 
 static bool encloses(const vcn_shape *outer, const vcn_shape *inner, vcni_vec shift) {

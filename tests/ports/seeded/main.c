@@ -30,7 +30,8 @@ static const struct {
                {"solids", run_solids},
                {"heightfields", run_heightfields},
                {"characters", run_characters},
-               {"planar", run_planar}};
+               {"planar", run_planar},
+               {"impacts", run_impacts}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

@@ -61,6 +61,7 @@ void run_scene(run *pass);
 void run_manifolds(run *pass);
 void run_heightfields(run *pass);
 void run_characters(run *pass);
+void run_impacts(run *pass);
 void run_kd_tree(run *pass);
 void run_interval_tree(run *pass);
 void run_r_tree(run *pass);

@@ -41,12 +41,15 @@ static vcn_shape draw_group(assortment *owner, const vcn_transform *transform, b
 }
 
 vcn_shape draw_assorted(assortment *owner, transform_kind placing, double reach, rng *random) {
-    size_t choice = random_below(random, 10);
+    size_t choice = random_below(random, 12);
     if (choice < 5)
         return draw_convex(&owner->store, placing, reach, random);
     if (choice < 8)
         return draw_placed(&owner->store, VCN_SHAPE_MESH, placing, reach, random);
     vcn_transform transform = draw_transform(placing, reach, random);
+    if (choice >= 10)
+        return (choice == 10 ? vcn_shape_cylinder : vcn_shape_cone)((float)random_between(random, 0.05, 1),
+                                                                    0.7F, &transform);
     return choice == 8 ? draw_hills(owner, &transform, random)
                        : draw_group(owner, &transform, placing < TRANSFORM_UNEVEN, random);
 }
