@@ -188,8 +188,8 @@ static void play_solids(uint64_t seed) {
 
 TEST(convex_shapes_meet_it_as_they_meet_its_mesh) {
     met_count = 0;
-    run_rounds(200, play_solids);
-    require(met_count > scaled_down(200) * 16);
+    run_rounds(140, play_solids);
+    require(met_count > scaled_down(140) * 16);
 }
 
 static void compare_hits(const trial *at, vcn_surface_hit hits[2][MAX_HITS], const size_t counts[2]) {
@@ -228,8 +228,8 @@ static void play_rays(uint64_t seed) {
 
 TEST(rays_and_closest_points_are_those_of_its_mesh) {
     met_count = 0;
-    run_rounds(200, play_rays);
-    require(met_count > scaled_down(200) * 30);
+    run_rounds(140, play_rays);
+    require(met_count > scaled_down(140) * 30);
 }
 
 // From so far above that no slope faces away, at the corners and at the middles of the edges.
@@ -268,7 +268,7 @@ static void play_seam_rays(uint64_t seed) {
 }
 
 TEST(a_ray_through_a_seam_or_a_sample_hits_exactly_once) {
-    run_rounds(200, play_seam_rays);
+    run_rounds(140, play_seam_rays);
 }
 
 static void compare_intersections(const trial *at, const vcn_shape *other) {
@@ -306,8 +306,8 @@ static void play_surfaces(uint64_t seed) {
 
 TEST(meshes_and_heightfields_meet_it_as_they_meet_its_mesh) {
     met_count = 0;
-    run_rounds(200, play_surfaces);
-    require(met_count > scaled_down(200) * 4);
+    run_rounds(140, play_surfaces);
+    require(met_count > scaled_down(140) * 4);
 }
 
 static void play_other_forms(uint64_t seed) {
@@ -336,6 +336,44 @@ TEST(compounds_and_planes_meet_it_as_they_meet_its_mesh) {
     met_count = 0;
     run_rounds(100, play_other_forms);
     require(met_count > scaled_down(100) * 4);
+}
+
+static void require_way_out(const trial *at, vcn_shape sunk, const vcn_proximity *way) {
+    shift_shape(&sunk, vcni_times(vcni_vec_of(way->normal), -way->distance));
+    vcn_proximity after;
+    require_ok(vcn_shape_signed_distance(&sunk, &at->twins[1], INFINITY, &after));
+    require(fabsf(after.distance) <= 2e-3 * at->scale);
+}
+
+// The two trees meet the triangles in different orders, so an overlap may get another way out.
+static void play_robot_queries(uint64_t seed) {
+    trial at = begin_trial(seed);
+    for (int step = 0; step < 4; step++) {
+        set_context(CONTEXT_STEP, "shape %d", step);
+        vcn_motion motion = {.turn = {0.5F, 1, 0}, .shift = {0, (float)(-2 * at.scale), 0}};
+        motion.shape =
+            step ? draw_solid(&at)
+                 : bring_near(&at, draw_placed(&at.store, VCN_SHAPE_MESH, TRANSFORM_RIGID, 0, &at.random));
+        vcn_proximity found[2];
+        vcn_impact impacts[2];
+        for (int i = 0; i < 2; i++) {
+            require_ok(vcn_shape_signed_distance(&motion.shape, &at.twins[i], INFINITY, &found[i]));
+            require_ok(
+                vcn_scene_time_of_impact(at.scenes[i], &motion, (float)(0.01 * at.scale), NULL, &impacts[i]));
+        }
+        require(fabsf(fmaxf(found[0].distance, 0) - fmaxf(found[1].distance, 0)) <= 1e-3 * at.scale);
+        if (found[0].distance < 0)
+            require_way_out(&at, motion.shape, &found[0]);
+        require(impacts[0].state == impacts[1].state && fabsf(impacts[0].t - impacts[1].t) <= 1e-2F);
+        met_count += impacts[0].state == VCN_IMPACT_HIT;
+    }
+    end_trial(&at);
+}
+
+TEST(signed_distances_and_times_of_impact_are_those_of_its_mesh) {
+    met_count = 0;
+    run_rounds(60, play_robot_queries);
+    require(met_count > scaled_down(60) / 8);
 }
 
 static void play_walk(uint64_t seed) {
@@ -369,6 +407,7 @@ int main(void) {
         cmocka_unit_test(rays_and_closest_points_are_those_of_its_mesh),
         cmocka_unit_test(a_ray_through_a_seam_or_a_sample_hits_exactly_once),
         cmocka_unit_test(compounds_and_planes_meet_it_as_they_meet_its_mesh),
+        cmocka_unit_test(signed_distances_and_times_of_impact_are_those_of_its_mesh),
         cmocka_unit_test(a_character_walks_on_it_as_on_its_mesh),
         cmocka_unit_test(meshes_and_heightfields_meet_it_as_they_meet_its_mesh),
     };

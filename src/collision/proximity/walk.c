@@ -251,6 +251,17 @@ void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obst
     walk_all_obstacles(shape, shift, obstacles, obstacles->chain_depth > 0 ? &filter.inner : walk);
 }
 
+// It does not depend on a mesh's tree. A heightfield's first cell may be a hole.
+static vcni_triangle any_triangle_of(const vcn_mesh *surface) {
+    if (!surface->grid)
+        return vcni_mesh_triangle(surface, 0);
+    uint32_t ref = 0;
+    for (vcni_node node; !(ref & VCNI_LEAF);)
+        ref = vcni_mesh_node(surface, ref, &node)->refs[0];
+    vcni_triangle_leaf leaf;
+    return vcni_leaf_triangle(vcni_mesh_leaf(surface, ref, &leaf), 0);
+}
+
 static bool encloses(const vcn_shape *outer, const vcn_shape *inner, vcni_vec shift) {
     if (outer->kind != VCN_SHAPE_MESH)
         return false;
@@ -260,8 +271,8 @@ static bool encloses(const vcn_shape *outer, const vcn_shape *inner, vcni_vec sh
         vcni_vec ends = vcni_add(vcni_convex_support(&convex, (vcni_vec){1, 2, 3}),
                                  vcni_convex_support(&convex, (vcni_vec){-1, -2, -3}));
         point = vcni_add(convex.origin, vcni_times(ends, 0.5));
-    } else if (inner->kind == VCN_SHAPE_MESH && inner->mesh->triangle_count) {
-        vcni_triangle triangle = vcni_mesh_triangle(inner->mesh, 0);
+    } else if (vcni_is_surface(inner->kind) && vcni_shape_surface(inner)->triangle_count) {
+        vcni_triangle triangle = any_triangle_of(vcni_shape_surface(inner));
         point = vcni_transform_point(&inner->transform, vcni_triangle_point(&triangle, 0.25, 0.25));
     } else {
         return false;
