@@ -5,13 +5,9 @@
 
 #include <nanobind/stl/vector.h>
 
-#include <cstdio>
 #include <map>
 
 namespace {
-
-// Without a tolerance, rounding may move a shape by this share of its size.
-constexpr double MAX_BLUR = 1.0 / 256;
 
 using sources = std::vector<std::shared_ptr<geometry>>;
 
@@ -58,8 +54,8 @@ public:
                 std::copy_n(&given(i, 0), 12, rows);
                 for (size_t axis = 0; keeps_rotations && axis < 3; axis++)
                     vector3::of(shape.transform.rows[axis]).store(rows + 4 * axis);
-                transforms[i] = shape.transform = rounded_transform(rows, source_of(shape));
-                check_blur(shape, source_of(shape), i);
+                transforms[i] = shape.transform = rounded_transform(rows, shape.kind, source_of(shape));
+                check_place(shape, source_of(shape), i);
             }
             call(vcn_scene_move, object.get(), ids.data(), transforms.data(), ids.size());
         });
@@ -105,9 +101,9 @@ public:
         return names;
     }
 
-    // For each manifold: the ids, the triangles, the count and the features; then the normal, and each point
-    // with its depth and carried values. With `wants_changed`, those of the last update follow those of
-    // `pairs`.
+    // For each manifold: the ids, the triangles, the children, the count and the features; then the normal,
+    // and each point with its depth and carried values. With `wants_changed`, those of the last update follow
+    // those of `pairs`.
     surface_hits::arrays manifolds(const table<uint32_t, 2> &pairs, bool wants_changed) {
         surface_hits rows;
         without_gil(mutex, [&] {
@@ -202,6 +198,53 @@ public:
         return hits.give_arrays();
     }
 
+    surface_hits::arrays signed_distances(const shape_rows &given, float reach, size_t wanted,
+                                          uint64_t layers, uint32_t skip_group, unsigned thread_count) {
+        proximity_rows rows;
+        without_gil(mutex, [&] {
+            std::vector<vcn_shape> shapes = placed(given);
+            vcn_filter filter = filter_of(layers, skip_group);
+            batch_handle batch = make_batch(thread_count);
+            call(vcn_scene_signed_distance_batch, flushed(), shapes.data(), shapes.size(), reach, &filter, 1,
+                 wanted, batch.get());
+            vcn_proximity_lists lists = vcn_batch_proximities(batch.get());
+            for (size_t i = 0; i < shapes.size(); i++)
+                for (size_t at = lists.offsets[i]; at < lists.offsets[i] + wanted; at++)
+                    rows.append(at < lists.offsets[i + 1] ? &lists.items[at] : nullptr);
+        });
+        return rows.give_arrays();
+    }
+
+    // A motion is a shift, a turn and a pivot. Gives the proximities, and then each state and time.
+    std::tuple<surface_hits::arrays, result<double>> impacts(const shape_rows &given,
+                                                             const table<double, 9> &motions, float skin,
+                                                             uint64_t layers, uint32_t skip_group,
+                                                             unsigned thread_count) {
+        require(motions.shape(0) == given.rows.shape(0));
+        proximity_rows rows;
+        std::vector<double> outcomes;
+        without_gil(mutex, [&] {
+            std::vector<vcn_shape> shapes = placed(given);
+            std::vector<vcn_motion> moves(shapes.size());
+            for (size_t i = 0; i < moves.size(); i++) {
+                moves[i].shape = shapes[i];
+                vector3::of(&motions(i, 0)).store(moves[i].shift);
+                vector3::of(&motions(i, 3)).store(moves[i].turn);
+                (vector3::of(&motions(i, 6)) - (given.source ? given.source->origin : vector3{}))
+                    .store(moves[i].pivot);
+            }
+            vcn_filter filter = filter_of(layers, skip_group);
+            std::vector<vcn_impact> found(moves.size());
+            call(vcn_scene_time_of_impact_batch, flushed(), moves.data(), moves.size(), skin, &filter, 1,
+                 found.data(), make_batch(thread_count).get());
+            for (const vcn_impact &impact : found) {
+                rows.append(&impact.proximity);
+                outcomes.insert(outcomes.end(), {static_cast<double>(impact.state), impact.t});
+            }
+        });
+        return {rows.give_arrays(), give(outcomes)};
+    }
+
     result<int64_t> cull(const frustum_rows &view, uint64_t layers, uint32_t skip_group) {
         std::vector<int64_t> kept;
         without_gil(mutex, [&] {
@@ -274,32 +317,15 @@ private:
         return found;
     }
 
-    // A mere point has no size to judge by. What is not finite is left for the library to refuse.
-    void check_blur(const vcn_shape &shape, const geometry *source, size_t index) const {
-        double scale = 0;
-        double blur = 0;
-        for (const float *row : shape.transform.rows) {
-            scale = std::max(scale, vector3::of(row).length());
-            blur = std::max<double>(blur, std::abs(row[3]) * FLT_EPSILON / 2);
-        }
-        double size =
-            scale * (shape.radius + vector3::of(shape.half_size).length() + (source ? source->size : 0));
-        if (!(size > 0 && std::isfinite(blur) && blur > (tolerance > 0 ? tolerance : MAX_BLUR * size)))
-            return;
-        outcome error{};
-        error.status = VCN_ERROR_GEOMETRY;
-        error.index = index;
-        std::snprintf(error.message, sizeof error.message,
-                      "Item %zu is so far from the scene's origin that float would move it by up to %.2g. "
-                      "Give the scene a nearer `origin`, or a `tolerance` that allows that.",
-                      index, blur);
-        error.check(error.status);
+    void check_place(const vcn_shape &shape, const geometry *source, size_t index) const {
+        check_blur(shape, source, index, tolerance, "the scene's origin",
+                   "Give the scene a nearer `origin`, or a `tolerance` that allows that.");
     }
 
     std::vector<vcn_shape> placed(const shape_rows &given) const {
         std::vector<vcn_shape> shapes = given.rounded();
         for (size_t i = 0; i < shapes.size(); i++)
-            check_blur(shapes[i], given.source.get(), i);
+            check_place(shapes[i], given.source.get(), i);
         return shapes;
     }
 
@@ -328,8 +354,9 @@ private:
 
     static void append(vcn_manifolds found, surface_hits &rows) {
         for (const vcn_manifold *at = found.items; at != found.items + found.count; at++) {
-            rows.ids.insert(rows.ids.end(), {at->a, at->b, id_or_none(at->triangles[0]),
-                                             id_or_none(at->triangles[1]), at->point_count});
+            rows.ids.insert(rows.ids.end(),
+                            {at->a, at->b, id_or_none(at->triangles[0]), id_or_none(at->triangles[1]),
+                             id_or_none(at->children[0]), id_or_none(at->children[1]), at->point_count});
             rows.numbers.insert(rows.numbers.end(), at->normal, at->normal + 3);
             for (const vcn_manifold_point &point : at->points) {
                 rows.ids.push_back(point.feature);
@@ -365,6 +392,8 @@ void bind_scene(nb::module_ &module) {
         .def("closest", &scene::closest)
         .def("overlaps", &scene::overlaps)
         .def("sweep", &scene::sweep)
+        .def("signed_distances", &scene::signed_distances)
+        .def("impacts", &scene::impacts)
         .def("cull", &scene::cull)
         .def("save", &scene::save)
         .def("load", &scene::load);

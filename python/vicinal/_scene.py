@@ -10,11 +10,15 @@ from . import _arrays, _calls, _core, _hits
 from ._arrays import Floats, Ints
 from ._bodies import Bodies, filter_of, option_rows
 from ._origin import origin_of_crowd
+from ._proximity import IMPACT_STATES, Impacts, Proximities, proximities_of
 from ._shapes import Geometry, Shapes, transform_rows
 
 
 class SceneHits(NamedTuple):
-    """A miss has the id -1, the distance `inf`, and NaN for the rest. Only on a mesh is the triangle not -1."""
+    """A miss has the id -1, the distance `inf`, and NaN for the rest.
+
+    `triangles` is -1 on a convex shape or a plane, the segment on a chain, and for `Compound.parts` on a compound.
+    """
 
     ids: Ints
     triangles: Ints
@@ -42,6 +46,8 @@ class Manifolds(NamedTuple):
     """(n, 4, 3): what `Scene.carry` gave the point, and zero for a new one."""
     triangles: Ints
     """(n, 2): of a and of b, under the deepest point; -1 for a shape that is no mesh."""
+    children: Ints
+    """(n, 2): of a and of b; -1 for a shape that is no compound."""
 
 
 class Scene(Bodies[_core.Scene]):
@@ -151,18 +157,19 @@ class Scene(Bodies[_core.Scene]):
         with self._lock:
             ids, numbers = self._core.manifolds(wanted, pairs is None)
             origin = self._origin
-        ids, numbers = ids.reshape(-1, 9), numbers.reshape(-1, 31)
+        ids, numbers = ids.reshape(-1, 11), numbers.reshape(-1, 31)
         points = numbers[:, 3:].reshape(-1, 4, 7).copy()
-        points[np.arange(4) >= ids[:, 4:5], :4] = math.nan
+        points[np.arange(4) >= ids[:, 6:7], :4] = math.nan
         return Manifolds(
             pairs=ids[:, 0:2].copy(),
             normals=numbers[:, :3].copy(),
-            counts=ids[:, 4].copy(),
+            counts=ids[:, 6].copy(),
             points=points[..., :3] + origin,
             depths=points[..., 3].copy(),
-            features=ids[:, 5:].copy(),
+            features=ids[:, 7:].copy(),
             carried=points[..., 4:].copy(),
             triangles=ids[:, 2:4].copy(),
+            children=ids[:, 4:6].copy(),
         )
 
     def carry(self, values: ArrayLike) -> None:
@@ -232,6 +239,51 @@ class Scene(Bodies[_core.Scene]):
                 shape, 1, origin, lambda at: self._core.sweep(shapes._around(origin, at), moves[at], skin, *seen)
             )
         return SceneHits(*hits)
+
+    def signed_distance(
+        self, shapes: Shapes, *, k: int = 1, max_distance: float = math.inf, layers: int = 0, skip_group: int = 0
+    ) -> Proximities:
+        """The nearest or deepest shape of the scene for each of `shapes`, or along one more axis the `k` nearest.
+
+        Here a closed mesh is a solid.
+        """
+        count, wanted = _count_of(shapes), _arrays.positive_count(k, "k")
+        reach, seen = _arrays.length(max_distance, "max_distance"), (*filter_of(layers, skip_group), self._threads)
+        _calls.check_result_count(max(count, 1) * wanted)
+        with self._lock:
+            origin = self._origin
+            parts = _calls.in_chunks(
+                count, lambda at: self._core.signed_distances(shapes._around(origin, at), reach, wanted, *seen)
+            )
+        return proximities_of(parts, (count, wanted) if wanted > 1 else (count,), origin)
+
+    def time_of_impact(
+        self,
+        shapes: Shapes,
+        shifts: ArrayLike = (0, 0, 0),
+        turns: ArrayLike = (0, 0, 0),
+        *,
+        pivots: ArrayLike = (0, 0, 0),
+        skin: float = 0,
+        layers: int = 0,
+        skip_group: int = 0,
+    ) -> Impacts:
+        """When each shape first comes within `skin` of the scene, as it moves by a shift and turns about a pivot.
+
+        A turn is a rotation vector, in radians and in the scene's space. A pivot is in the shape's own space.
+        """
+        count, skin = _count_of(shapes), _arrays.length(skin, "skin")
+        given = {"shifts": shifts, "turns": turns, "pivots": pivots}
+        moves = np.hstack([_arrays.spread(_arrays.table(v, name, 3), name, (count, 3)) for name, v in given.items()])
+        seen = (*filter_of(layers, skip_group), self._threads)
+        with self._lock:
+            origin = self._origin
+            parts = _calls.in_chunks(
+                count, lambda at: self._core.impacts(shapes._around(origin, at), moves[at], skin, *seen)
+            )
+        states, times = np.concatenate([part[1] for part in parts]).reshape(-1, 2).T
+        found = proximities_of([part[0] for part in parts], (count,), origin)
+        return Impacts(times.copy(), IMPACT_STATES[states.astype(int)], found)
 
     def _require_manifolds(self) -> None:
         if not self._options["manifolds"]:

@@ -20,6 +20,7 @@ BLOCKS = {
         "the-radial-distribution-of-a-trajectory",
         "a-spatial-join",
         "moving-things",
+        "shapes",
     ],
 }
 
