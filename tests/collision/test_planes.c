@@ -208,10 +208,24 @@ static void collide_many_parts(uint64_t seed) {
     vcn_shape terrain = vcn_shape_heightfield(heightfield, &place);
     require_lowest(&plane, &terrain, lowest, false);
     vcn_heightfield_destroy(heightfield);
+
+    float points[SIDE][2];
+    lowest = INFINITY;
+    for (int i = 0; i < SIDE; i++) {
+        points[i][0] = (float)i / 4;
+        points[i][1] = heights[i];
+        lowest = fmin(
+            lowest, height_of(&plane, vcni_transform_point(&place, (vcni_vec){points[i][0], heights[i], 0})));
+    }
+    vcn_chain *chain;
+    require_ok(vcn_chain_create(points[0], 0, SIDE, NULL, &chain, NULL));
+    vcn_shape line = vcn_shape_chain(chain, &place);
+    require_lowest(&plane, &line, lowest, false);
+    vcn_chain_destroy(chain);
     shape_store_free(&store);
 }
 
-TEST(compounds_and_heightfields_meet_a_plane_with_their_lowest_parts) {
+TEST(compounds_heightfields_and_chains_meet_a_plane_with_their_lowest_parts) {
     run_rounds(300, collide_many_parts);
 }
 
@@ -422,7 +436,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_distance_is_the_height_of_the_lowest_corner),
         cmocka_unit_test(a_manifold_has_the_normal_of_the_plane_and_the_greatest_depth),
-        cmocka_unit_test(compounds_and_heightfields_meet_a_plane_with_their_lowest_parts),
+        cmocka_unit_test(compounds_heightfields_and_chains_meet_a_plane_with_their_lowest_parts),
         cmocka_unit_test(a_sweep_stops_where_the_lowest_corner_gets_down_to_the_skin),
         cmocka_unit_test(a_shape_slides_along_a_plane_and_never_through_it),
         cmocka_unit_test(rays_and_points_meet_the_surface),
