@@ -36,10 +36,10 @@ TEST(dropped_shapes_come_to_rest_on_the_surface) {
         const body *dropped = &sim.bodies[id];
         set_context(CONTEXT_SUBJECT, "body %u spins at %g", id, (double)length_of(dropped->spin));
         require(length_of(dropped->velocity) < 2e-3F && length_of(dropped->spin) < 5e-3F);
-        vcn_manifolds contact = vcn_scene_pair_manifolds(sim.scene, 0, id);
-        require(contact.count == 1);
-        for (uint32_t k = 0; k < contact.items->point_count; k++)
-            require(contact.items->points[k].depth < 2e-3F);
+        vcn_manifolds held = vcn_scene_pair_manifolds(sim.scene, 0, id);
+        require(held.count == 1);
+        for (uint32_t k = 0; k < held.items->point_count; k++)
+            require(held.items->points[k].depth < 2e-3F);
     }
     destroy_simulation(&sim);
     vcn_hull_destroy(rock);
