@@ -155,7 +155,7 @@ static bool cut_convex(vcni_polygon *polygon) {
 static void cut_polygon(triangulation *job, size_t first) {
     vcni_polygon *polygon = &job->polygon;
     polygon->triangle_count = 0;
-    if (polygon->count == 3) {
+    if (polygon->count < QUAD) {
         vcni_polygon_add_triangle(polygon, 0, 1, 2);
         return;
     }

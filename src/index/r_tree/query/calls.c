@@ -288,7 +288,7 @@ vcn_status vcn_r_reader_window_batch(vcn_r_reader *reader, const vcn_rect *windo
     vcn_status status = check_batch(&all, windows, "windows", batch, error);
     if (status == VCN_OK)
         status = check_relation(relation, error);
-    for (size_t i = 0; i < count && status == VCN_OK; i++)
+    for (size_t i = 0; windows && i < count && status == VCN_OK; i++)
         status = check_window(reader, &windows[i], i, error);
     return status != VCN_OK ? status : run(all, batch, error);
 }
