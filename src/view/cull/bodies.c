@@ -17,7 +17,7 @@ static double extent_of(const vcn_box *box) {
 // A box or point of the core that reaches as far along the plane's normal as the core does.
 static vcn_box foremost_part(const vcn_shape *shape, const vcn_box *core, const vcn_plane *plane) {
     vcni_vec normal = vcni_normal_of(plane);
-    if (shape->kind == VCN_SHAPE_HULL && vcni_size(normal) > 0)
+    if (shape->kind == VCN_SHAPE_HULL && shape->hull && vcni_size(normal) > 0)
         return vcni_box_of_point(shape->hull->corners[vcni_hull_farthest(shape->hull, vcni_unit(normal))]);
     vcni_vec (*support)(vcni_vec) = vcni_kinds[shape->kind].functions->support;
     if (support) {
