@@ -39,7 +39,7 @@ static void read_query(vcni_query *query, vcni_target target, vcni_input kind, c
                        const vcn_filter *filter, size_t index) {
     query->target = target;
     query->shape = kind == VCNI_INPUT_BALL  ? VCNI_SHAPE_BALL
-                   : kind >= VCNI_INPUT_RAY ? VCNI_SHAPE_SWEEP
+                   : kind >= VCNI_INPUT_RAY ? VCNI_SHAPE_CAST
                                             : VCNI_SHAPE_BOX;
     query->skipped_id = VCN_NO_ID;
     query->filter = filter;

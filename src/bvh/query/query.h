@@ -18,7 +18,7 @@ typedef enum vcni_input {
     VCNI_INPUT_BOX_CAST
 } vcni_input;
 
-typedef enum vcni_shape { VCNI_SHAPE_BOX, VCNI_SHAPE_BALL, VCNI_SHAPE_SWEEP } vcni_shape;
+typedef enum vcni_shape { VCNI_SHAPE_BOX, VCNI_SHAPE_BALL, VCNI_SHAPE_CAST } vcni_shape;
 
 typedef struct vcni_item_visit vcni_item_visit;
 

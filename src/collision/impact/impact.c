@@ -379,7 +379,7 @@ vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obst
         meet_target(&search.visit, (vcn_hit){0, 0}, &target->shape);
     } else {
         vcn_box_cast path = path_of(&search, motion);
-        vcni_visit_shapes(obstacles->scene, vcni_size(paths[0].shift) > 0 ? VCNI_SHAPE_SWEEP : VCNI_SHAPE_BOX,
+        vcni_visit_shapes(obstacles->scene, vcni_size(paths[0].shift) > 0 ? VCNI_SHAPE_CAST : VCNI_SHAPE_BOX,
                           &path, &search.visit);
     }
     return describe(&search);

@@ -67,7 +67,7 @@ static void visit_targets(const vcni_targets *targets, vcni_target_visit *visit)
     target_relay relay = {{.meet = relay_target}, targets, visit};
     bool is_moving = vcni_size(vcni_vec_of(visit->path.direction)) > 0;
     vcni_visit_shapes((vcni_scene_query){targets->owner, targets->filter, targets->query},
-                      is_moving ? VCNI_SHAPE_SWEEP : VCNI_SHAPE_BOX, &visit->path, &relay.visit);
+                      is_moving ? VCNI_SHAPE_CAST : VCNI_SHAPE_BOX, &visit->path, &relay.visit);
 }
 
 vcni_targets vcni_scene_targets(vcni_scene_query query) {
