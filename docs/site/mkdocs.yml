@@ -28,6 +28,7 @@ nav:
       - world.md
       - collision.md
       - contacts.md
+      - compounds.md
       - terrain.md
       - character.md
       - 2d.md

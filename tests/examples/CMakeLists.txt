@@ -16,6 +16,7 @@ vicinal_add_tests()
 
 add_test(NAME example_cart COMMAND cart 10)
 target_link_libraries(test_examples_cart PRIVATE example_solver)
+target_link_libraries(test_examples_furniture PRIVATE example_solver)
 target_link_libraries(test_examples_plane_bodies PRIVATE example_solver)
 target_link_libraries(test_examples_rigid_bodies PRIVATE example_solver)
 

@@ -15,7 +15,7 @@
 enum { VCNI_GROUND_PIECES = 64 };
 
 // The most targets of one ground.
-enum { VCNI_GROUND_TARGETS = 176 };
+enum { VCNI_GROUND_TARGETS = 128 };
 
 // The cosine from which two normals make one manifold: about a degree.
 #define VCNI_SAME_NORMAL 0.99985

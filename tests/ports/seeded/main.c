@@ -31,7 +31,8 @@ static const struct {
                {"heightfields", run_heightfields},
                {"characters", run_characters},
                {"planar", run_planar},
-               {"impacts", run_impacts}};
+               {"impacts", run_impacts},
+               {"compounds", run_compounds}};
 
 static void play_pass(run pass, unsigned thread_count, uint64_t hashes[COUNT_OF(MODULES)]) {
     vcn_pool *pool = NULL;

@@ -60,6 +60,7 @@ void run_clashes(run *pass);
 void run_scene(run *pass);
 void run_manifolds(run *pass);
 void run_heightfields(run *pass);
+void run_compounds(run *pass);
 void run_characters(run *pass);
 void run_impacts(run *pass);
 void run_kd_tree(run *pass);
