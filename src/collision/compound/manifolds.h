@@ -1,5 +1,5 @@
 // The manifolds of compounds: one for each pair of children that touch, or for each normal of a child on a
-// mesh. They are gathered in a list, cleared of ghost normals, and merged if they are too many.
+// mesh. They are gathered in a list, cleared of ghost normals, and thinned or merged.
 #ifndef VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
 #define VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
 
@@ -109,7 +109,12 @@ static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fr
 // that there are, as they were made.
 bool vcni_smooth_child_seams(vcni_child_manifolds *list, bool is_whole);
 
-// merge.c: leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
+// merge.c
+
+// For at most VCN_MAX_MANIFOLDS, which all stay.
+void vcni_thin_child_manifolds(vcni_child_manifolds *list);
+
+// Leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
 void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last);
 
 #endif

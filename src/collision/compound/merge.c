@@ -1,11 +1,14 @@
-// Makes few manifolds of many: those of one target along one normal become one, of four points that span
-// them. If a point between those is deeper than all four, a second manifold keeps it and its like.
+// Takes out the points that a solver does not need. The manifolds of one target along one normal act as one
+// face, which four points span.
+//
+// While they are few, each pair of children keeps its manifold, with its share of those points. Otherwise
+// they become one manifold, and a second keeps the points that stand out deeper between its four.
 #include "collision/compound/manifolds.h"
 #include "collision/manifold/cover.h"
 #include "collision/manifold/ground.h"
 
 // Depths count as equal within these shares of the points' span and of their coordinates.
-static const double SPAN_SLOP = 0x1p-14, PLACE_SLOP = 0x1p-22;
+static const double SPAN_SLOP = 0x1p-12, PLACE_SLOP = 0x1p-22;
 
 // A later point must be better by this share, so that rounding does not choose among equals.
 static const double PREFERENCE = 0x1p-10;
@@ -16,16 +19,156 @@ typedef struct flat_point {
     uint8_t manifold, point;
 } flat_point;
 
-typedef struct merger {
-    vcni_child_manifolds *list;
-    bool is_last;
-    const vcni_ground_manifold *leader; // The deepest along the normal.
-    size_t point_count;
+// The manifolds along one normal, and their points as seen along it.
+typedef struct face {
+    const vcni_ground_manifold *leader; // The deepest.
+    size_t count, point_count;
+    uint8_t members[VCNI_CHILD_MANIFOLDS];
     flat_point points[4 * VCNI_CHILD_MANIFOLDS];
+} face;
 
+// Up to four points of a face, in their order around it.
+typedef struct outline {
     size_t count;
+    flat_point points[4];
+    double slop;
+} outline;
+
+// The first axis lies askew, so that one corner of a rectangle leads along it, and follows the normal
+// smoothly.
+static void find_axes(vcni_vec normal, vcni_vec axes[2]) {
+    static const vcni_vec ASKEW[2] = {{0.79, 0.53, 0.31}, {-0.53, 0.31, 0.79}};
+    axes[1] = vcni_unit(vcni_cross(normal, ASKEW[fabs(vcni_dot(normal, ASKEW[0])) > 0.97]));
+    axes[0] = vcni_cross(axes[1], normal);
+}
+
+static void flatten_points(const vcni_child_manifolds *list, face *found) {
+    vcni_vec axes[2], origin = vcni_vec_of(found->leader->manifold.points[0]);
+    find_axes(vcni_vec_of(found->leader->manifold.normal), axes);
+    flat_point *next = found->points;
+    for (size_t i = 0; i < found->count; i++) {
+        const vcni_fresh_manifold *manifold = &list->items[found->members[i]].manifold;
+        for (uint32_t k = 0; k < manifold->point_count; k++) {
+            vcni_vec arm = vcni_sub(vcni_vec_of(manifold->points[k]), origin);
+            *next++ = (flat_point){vcni_dot(arm, axes[0]), vcni_dot(arm, axes[1]), manifold->points[k][3],
+                                   found->members[i], (uint8_t)k};
+        }
+    }
+    found->point_count = (size_t)(next - found->points);
+}
+
+static void list_depths(const vcni_child_manifolds *list, float depths[VCNI_CHILD_MANIFOLDS]) {
+    depths[0] = -INFINITY;
+    for (size_t i = 0; i < list->count; i++)
+        depths[i] = vcni_greatest_depth(&list->items[i].manifold);
+}
+
+// Finds the deepest face that is left, if any, and gives its members a depth of -INFINITY. One of a single
+// manifold gets no points.
+static bool take_face(const vcni_child_manifolds *list, float *depths, face *found) {
+    size_t leader = 0;
+    for (size_t i = 1; i < list->count; i++)
+        leader = depths[i] > depths[leader] ? i : leader;
+    if (depths[leader] == -INFINITY)
+        return false;
+    found->leader = &list->items[leader];
+    found->count = 0;
+    vcni_vec normal = vcni_vec_of(found->leader->manifold.normal);
+    for (size_t i = 0; i < list->count; i++) {
+        const vcni_ground_manifold *item = &list->items[i];
+        if (i == leader || (depths[i] > -INFINITY && item->target == found->leader->target &&
+                            vcni_dot(normal, vcni_vec_of(item->manifold.normal)) >= VCNI_SAME_NORMAL)) {
+            found->members[found->count++] = (uint8_t)i;
+            depths[i] = -INFINITY;
+        }
+    }
+    if (found->count > 1)
+        flatten_points(list, found);
+    return true;
+}
+
+static flat_point farthest_along(const face *all, double x, double y) {
+    size_t best = 0;
+    double most = -INFINITY;
+    for (size_t i = 0; i < all->point_count; i++) {
+        double reach = all->points[i].x * x + all->points[i].y * y;
+        best = reach > most ? i : best;
+        most = vcni_greater(reach, most);
+    }
+    return all->points[best];
+}
+
+// Twice that of a triangle, and positive if it goes counter-clockwise.
+static double area_of(const flat_point *a, const flat_point *b, const flat_point *c) {
+    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
+}
+
+static double slop_of(const face *all, double span) {
+    return SPAN_SLOP * span + PLACE_SLOP * vcni_size(vcni_vec_of(all->leader->manifold.points[0]));
+}
+
+// From `first`: the farthest point, and the farthest on each side of the line between them.
+static outline outline_from(const face *all, flat_point first) {
+    const flat_point *end = all->points + all->point_count, *second = NULL, *sides[2] = {NULL, NULL};
+    double longest = 0;
+    for (const flat_point *point = all->points; point < end; point++) {
+        double x = point->x - first.x, y = point->y - first.y;
+        if (x * x + y * y > longest * (1 + PREFERENCE)) {
+            longest = x * x + y * y;
+            second = point;
+        }
+    }
+    double areas[2] = {0, 0};
+    for (const flat_point *point = all->points; second && point < end; point++) {
+        double area = area_of(&first, second, point);
+        if (fabs(area) > areas[area > 0] + PREFERENCE * longest) {
+            areas[area > 0] = fabs(area);
+            sides[area > 0] = point;
+        }
+    }
+    outline made = {1, {first}, slop_of(all, sqrt(longest))};
+    const flat_point *others[3] = {sides[0], second, sides[1]};
+    for (int i = 0; i < 3; i++)
+        if (others[i])
+            made.points[made.count++] = *others[i];
+    return made;
+}
+
+// Keeps the points of `mask`, and also the deepest unless one of those is as deep. With no mask, that is the
+// first of the deepest.
+static void keep_points(vcni_fresh_manifold *manifold, unsigned mask, double slop) {
+    double level = vcni_greatest_depth(manifold) - slop;
+    unsigned deep = 0;
+    for (uint32_t k = 0; k < manifold->point_count; k++)
+        deep |= (unsigned)(manifold->points[k][3] >= level) << k;
+    mask |= mask & deep ? 0 : deep & (0 - deep);
+    const vcni_fresh_manifold all = *manifold;
+    *manifold = (vcni_fresh_manifold){.normal = {all.normal[0], all.normal[1], all.normal[2]}};
+    for (; mask; mask &= mask - 1, manifold->point_count++) {
+        memcpy(manifold->points[manifold->point_count], all.points[vcni_lowest_bit(mask)], sizeof *all.points);
+        manifold->features[manifold->point_count] = all.features[vcni_lowest_bit(mask)];
+    }
+}
+
+void vcni_thin_child_manifolds(vcni_child_manifolds *list) {
+    float depths[VCNI_CHILD_MANIFOLDS];
+    list_depths(list, depths);
+    for (face next; take_face(list, depths, &next);) {
+        if (next.count == 1)
+            continue;
+        outline corners = outline_from(&next, farthest_along(&next, 1, 0));
+        uint8_t masks[VCN_MAX_MANIFOLDS] = {0};
+        for (size_t i = 0; i < corners.count; i++)
+            masks[corners.points[i].manifold] |= (uint8_t)(1U << corners.points[i].point);
+        for (size_t i = 0; i < next.count; i++)
+            keep_points(&list->items[next.members[i]].manifold, masks[next.members[i]], corners.slop);
+    }
+}
+
+typedef struct merger {
+    const vcni_child_manifolds *list;
+    size_t count, capacity;
     vcni_ground_manifold results[2 * VCN_MAX_MANIFOLDS + 1]; // The deepest first.
-    float depths[2 * VCN_MAX_MANIFOLDS + 1];
     bool are_merged[2 * VCN_MAX_MANIFOLDS + 1];
 } merger;
 
@@ -38,7 +181,6 @@ static bool has_sibling(const merger *all, size_t at) {
 
 static void move_result(merger *all, size_t to, size_t from) {
     all->results[to] = all->results[from];
-    all->depths[to] = all->depths[from];
     all->are_merged[to] = all->are_merged[from];
 }
 
@@ -46,171 +188,102 @@ static void move_result(merger *all, size_t to, size_t from) {
 static void keep(merger *all, const vcni_ground_manifold *found, bool is_merged) {
     float depth = vcni_greatest_depth(&found->manifold);
     size_t at = all->count++;
-    for (; at > 0 && all->depths[at - 1] < depth; at--)
+    for (; at > 0 && vcni_greatest_depth(&all->results[at - 1].manifold) < depth; at--)
         move_result(all, at, at - 1);
     all->results[at] = *found;
-    all->depths[at] = depth;
     all->are_merged[at] = is_merged;
-    at = all->is_last ? VCN_MAX_MANIFOLDS : 2 * VCN_MAX_MANIFOLDS;
-    if (all->count <= at)
+    if (all->count <= all->capacity)
         return;
+    at = all->capacity;
     while (at > 0 && !has_sibling(all, at))
         at--;
     for (all->count--; at < all->count; at++)
         move_result(all, at, at + 1);
 }
 
-// The first axis lies askew, so that one corner of a rectangle leads along it, and follows the normal
-// smoothly.
-static void find_axes(vcni_vec normal, vcni_vec axes[2]) {
-    static const vcni_vec ASKEW[2] = {{0.79, 0.53, 0.31}, {-0.53, 0.31, 0.79}};
-    axes[1] = vcni_unit(vcni_cross(normal, ASKEW[fabs(vcni_dot(normal, ASKEW[0])) > 0.97]));
-    axes[0] = vcni_cross(axes[1], normal);
-}
-
-static void add_points(merger *all, size_t position, const vcni_vec axes[2]) {
-    const vcni_fresh_manifold *manifold = &all->list->items[position].manifold;
-    for (uint32_t k = 0; k < manifold->point_count; k++) {
-        vcni_vec arm =
-            vcni_sub(vcni_vec_of(manifold->points[k]), vcni_vec_of(all->leader->manifold.points[0]));
-        all->points[all->point_count++] = (flat_point){vcni_dot(arm, axes[0]), vcni_dot(arm, axes[1]),
-                                                       manifold->points[k][3], (uint8_t)position, (uint8_t)k};
-    }
-}
-
-// From `first`: the farthest point, and the farthest on each side of the line between them. Returns their
-// number, and sets `*span` to the length of that line.
-static size_t choose_corners(const merger *all, const flat_point *first, const flat_point *chosen[4],
-                             double *span) {
-    const flat_point *end = all->points + all->point_count, *second = first, *sides[2] = {NULL, NULL};
-    double longest = 0;
-    for (const flat_point *point = all->points; point < end; point++) {
-        double x = point->x - first->x, y = point->y - first->y;
-        if (x * x + y * y > longest * (1 + PREFERENCE)) {
-            longest = x * x + y * y;
-            second = point;
-        }
-    }
-    double areas[2] = {0, 0};
-    for (const flat_point *point = all->points; point < end; point++) {
-        double area =
-            (second->x - first->x) * (point->y - first->y) - (second->y - first->y) * (point->x - first->x);
-        if (fabs(area) > areas[area > 0] + PREFERENCE * longest) {
-            areas[area > 0] = fabs(area);
-            sides[area > 0] = point;
-        }
-    }
-    const flat_point *around[4] = {first, sides[0], second == first ? NULL : second, sides[1]};
-    size_t count = 0;
-    for (int i = 0; i < 4; i++)
-        if (around[i])
-            chosen[count++] = around[i];
-    *span = sqrt(longest);
-    return count;
-}
-
-// It takes the children under its deepest point. Returns the depth from which a point is deeper than its own.
-static double keep_points(merger *all, const flat_point *const *chosen, size_t count, double span) {
-    const flat_point *deepest = *chosen;
-    vcni_fresh_manifold manifold = {.point_count = (uint32_t)count};
-    memcpy(manifold.normal, all->leader->manifold.normal, sizeof manifold.normal);
-    for (size_t i = 0; i < count; i++) {
-        const vcni_fresh_manifold *source = &all->list->items[chosen[i]->manifold].manifold;
-        memcpy(manifold.points[i], source->points[chosen[i]->point], sizeof manifold.points[i]);
-        manifold.features[i] = source->features[chosen[i]->point];
+// It takes the children under its deepest point.
+static void keep_outline(merger *all, const face *whole, const outline *corners) {
+    vcni_fresh_manifold manifold = {.point_count = (uint32_t)corners->count};
+    memcpy(manifold.normal, whole->leader->manifold.normal, sizeof manifold.normal);
+    for (size_t i = 0; i < corners->count; i++) {
+        const flat_point *corner = &corners->points[i];
+        const vcni_fresh_manifold *source = &all->list->items[corner->manifold].manifold;
+        memcpy(manifold.points[i], source->points[corner->point], sizeof manifold.points[i]);
+        manifold.features[i] = source->features[corner->point];
         for (size_t other = 0; other < i; other++)
             if (manifold.features[other] == manifold.features[i])
                 manifold.features[i]++, other = SIZE_MAX;
-        deepest = chosen[i]->depth > deepest->depth ? chosen[i] : deepest;
     }
-    vcni_ground_manifold merged = all->list->items[deepest->manifold];
+    vcni_ground_manifold merged = all->list->items[corners->points[vcni_deepest_point(&manifold)].manifold];
     merged.manifold = manifold;
     keep(all, &merged, true);
-    return deepest->depth + SPAN_SLOP * span + PLACE_SLOP * vcni_size(vcni_vec_of(manifold.points[0]));
 }
 
-static double keep_corners(merger *all, const flat_point *first) {
-    const flat_point *chosen[4];
-    double span;
-    size_t count = choose_corners(all, first, chosen, &span);
-    return keep_points(all, chosen, count, span);
-}
-
-static const flat_point *farthest_along(const merger *all, double x, double y) {
-    const flat_point *best = all->points;
-    for (const flat_point *point = all->points; point < all->points + all->point_count; point++)
-        best = point->x * x + point->y * y > best->x * x + best->y * y ? point : best;
-    return best;
-}
-
-// Four corners of a part of the area need not hold its share of the whole's, but those in eight directions
-// do.
-static double keep_rim(merger *all) {
-    double level = -INFINITY;
-    for (int y = 0; y < 2; y++) {
-        const flat_point *chosen[4] = {farthest_along(all, 1, y), farthest_along(all, -y, 1),
-                                       farthest_along(all, -1, -y), farthest_along(all, y, -1)};
-        level = vcni_greater(keep_points(all, chosen, 4, fabs(chosen[0]->x - chosen[2]->x)), level);
+// The depth that the corners give a point: that of their plane or line there, but no more than their own.
+static double depth_at(const outline *corners, const flat_point *point) {
+    const flat_point *a = &corners->points[0], *b = &corners->points[corners->count > 1];
+    const flat_point *c = &corners->points[corners->count > 2 ? 2 : 0];
+    double most = -INFINITY;
+    for (size_t i = 0; i < corners->count; i++) {
+        if (corners->points[i].x == point->x && corners->points[i].y == point->y)
+            return corners->points[i].depth;
+        most = vcni_greater(corners->points[i].depth, most);
     }
-    return level;
+    double x = b->x - a->x, y = b->y - a->y, area = area_of(a, b, c), depth = most;
+    if (area != 0)
+        depth = (area_of(point, b, c) * a->depth + area_of(a, point, c) * b->depth + area_of(a, b, point) * c->depth) / area;
+    else if (x * x + y * y > 0)
+        depth = a->depth + ((point->x - a->x) * x + (point->y - a->y) * y) / (x * x + y * y) * ((double)b->depth - a->depth);
+    return vcni_lesser(depth, most);
 }
 
-static void merge_points(merger *all) {
-    double level = all->is_last ? keep_corners(all, farthest_along(all, 1, 0)) : keep_rim(all);
+// Four corners of a part of a face need not hold its share of the whole's, but those in eight directions do.
+static outline keep_rim(merger *all, const face *whole, double y) {
+    outline corners = {4,
+                       {farthest_along(whole, 1, y), farthest_along(whole, -y, 1), farthest_along(whole, -1, -y),
+                        farthest_along(whole, y, -1)},
+                       0};
+    corners.slop = slop_of(whole, corners.points[0].x - corners.points[2].x);
+    keep_outline(all, whole, &corners);
+    return corners;
+}
+
+static void merge_face(merger *all, face *whole, bool is_last) {
+    outline corners;
+    if (is_last) {
+        corners = outline_from(whole, farthest_along(whole, 1, 0));
+        keep_outline(all, whole, &corners);
+    } else {
+        keep_rim(all, whole, 1);
+        corners = keep_rim(all, whole, 0);
+    }
     size_t count = 0, deepest = 0;
-    for (size_t i = 0; i < all->point_count; i++) {
-        if (all->points[i].depth <= level)
+    for (size_t i = 0; i < whole->point_count; i++) {
+        if (whole->points[i].depth <= depth_at(&corners, &whole->points[i]) + corners.slop)
             continue;
-        all->points[count] = all->points[i];
-        deepest = all->points[count].depth > all->points[deepest].depth ? count : deepest;
+        whole->points[count] = whole->points[i];
+        deepest = whole->points[count].depth > whole->points[deepest].depth ? count : deepest;
         count++;
     }
-    all->point_count = count;
-    if (count)
-        keep_corners(all, &all->points[deepest]);
-}
-
-// `depths` are those of the manifolds, and become -INFINITY in the ones that it takes.
-static void merge_along(merger *all, size_t leader, float *depths) {
-    const vcni_child_manifolds *list = all->list;
-    all->leader = &list->items[leader];
-    vcni_vec normal = vcni_vec_of(all->leader->manifold.normal), axes[2];
-    uint8_t members[VCNI_CHILD_MANIFOLDS];
-    size_t count = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (i == leader ||
-            (depths[i] > -INFINITY && list->items[i].target == all->leader->target &&
-             vcni_dot(normal, vcni_vec_of(list->items[i].manifold.normal)) >= VCNI_SAME_NORMAL)) {
-            members[count++] = (uint8_t)i;
-            depths[i] = -INFINITY;
-        }
+    whole->point_count = count;
+    if (count) {
+        corners = outline_from(whole, whole->points[deepest]);
+        keep_outline(all, whole, &corners);
     }
-    if (count == 1) {
-        keep(all, all->leader, list->are_merged[leader]);
-        return;
-    }
-    find_axes(normal, axes);
-    all->point_count = 0;
-    for (size_t i = 0; i < count; i++)
-        add_points(all, members[i], axes);
-    merge_points(all);
 }
 
 void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     merger all;
-    all.is_last = is_last;
     all.list = list;
     all.count = 0;
-    float depths[VCNI_CHILD_MANIFOLDS] = {-INFINITY};
-    for (size_t i = 0; i < list->count; i++)
-        depths[i] = vcni_greatest_depth(&list->items[i].manifold);
-    for (;;) {
-        size_t leader = 0;
-        for (size_t i = 1; i < list->count; i++)
-            leader = depths[i] > depths[leader] ? i : leader;
-        if (depths[leader] == -INFINITY)
-            break;
-        merge_along(&all, leader, depths);
+    all.capacity = is_last ? VCN_MAX_MANIFOLDS : 2 * VCN_MAX_MANIFOLDS;
+    float depths[VCNI_CHILD_MANIFOLDS];
+    list_depths(list, depths);
+    for (face next; take_face(list, depths, &next);) {
+        if (next.count == 1)
+            keep(&all, next.leader, list->are_merged[next.members[0]]);
+        else
+            merge_face(&all, &next, is_last);
     }
     list->count = all.count;
     memcpy(list->items, all.results, all.count * sizeof *all.results);
