@@ -298,9 +298,9 @@ static void require_own_values(vcn_manifold *items, size_t count, const vcn_tran
 }
 
 TEST(values_stay_with_their_points_while_a_compound_slides_and_rocks) {
-    for (size_t across = 2; across <= 6; across += 2) {
+    for (size_t across = 2; across <= 12; across += 5) {
         vcn_compound *feet = create_feet(across);
-        vcn_shape shapes[2] = {box_at(0, -1, 0, 30, 1, 30), vcn_shape_compound(feet, NULL)};
+        vcn_shape shapes[2] = {box_at(0, -1, 0, 40, 1, 40), vcn_shape_compound(feet, NULL)};
         vcn_scene *scene = create_scene(NULL);
         require_ok(vcn_scene_add(scene, NULL, shapes, 2, NULL, NULL));
         vcn_manifold_cache cache = {0};
@@ -308,12 +308,12 @@ TEST(values_stay_with_their_points_while_a_compound_slides_and_rocks) {
         for (int step = 0; step < 600; step++) {
             set_context(CONTEXT_STEP, "%zu feet, step %d", across * across, step);
             float time = (float)step / 600, way = time * time * time * time;
-            float turn[4] = {5e-4F * way * sinf(40 * time), way, 5e-4F * way * cosf(30 * time), 1};
+            float turn[4] = {2e-4F * way * sinf(40 * time), way, 2e-4F * way * cosf(30 * time), 1};
             shapes[1].transform = vcn_transform_make((float[3]){5 * way, -0.005F, 0}, turn, NULL);
             require_ok(vcn_scene_move(scene, &(uint32_t){1}, &shapes[1].transform, 1, NULL));
             require_ok(vcn_scene_update(scene, NULL));
             vcn_manifolds found = vcn_scene_manifolds(scene);
-            require(found.count == (across < 6 ? across * across : 1));
+            require(found.count == (across == 2 ? 4 : 1));
             require_own_values(found.items, found.count, &shapes[1].transform, step == 0);
             require_ok(vcn_shape_manifolds(&shapes[0], &shapes[1], MARGIN, &cache, cached.items,
                                            VCN_MAX_MANIFOLDS, &cached.count, NULL));

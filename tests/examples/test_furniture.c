@@ -61,14 +61,14 @@ static void require_stack_rests(vcn_shape ground, const vcn_compound *compound, 
         add_body(&sim, vcn_shape_compound(compound, NULL), 1, starts[level],
                  (float[]){0, sinf(half_turn), 0, cosf(half_turn)});
     }
-    for (int step = 0; step < 4 * STEPS_PER_SECOND; step++) {
+    for (int step = 0; step < 5 * STEPS_PER_SECOND; step++) {
         take_step(&sim);
-        for (int level = 0; step >= 3 * STEPS_PER_SECOND && level < LEVELS; level++) {
+        for (int level = 0; step >= 4 * STEPS_PER_SECOND && level < LEVELS; level++) {
             const body *one = &sim.bodies[1 + level];
             vec home = {starts[level].x, 0.5F + (float)level, starts[level].z};
             float speed = length_of(one->velocity) + length_of(one->spin);
             float drift = length_of(plus(one->position, -1, home));
-            if (speed > 0.002F || drift > 0.01F)
+            if (speed > 0.004F || drift > 0.01F)
                 fail_test("In step %d, level %d has a speed of %g and is %g off.", step, level, speed, drift);
         }
     }

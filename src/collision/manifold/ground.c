@@ -349,6 +349,11 @@ static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_
     if (keeps_normal && vcni_state_of(piece) != VCNI_PIECE_MENDED) {
         vcni_collision collision;
         vcni_collide_solids(ground->collider, ground->shape, ground->targets[piece->target], &collision);
+        // The piece was judged in the other order, which may break a tie between two normals the other way.
+        if (!is_alike(vcni_times(vcni_vec_of(piece->normal), -1), collision.manifold.normal)) {
+            vcni_collide_solids(ground->collider, ground->targets[piece->target], ground->shape, &collision);
+            collision.manifold = vcni_reverse_manifold(collision.manifold);
+        }
         ground->take(ground,
                      &(vcni_ground_manifold){.manifold = collision.manifold,
                                              .target = piece->target,
