@@ -3,10 +3,12 @@
 // A compound works in every call that takes a shape. It may move in a sweep or ask for contacts if all its
 // children are convex. Its own children never collide with each other.
 //
-// A manifold names the child of each side in `children`, and a triangle of that child in `triangles`. Hits,
-// contacts, separations and filters have only one number, so for a compound their `triangle` is a part: one
-// convex child, or one triangle of another child. Parts are numbered child by child, so if all children are
-// convex, the part is the child. `vcn_compound_find_part` decodes any other.
+// A manifold names the child of each side in `children`, and a triangle of that child in `triangles`. Where
+// children that touch along one normal share a manifold, those are the ones under its deepest point.
+//
+// Hits, contacts, separations and filters have only one number, so for a compound their `triangle` is a part:
+// one convex child, or one triangle of another child. Parts are numbered child by child, so if all children
+// are convex, the part is the child. `vcn_compound_find_part` decodes any other.
 #ifndef VICINAL_COLLISION_COMPOUND_H
 #define VICINAL_COLLISION_COMPOUND_H
 

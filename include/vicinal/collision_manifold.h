@@ -5,7 +5,7 @@
 
 #include <vicinal/collision_shape.h>
 
-/// The most manifolds of one pair. Where a shape meets a mesh along more normals, the deepest are kept.
+/// The most manifolds of one pair. Where shapes meet along more normals, the deepest are kept.
 #define VCN_MAX_MANIFOLDS 16
 
 #ifdef __cplusplus
@@ -21,12 +21,13 @@ typedef struct vcn_manifold_point {
 
 /// Two convex shapes have one. A shape and a mesh have one for each distinct normal, and so have two meshes.
 /// Their depths are the parts, along each normal, of one short move that parts the meshes altogether.
+/// A compound has one for each normal too, but a few children that stand apart have one each.
 typedef struct vcn_manifold {
     uint32_t a, b;        ///< In a scene the ids, with a < b.
     float normal[3];      ///< Of length 1, from a to b.
     uint32_t point_count; ///< 1 to 4. The other points are all zeros.
     vcn_manifold_point points[4];
-    uint32_t children[2];  ///< Of a and of b; VCN_NO_ID for a shape that has none.
+    uint32_t children[2];  ///< Of a and of b, under the deepest point; VCN_NO_ID for no compound.
     uint32_t triangles[2]; ///< Of a and of b, under the deepest point; VCN_NO_ID for a shape that is no mesh.
     uint32_t reserved[2];
 } vcn_manifold;

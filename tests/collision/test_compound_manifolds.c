@@ -84,7 +84,7 @@ static void compare_with_children(uint64_t seed) {
     shape_store_free(&store);
 }
 
-TEST(each_pair_of_children_that_touch_has_its_manifolds) {
+TEST(manifolds_come_from_the_children_that_touch) {
     run_rounds(500, compare_with_children);
 }
 
@@ -418,7 +418,7 @@ TEST(threads_copies_and_saved_scenes_go_on_alike) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_pair_of_children_that_touch_has_its_manifolds),
+        cmocka_unit_test(manifolds_come_from_the_children_that_touch),
         cmocka_unit_test(a_batch_gives_what_single_calls_do),
         cmocka_unit_test(children_that_abut_give_no_ghost_normals),
         cmocka_unit_test(compounds_and_plain_shapes_form_one_floor_in_a_scene),

@@ -68,7 +68,7 @@ static void require_stack_rests(vcn_shape ground, const vcn_compound *compound, 
             vec home = {starts[level].x, 0.5F + (float)level, starts[level].z};
             float speed = length_of(one->velocity) + length_of(one->spin);
             float drift = length_of(plus(one->position, -1, home));
-            if (speed > 0.004F || drift > 0.01F)
+            if (speed > 0.002F || drift > 0.01F)
                 fail_test("In step %d, level %d has a speed of %g and is %g off.", step, level, speed, drift);
         }
     }

@@ -6,9 +6,6 @@
 #include "collision/manifold/carry.h"
 #include "collision/manifold/kernels.h"
 
-// Each manifold has a point, and with many more than four on a face a solver takes longer to settle.
-enum { MAX_UNMERGED = 8 };
-
 static double placing_error(const vcni_packed_shape *shape) {
     return vcni_is_compound(shape->kind) ? vcni_placing_error(vcni_packed_compound(shape), &shape->transform)
                                          : 0;
@@ -18,20 +15,15 @@ static const vcni_packed_shape *const *targets_of(const vcni_compound_test *test
     return test->targets ? test->targets : &test->target;
 }
 
-static void aim_list(vcni_child_manifolds *list, const vcni_compound_test *test) {
+static void settle(vcni_child_manifolds *list, vcni_compound_test *test, bool is_last) {
+    test->has_overflowed |= !is_last;
+    if (list->count < 2)
+        return;
     list->shape = test->shape;
     list->targets = targets_of(test);
-}
-
-static void settle(vcni_child_manifolds *list, vcni_compound_test *test, bool is_last) {
-    aim_list(list, test);
-    if (list->count > 1 && vcni_smooth_child_seams(list, is_last && !test->has_merged))
+    if (vcni_smooth_child_seams(list, !test->has_overflowed))
         test->slack = 0;
-    test->has_merged |= list->count > MAX_UNMERGED;
-    if (test->has_merged)
-        vcni_merge_child_manifolds(list, is_last);
-    else if (list->count > 1)
-        vcni_thin_child_manifolds(list);
+    vcni_merge_child_manifolds(list, is_last);
 }
 
 static void make_room(vcni_child_manifolds *list, vcni_compound_test *test, size_t count) {

@@ -1,5 +1,5 @@
-// The manifolds of compounds: one for each pair of children that touch, or for each normal of a child on a
-// mesh. They are gathered in a list, cleared of ghost normals, and thinned or merged.
+// The manifolds of compounds. Those of the pairs of children that touch are gathered in a list, cleared of
+// ghost normals, and merged along each normal.
 #ifndef VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
 #define VICINAL_COLLISION_COMPOUND_MANIFOLDS_H
 
@@ -57,7 +57,7 @@ typedef struct vcni_compound_test {
     size_t pair_count; // That wait in the queue.
     double rounding;
     float slack;
-    bool is_within, has_merged;
+    bool is_within, has_overflowed;
 } vcni_compound_test;
 
 typedef struct vcni_compound_queue vcni_compound_queue;
@@ -105,16 +105,14 @@ static inline void vcni_name_children(vcni_ground_manifold *named, const vcni_fr
         named->manifold.features[k] += k < manifold->point_count ? salt : 0;
 }
 
+// seams.c: whether two children of one compound come about as near each other as the margin.
+bool vcni_children_abut(const vcni_packed_shape *compound, uint32_t a, uint32_t b, float margin);
+
 // seams.c: returns whether any child was tested again. `is_whole` says that the list has all the manifolds
 // that there are, as they were made.
 bool vcni_smooth_child_seams(vcni_child_manifolds *list, bool is_whole);
 
-// merge.c
-
-// For at most VCN_MAX_MANIFOLDS, which all stay.
-void vcni_thin_child_manifolds(vcni_child_manifolds *list);
-
-// Leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
+// merge.c: leaves at most VCN_MAX_MANIFOLDS if this `is_last`, and else twice as many.
 void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last);
 
 #endif

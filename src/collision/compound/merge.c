@@ -1,8 +1,9 @@
 // Takes out the points that a solver does not need. The manifolds of one target along one normal act as one
 // face, which four points span.
 //
-// While they are few, each pair of children keeps its manifold, with its share of those points. Otherwise
-// they become one manifold, and a second keeps the points that stand out deeper between its four.
+// A few children that stand apart, as the legs of a table do, each keep a manifold with their share of those
+// points. Any other face becomes one manifold, and a second keeps the points that stand out deeper. Its
+// points then last while slivers of contact come and go at the seams.
 #include "collision/compound/manifolds.h"
 #include "collision/manifold/cover.h"
 #include "collision/manifold/ground.h"
@@ -12,6 +13,9 @@ static const double SPAN_SLOP = 0x1p-12, PLACE_SLOP = 0x1p-22;
 
 // A later point must be better by this share, so that rounding does not choose among equals.
 static const double PREFERENCE = 0x1p-10;
+
+// Each manifold has a point, and with many more than four on a face a solver takes longer to settle.
+enum { MAX_LEGS = 8 };
 
 typedef struct flat_point {
     double x, y;
@@ -145,23 +149,9 @@ static void keep_points(vcni_fresh_manifold *manifold, unsigned mask, double slo
     const vcni_fresh_manifold all = *manifold;
     *manifold = (vcni_fresh_manifold){.normal = {all.normal[0], all.normal[1], all.normal[2]}};
     for (; mask; mask &= mask - 1, manifold->point_count++) {
-        memcpy(manifold->points[manifold->point_count], all.points[vcni_lowest_bit(mask)], sizeof *all.points);
+        memcpy(manifold->points[manifold->point_count], all.points[vcni_lowest_bit(mask)],
+               sizeof *all.points);
         manifold->features[manifold->point_count] = all.features[vcni_lowest_bit(mask)];
-    }
-}
-
-void vcni_thin_child_manifolds(vcni_child_manifolds *list) {
-    float depths[VCNI_CHILD_MANIFOLDS];
-    list_depths(list, depths);
-    for (face next; take_face(list, depths, &next);) {
-        if (next.count == 1)
-            continue;
-        outline corners = outline_from(&next, farthest_along(&next, 1, 0));
-        uint8_t masks[VCN_MAX_MANIFOLDS] = {0};
-        for (size_t i = 0; i < corners.count; i++)
-            masks[corners.points[i].manifold] |= (uint8_t)(1U << corners.points[i].point);
-        for (size_t i = 0; i < next.count; i++)
-            keep_points(&list->items[next.members[i]].manifold, masks[next.members[i]], corners.slop);
     }
 }
 
@@ -231,17 +221,20 @@ static double depth_at(const outline *corners, const flat_point *point) {
     }
     double x = b->x - a->x, y = b->y - a->y, area = area_of(a, b, c), depth = most;
     if (area != 0)
-        depth = (area_of(point, b, c) * a->depth + area_of(a, point, c) * b->depth + area_of(a, b, point) * c->depth) / area;
+        depth = (area_of(point, b, c) * a->depth + area_of(a, point, c) * b->depth +
+                 area_of(a, b, point) * c->depth) /
+                area;
     else if (x * x + y * y > 0)
-        depth = a->depth + ((point->x - a->x) * x + (point->y - a->y) * y) / (x * x + y * y) * ((double)b->depth - a->depth);
+        depth = a->depth + ((point->x - a->x) * x + (point->y - a->y) * y) / (x * x + y * y) *
+                               ((double)b->depth - a->depth);
     return vcni_lesser(depth, most);
 }
 
 // Four corners of a part of a face need not hold its share of the whole's, but those in eight directions do.
 static outline keep_rim(merger *all, const face *whole, double y) {
     outline corners = {4,
-                       {farthest_along(whole, 1, y), farthest_along(whole, -y, 1), farthest_along(whole, -1, -y),
-                        farthest_along(whole, y, -1)},
+                       {farthest_along(whole, 1, y), farthest_along(whole, -y, 1),
+                        farthest_along(whole, -1, -y), farthest_along(whole, y, -1)},
                        0};
     corners.slop = slop_of(whole, corners.points[0].x - corners.points[2].x);
     keep_outline(all, whole, &corners);
@@ -272,6 +265,35 @@ static void merge_face(merger *all, face *whole, bool is_last) {
     }
 }
 
+// Whether the members are one child or shape against some children that do not abut.
+static bool has_legs(const vcni_child_manifolds *list, const face *whole) {
+    const uint32_t *first = list->items[whole->members[0]].compound.children;
+    int side = first[0] == list->items[whole->members[1]].compound.children[0]; // Of the legs.
+    const vcni_packed_shape *owner = side ? list->targets[whole->leader->target] : list->shape;
+    for (size_t i = 0; i < whole->count; i++) {
+        const uint32_t *own = list->items[whole->members[i]].compound.children;
+        if (own[!side] != first[!side] || own[side] == VCN_NO_ID || list->are_merged[whole->members[i]])
+            return false;
+        for (size_t k = 0; k < i; k++)
+            if (vcni_children_abut(owner, own[side], list->items[whole->members[k]].compound.children[side],
+                                   list->collider->margin))
+                return false;
+    }
+    return true;
+}
+
+static void keep_legs(merger *all, const face *whole) {
+    outline corners = outline_from(whole, farthest_along(whole, 1, 0));
+    for (size_t i = 0; i < whole->count; i++) {
+        vcni_ground_manifold leg = all->list->items[whole->members[i]];
+        unsigned mask = 0;
+        for (size_t k = 0; k < corners.count; k++)
+            mask |= (unsigned)(corners.points[k].manifold == whole->members[i]) << corners.points[k].point;
+        keep_points(&leg.manifold, mask, corners.slop);
+        keep(all, &leg, false);
+    }
+}
+
 void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     merger all;
     all.list = list;
@@ -282,6 +304,8 @@ void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     for (face next; take_face(list, depths, &next);) {
         if (next.count == 1)
             keep(&all, next.leader, list->are_merged[next.members[0]]);
+        else if (list->count <= VCN_MAX_MANIFOLDS && next.count <= MAX_LEGS && has_legs(list, &next))
+            keep_legs(&all, &next);
         else
             merge_face(&all, &next, is_last);
     }

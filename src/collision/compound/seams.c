@@ -48,6 +48,18 @@ static vcni_fresh_manifold from_ground(const child_group *group, size_t i) {
     return group->side ? *manifold : vcni_reverse_manifold(*manifold);
 }
 
+bool vcni_children_abut(const vcni_packed_shape *compound, uint32_t a, uint32_t b, float margin) {
+    const vcni_child *children = vcni_packed_compound(compound)->children;
+    const vcn_box *first = &children[a].box, *second = &children[b].box;
+    float gap = -INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        gap = vcni_max(vcni_max(first->min[axis] - second->max[axis], second->min[axis] - first->max[axis]),
+                       gap);
+    gap -= MAX_CRACK * vcni_max(vcni_box_longest_edge(first), vcni_box_longest_edge(second));
+    vcni_vec scale = vcni_transform_column(&compound->transform, 0);
+    return gap <= 0 || (double)gap * gap * vcni_dot(scale, scale) <= (double)margin * margin;
+}
+
 // Whether a member's ground comes near another of the group. If it does not, its rim is a real one.
 static bool has_neighbour(const child_group *group, size_t at) {
     const vcni_child_manifolds *list = group->list;
@@ -56,19 +68,12 @@ static bool has_neighbour(const child_group *group, size_t at) {
     const vcni_packed_shape *owner = side ? list->targets[own->target] : list->shape;
     if (!vcni_is_compound(owner->kind))
         return true;
-    const vcni_child *children = vcni_packed_compound(owner)->children;
-    vcn_box near = children[own->compound.children[side]].box;
-    float reach = (float)(list->collider->margin / vcni_length(vcni_transform_column(&owner->transform, 0))) +
-                  MAX_CRACK * vcni_box_longest_edge(&near);
-    for (int axis = 0; axis < 3; axis++) {
-        near.min[axis] -= reach;
-        near.max[axis] += reach;
-    }
     for (size_t i = 0; i < group->count; i++) {
         const vcni_ground_manifold *other = member(group, i);
         if (key_of(other, side) != key_of(own, side) &&
             (other->target != own->target || list->are_merged[group->members[i]] ||
-             vcni_boxes_overlap(&near, &children[other->compound.children[side]].box)))
+             vcni_children_abut(owner, own->compound.children[side], other->compound.children[side],
+                                list->collider->margin)))
             return true;
     }
     return false;

@@ -106,7 +106,7 @@ void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_ma
         while (next < 4 && has_feature(&old, kept.points[next].feature))
             next++;
         if (next == 4 || !put_on_plane(&plane, point) || point->depth < -margin ||
-            !lies_on_both(point, kept.normal, shapes, (float)(VCNI_STRAY_SHARE * radius)))
+            !lies_on_both(point, kept.normal, pair, (float)(VCNI_STRAY_SHARE * radius)))
             return;
         point->depth = vcni_min(point->depth, deepest);
         kept.points[next++] = *point;

@@ -13,21 +13,22 @@ static const float ROUNDING = 0x1p-20F;
 // Testing this many leaves takes less time than choosing among them.
 enum { FEW_LEAVES = 6 };
 
-enum { PROPOSALS = 64 };
+// Pairs are sifted once there are this many.
+enum { PROPOSALS = 64, ROOM = PROPOSALS + (FEW_LEAVES + 1) * VCNI_LANES };
 
 typedef struct box8 {
     f8 min[3], max[3];
 } box8;
 
 typedef struct box_lanes {
-    float min[3][VCNI_LANES], max[3][VCNI_LANES];
+    float min[3][FEW_LEAVES * VCNI_LANES], max[3][FEW_LEAVES * VCNI_LANES];
 } box_lanes;
 
 typedef struct pair_search {
     const vcni_near_query *query;
     vcni_near_children *receiver; // NULL once it has ended the search.
     size_t count;
-    uint32_t proposals[2][PROPOSALS + (FEW_LEAVES + 1) * VCNI_LANES];
+    uint32_t proposals[2][ROOM];
 } pair_search;
 
 typedef struct sleeve8 {
@@ -89,16 +90,20 @@ static void sift_proposals(pair_search *search) {
     search->count = 0;
     for (int side = 0; side < 2; side++)
         i8_store(search->proposals[side] + count, i8_set(0));
-    for (size_t first = 0; first < count && search->receiver; first += 8) {
+    // With no branch between them, the long chains of the tests overlap.
+    size_t kept = 0;
+    uint32_t survivors[2][ROOM];
+    for (size_t first = 0; first < count; first += 8) {
         const uint32_t *firsts = search->proposals[0] + first, *seconds = search->proposals[1] + first;
         unsigned lanes =
             first_lanes(vcni_min_size(count - first, 8)) & ~sleeves_apart(search->query, firsts, seconds);
-        while (lanes && search->receiver) {
-            unsigned lane = take_lane(&lanes);
-            if (!search->receiver->found(search->receiver, firsts[lane], seconds[lane]))
-                search->receiver = NULL;
-        }
+        copy_set_lanes(survivors[0] + kept, firsts, lanes);
+        copy_set_lanes(survivors[1] + kept, seconds, lanes);
+        kept += lane_count(lanes);
     }
+    for (size_t i = 0; i < kept && search->receiver; i++)
+        if (!search->receiver->found(search->receiver, survivors[0][i], survivors[1][i]))
+            search->receiver = NULL;
 }
 
 VCNI_ALWAYS_INLINE box8 boxes_of(const vcni_node *node) {
@@ -178,24 +183,29 @@ static void descend_second(pair_search *search, uint32_t first, const vcn_box *b
     }
 }
 
-// For the children in a leaf of the first shape.
-static void search_second(pair_search *search, const vcni_node *leaf) {
-    const uint32_t *children = leaf->refs;
+// For the children in at most FEW_LEAVES of the first shape.
+static void search_second(pair_search *search, const vcni_node *leaves, size_t leaf_count) {
     const vcn_bvh *tree = search->query->sides[1].compound->tree;
-    box8 mapped = map_boxes(search->query, boxes_of(leaf));
     box_lanes boxes;
-    for (int axis = 0; axis < 3; axis++) {
-        f8_store(boxes.min[axis], mapped.min[axis]);
-        f8_store(boxes.max[axis], mapped.max[axis]);
+    uint64_t near = 0;
+    for (size_t i = 0; i < leaf_count; i++) {
+        box8 mapped = map_boxes(search->query, boxes_of(&leaves[i]));
+        for (int axis = 0; axis < 3; axis++) {
+            f8_store(boxes.min[axis] + VCNI_LANES * i, mapped.min[axis]);
+            f8_store(boxes.max[axis] + VCNI_LANES * i, mapped.max[axis]);
+        }
+        near |= (uint64_t)lanes_near(mapped, repeat_box(&tree->tree.bounds), leaves[i].count)
+                << VCNI_LANES * i;
     }
-    for (unsigned lanes = lanes_near(mapped, repeat_box(&tree->tree.bounds), leaf->count); lanes;) {
-        unsigned lane = take_lane(&lanes);
-        vcn_box box = {{boxes.min[0][lane], boxes.min[1][lane], boxes.min[2][lane]},
-                       {boxes.max[0][lane], boxes.max[1][lane], boxes.max[2][lane]}};
+    for (; near; near &= near - 1) {
+        unsigned at = vcni_lowest_bit(near);
+        uint32_t child = leaves[at / VCNI_LANES].refs[at % VCNI_LANES];
+        vcn_box box = {{boxes.min[0][at], boxes.min[1][at], boxes.min[2][at]},
+                       {boxes.max[0][at], boxes.max[1][at], boxes.max[2][at]}};
         if (tree->tree.leaf_count <= FEW_LEAVES)
-            propose(search, children[lane], &box, tree->leaves, tree->tree.leaf_count);
+            propose(search, child, &box, tree->leaves, tree->tree.leaf_count);
         else
-            descend_second(search, children[lane], &box, 0);
+            descend_second(search, child, &box, 0);
     }
 }
 
@@ -208,7 +218,7 @@ static void descend_first(pair_search *search, uint32_t index) {
          lanes && search->receiver;) {
         uint32_t ref = node->refs[take_lane(&lanes)];
         if (ref & VCNI_LEAF)
-            search_second(search, &tree->leaves[ref & ~VCNI_LEAF]);
+            search_second(search, &tree->leaves[ref & ~VCNI_LEAF], 1);
         else
             descend_first(search, ref);
     }
@@ -229,10 +239,9 @@ static void find_near_children(const vcni_near_query *query, vcni_near_children 
         }
         leaf.refs[0] = 0;
         leaf.count = 1;
-        search_second(&search, &leaf);
+        search_second(&search, &leaf, 1);
     } else if (first->tree->tree.leaf_count <= FEW_LEAVES) {
-        for (size_t i = 0; i < first->tree->tree.leaf_count; i++)
-            search_second(&search, &first->tree->leaves[i]);
+        search_second(&search, first->tree->leaves, first->tree->tree.leaf_count);
     } else {
         descend_first(&search, 0);
     }
