@@ -11,11 +11,6 @@
 static const float MARGIN = 0.02F;
 static const vcn_body_options STATIC = {.is_static = true};
 
-static manifold_list manifolds_of_children(const vcn_shape *a, const vcn_shape *b, float margin) {
-    return !vcni_is_surface(a->kind) || !vcni_is_surface(b->kind) ? manifolds_of(a, b, margin)
-                                                                  : (manifold_list){0};
-}
-
 static bool names(const vcn_manifold *manifold, const compound_sample samples[2], uint32_t i, uint32_t j) {
     return manifold->children[0] == (samples[0].compound ? i : VCN_NO_ID) &&
            manifold->children[1] == (samples[1].compound ? j : VCN_NO_ID);
@@ -41,7 +36,7 @@ static void require_manifolds_of_children(const compound_sample samples[2], floa
     for (uint32_t i = 0; i < samples[0].count; i++) {
         for (uint32_t j = 0; j < samples[1].count; j++) {
             const vcn_shape *both[2] = {&samples[0].children[i], &samples[1].children[j]};
-            manifold_list own = manifolds_of_children(both[is_reversed], both[!is_reversed], margin);
+            manifold_list own = manifolds_of(both[is_reversed], both[!is_reversed], margin);
             for (size_t k = 0; k < own.count; k++) {
                 deepest = fmax(deepest, deepest_of(&own.items[k]));
                 rounding = 0x1p-20 * vcni_size(point_on(&own.items[k], 0, 0));
@@ -72,13 +67,12 @@ static void compare_with_children(uint64_t seed) {
     bool has_surfaces = seed % 4 == 0;
     compound_sample samples[2];
     samples[seed % 2] = draw_compound(&store, seed % 5 ? 6 : 30, has_surfaces, &frame, &random);
-    samples[!(seed % 2)] = seed % 3 ? draw_compound(&store, 12, false, &frame, &random)
-                                    : draw_plain_sample(&store, !has_surfaces, &frame, &random);
+    samples[!(seed % 2)] = seed % 3 ? draw_compound(&store, 12, seed % 8 == 0, &frame, &random)
+                                    : draw_plain_sample(&store, true, &frame, &random);
     float margin = random_one_in(&random, 3) ? 0 : frame.rows[0][0] / 16;
     manifold_list found = manifolds_of(&samples[0].whole, &samples[1].whole, margin);
     require_manifolds_of_children(samples, margin, frame.rows[0][0], &found);
-    if (found.count || (!has_surfaces && seed % 3))
-        require_same_in_scenes(&samples[0].whole, &samples[1].whole, margin, &found);
+    require_same_in_scenes(&samples[0].whole, &samples[1].whole, margin, &found);
     compound_sample_free(&samples[0]);
     compound_sample_free(&samples[1]);
     shape_store_free(&store);

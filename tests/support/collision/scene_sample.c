@@ -5,7 +5,7 @@ static const void *find_in_store(void *context, vcn_shape_kind kind, uint64_t na
     const shape_store *store = context;
     if (kind == VCN_SHAPE_HULL)
         return name < store->hull_count ? store->hulls[name] : NULL;
-    return name < store->mesh_count ? store->meshes[name] : NULL;
+    return kind == VCN_SHAPE_MESH && name < store->mesh_count ? store->meshes[name] : NULL;
 }
 
 static bool name_in_store(void *context, vcn_shape_kind kind, const void *geometry, uint64_t *name) {
