@@ -92,9 +92,8 @@ static void require_manifolds_but_for_sensors(twins *run, bool keeps_manifolds) 
     for (size_t a = 0; a < MODEL_SHAPES; a++) {
         for (size_t b = a + 1; b < MODEL_SHAPES; b++) {
             const model_shape *first = &model->latest[a], *second = &model->latest[b];
-            bool has_some = keeps_manifolds && model->is_paired[a][b] && !first->is_sensor &&
-                            !second->is_sensor &&
-                            (first->shape.kind != VCN_SHAPE_MESH || second->shape.kind != VCN_SHAPE_MESH);
+            bool has_some =
+                keeps_manifolds && model->is_paired[a][b] && !first->is_sensor && !second->is_sensor;
             require((vcn_scene_pair_manifolds(run->twin, model->ids[a], model->ids[b]).count > 0) ==
                     has_some);
         }
