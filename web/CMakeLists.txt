@@ -1,13 +1,14 @@
 # The playground's WebAssembly modules. `make web` configures this with cmake/toolchains/wasm32-wasi.cmake.
 set(cli ${PROJECT_SOURCE_DIR}/cli)
 set(view_glue glue/bodies.c glue/brute_force.c glue/interval_tree.c glue/level.c glue/mesh.c glue/mesh_painter.c
-    glue/node_list.c glue/picture.c glue/plan.c glue/plan_painter.c glue/points.c glue/r_tree.c glue/solids.c
-    glue/support.c glue/trees.c)
+    glue/node_list.c glue/particles.c glue/physics.c glue/picture.c glue/pile.c glue/plan.c glue/plan_painter.c
+    glue/points.c glue/r_tree.c glue/solids.c glue/support.c glue/timeline.c glue/trees.c)
+set(solver ${PROJECT_SOURCE_DIR}/examples/solver/solver.c)
 
 function(vicinal_web_options target)
     vicinal_compile_options(${target})
     target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700)
-    target_include_directories(${target} PRIVATE ${cli})
+    target_include_directories(${target} PRIVATE ${cli} ${PROJECT_SOURCE_DIR}/examples)
     target_link_libraries(${target} PRIVATE vicinal)
 endfunction()
 
@@ -23,7 +24,9 @@ get_target_property(untimed_sources vicinal SOURCES)
 list(FILTER untimed_sources EXCLUDE REGEX "/src/((bvh|world)/kernels|world/hash)/")
 set_source_files_properties(${untimed_sources} TARGET_DIRECTORY vicinal PROPERTIES COMPILE_OPTIONS -Oz)
 set_source_files_properties(glue/brute_force.c glue/mesh_painter.c glue/picture.c ${cli}/render/canvas.c
-    ${cli}/render/raster.c PROPERTIES COMPILE_OPTIONS -O2)
+    ${cli}/render/raster.c ${solver} PROPERTIES COMPILE_OPTIONS -O2)
+# The glue has a `check` of its own, which shows its message on the page.
+set_source_files_properties(${solver} PROPERTIES COMPILE_DEFINITIONS check=check_in_solver)
 
 # clang then runs binaryen's wasm-opt, which reads a section that --strip-all would remove.
 function(vicinal_add_module name)
@@ -33,7 +36,7 @@ function(vicinal_add_module name)
     target_link_options(${name} PRIVATE -mexec-model=reactor LINKER:--gc-sections,--strip-debug,--compress-relocations)
 endfunction()
 
-vicinal_add_module(playground ${view_glue} ${cli}/render/canvas.c ${cli}/render/raster.c ${cli}/render/texture.c)
+vicinal_add_module(playground ${view_glue} ${solver} ${cli}/render/canvas.c ${cli}/render/raster.c ${cli}/render/texture.c)
 
 vicinal_add_module(reader glue/reader.c ${cli}/bodies/float_space.c ${cli}/formats/name_set.c ${cli}/formats/numbers.c
     ${cli}/models/bounds.c ${cli}/models/placement.c

@@ -98,7 +98,7 @@ static void find_pairs(void) {
     page_figure("brute_is_whole", rival.share == 1);
     page_figure("brute_share", 100 * rival.share);
     page_figure("brute_pairs", (double)rival.pair_count);
-    page_figure("method_used", vcn_world_get_stats(world).method);
+    
 }
 
 typedef struct region_choice {
@@ -118,9 +118,20 @@ static bool draw_region(void *context, const vcn_region *region) {
     return false;
 }
 
+// All leaves lie at one depth, so the first will do.
+static bool find_leaf_depth(void *context, const vcn_region *region) {
+    int *depth = context;
+    if (*depth < 0 && region->kind != VCN_REGION_CELL && region->is_leaf)
+        *depth = (int)region->depth;
+    return *depth < 0;
+}
+
+// Left to itself, the world changes its method now and then. It always has a tree for queries, though.
 static void draw_structure(void) {
-    region_choice choice = {vcn_world_get_stats(world).method == VCN_METHOD_HASH,
-                            (uint32_t)page_setting("level"), 0};
+    int depth = -1;
+    vcn_world_walk(world, find_leaf_depth, &depth);
+    page_slider_range("level", 0, fmax(depth, 0));
+    region_choice choice = {method == VCN_METHOD_HASH, (uint32_t)page_setting("level"), 0};
     page_pen("structure", 0.9, 1.5);
     if (page_setting("shows_structure") != 0) {
         // Shown as bodies:
@@ -147,6 +158,7 @@ static void draw_bodies(void) {
 typedef struct magnifier {
     spot center;
     double radius, zoom;
+ size_t found; ///< The bodies under it are in `ids`.
 } magnifier;
 
 // What lies beyond the rim is moved onto it.
@@ -156,9 +168,9 @@ static spot magnify(const magnifier *glass, double x, double y) {
         glass->center.y + limit((y * scale - glass->center.y) * glass->zoom, -glass->radius, glass->radius)};
 }
 
-static void draw_magnifier(spot center) {
+static magnifier look_through(spot center) {
     magnifier glass = {center, fmin(canvas_size.x, canvas_size.y) * 0.17,
-                       fmax(LEAST_MAGNIFICATION, MAGNIFIED_BODY_PIXELS / scale)};
+                       fmax(LEAST_MAGNIFICATION, MAGNIFIED_BODY_PIXELS / scale), 0};
     double reach = glass.radius / glass.zoom;
     vcn_box window = {{(float)((center.x - reach) / scale), (float)((center.y - reach) / scale)},
                       {(float)((center.x + reach) / scale), (float)((center.y + reach) / scale)}};
@@ -167,11 +179,17 @@ static void draw_magnifier(spot center) {
     // Under the magnifier
     check(vcn_world_overlap_box(world, &window, NULL, ids, MAX_BODIES, &found));
     // End.
-    spot from = {center.x - glass.radius, center.y - glass.radius};
+    glass.found = found;
+ return glass;
+}
+
+static void draw_magnifier(magnifier glass) {
+ spot center = glass.center;
+ spot from = {center.x - glass.radius, center.y - glass.radius};
     spot to = {center.x + glass.radius, center.y + glass.radius};
     page_pen("stage", 1, 1);
     page_box(from.x, from.y, to.x, to.y, FILLED);
-    for (size_t i = 0; i < found; i++) {
+    for (size_t i = 0; i < glass.found; i++) {
         const vcn_box *box = &boxes[ids[i]];
         spot low = magnify(&glass, box->min[0], box->min[1]),
              high = magnify(&glass, box->max[0], box->max[1]);
@@ -181,7 +199,7 @@ static void draw_magnifier(spot center) {
     }
     page_pen("query", 1, 2);
     page_box(from.x, from.y, to.x, to.y, OUTLINED);
-    page_figure("magnified", (double)found);
+    page_figure("magnified", (double)glass.found);
 }
 
 void bodies_draw(double width, double height, double x, double y) {
@@ -204,7 +222,8 @@ void bodies_draw(double width, double height, double x, double y) {
     if (is_moving || is_new_world)
         find_pairs();
 
-    draw_bodies();
-    draw_structure();
-    draw_magnifier((spot){x, y});
+    magnifier glass = look_through((spot){x, y}); // Before the walk, as a query may build the tree.
+ draw_bodies();
+ draw_structure();
+ draw_magnifier(glass);
 }

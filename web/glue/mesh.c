@@ -15,7 +15,12 @@ typedef enum model_choice { MODEL_KNOT, MODEL_SPHERE, MODEL_FILE } model_choice;
 static const double DISTANCE_AT_FULL_SIZE = 3.6, FOCAL_LENGTH = 1.5; // In shorter sides of the canvas.
 static const double RADIANS_PER_PIXEL = 0.008, STEEPEST_PITCH = 1.5, NORMAL_LENGTH = 0.25;
 
-static double yaw = 0.45, pitch = 0.3;
+static const double SAMPLES_PER_PIXEL = 2; // Along each side, for smooth edges.
+
+#define FIRST_YAW 0.45
+#define FIRST_PITCH 0.3
+
+static double yaw = FIRST_YAW, pitch = FIRST_PITCH;
 static uint32_t *kept;
 static vcn_mesh *file_mesh;
 static float *file_corners;
@@ -32,6 +37,9 @@ void mesh_take_file(void) {
     file_mesh = create_mesh(file_corners, file_triangle_count);
     free(file_corners);
     file_corners = NULL;
+ yaw = FIRST_YAW;
+ pitch = FIRST_PITCH;
+ page_set("culled_side", VCN_SIDE_NONE); // An open model may have only backs to show.
 }
 
 void mesh_turn(double across, double down) {
@@ -81,8 +89,16 @@ static bool draw_node(void *context, const vcn_region *node) {
     return false;
 }
 
+static bool note_depth(void *deepest, const vcn_region *node) {
+    *(uint32_t *)deepest = (uint32_t)fmax(*(uint32_t *)deepest, node->depth);
+    return true;
+}
+
 static void draw_level(const vcn_mesh *mesh, const vcn_surface_hit *hit) {
-    uint32_t depth = (uint32_t)fmin(page_setting("level"), (double)vcn_mesh_get_stats(mesh).depth);
+    uint32_t deepest = 0;
+ vcn_mesh_walk(mesh, note_depth, &deepest);
+ page_slider_range("level", 0, deepest);
+ uint32_t depth = (uint32_t)page_setting("level");
     level_walk all = {depth, 0, page_color("structure"), fmax(0.12, 0.9 - 0.2 * depth), NULL};
     if (page_setting("shows_structure") != 0) {
         vcn_mesh_walk(mesh, draw_node, &all);
@@ -107,7 +123,7 @@ void mesh_draw(double width, double height, double x, double y) {
     const vcn_mesh *mesh = chosen_mesh(&camera, height);
     size_t total = vcn_mesh_get_stats(mesh).item_count, kept_count = 0, hit_count = 0;
     kept = resize(kept, total, sizeof *kept);
-    begin_shot(&camera, width, height);
+    begin_shot(&camera, width, height, SAMPLES_PER_PIXEL);
 
     vcn_side culled_side = (vcn_side)page_setting("culled_side");
     vcn_ray ray = ray_through((spot){x, y});

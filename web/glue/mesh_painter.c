@@ -5,7 +5,6 @@
 #include "render/raster.h"
 #include "support.h"
 
-static const double SAMPLES_PER_PIXEL = 2;                   // Along each side, for smooth edges.
 static const double TOWARDS_LIGHT[3] = {-0.36, -0.48, -0.8}; // Right, down and away.
 
 static picture image;
@@ -35,8 +34,8 @@ static void aim_lens(const vcn_camera *camera) {
     optics.near_distance = camera->near_distance;
 }
 
-void begin_shot(const vcn_camera *camera, double width, double height) {
-    picture_fit(&image, width, height, SAMPLES_PER_PIXEL);
+void begin_shot(const vcn_camera *camera, double width, double height, double density) {
+    picture_fit(&image, width, height, density);
     size_t count = (size_t)image.width * (size_t)image.height;
     samples = (canvas){image.width, image.height, resize(samples.samples, count, sizeof *samples.samples),
                        resize(samples.depths, count, sizeof *samples.depths)};
@@ -71,27 +70,39 @@ spot place_on_canvas(const float point[3]) {
     return (spot){projected.at[VIEW_RIGHT] / image.scale, projected.at[VIEW_DOWN] / image.scale};
 }
 
+typedef struct seen_triangle {
+    raster_corner corners[3];
+    double brightness;
+    bool is_back;
+} seen_triangle;
+
+static seen_triangle see_triangle(const float *a, const float *b, const float *c) {
+    seen_triangle made = {.corners = {{.seen = see(a)}, {.seen = see(b)}, {.seen = see(c)}}};
+    const double *first = made.corners[0].seen.at;
+    vector normal = unit_vector(cross(difference(made.corners[1].seen.at, first).at, difference(made.corners[2].seen.at, first).at).at);
+    made.is_back = dot(normal.at, first) > 0;
+    made.brightness = 0.45 + 0.55 * fmax(0, dot(normal.at, TOWARDS_LIGHT) * (made.is_back ? -1 : 1));
+    return made;
+}
+
 void paint_triangles(const vcn_mesh *mesh, const uint32_t *triangles, size_t count, uint32_t picked) {
     vcn_mesh_data data = vcn_mesh_get_data(mesh);
-    const uint32_t *indices = data.indices;
     color front = color_of(page_color("surface")), back = color_of(page_color("back"));
     color found = color_of(page_color("found"));
     for (size_t i = 0; i < count; i++) {
-        raster_corner corners[3];
-        for (int corner = 0; corner < 3; corner++)
-            corners[corner] =
-                (raster_corner){.seen = see(&data.positions[3 * indices[3 * triangles[i] + corner]])};
-        const double *first = corners[0].seen.at;
-        vector normal = unit_vector(
-            cross(difference(corners[1].seen.at, first).at, difference(corners[2].seen.at, first).at).at);
-        bool is_back = dot(normal.at, first) > 0;
-        double light = fmax(0, dot(normal.at, TOWARDS_LIGHT) * (is_back ? -1 : 1));
+        const uint32_t *indices = (const uint32_t *)data.indices + 3 * triangles[i];
+        seen_triangle seen = see_triangle(data.positions + 3 * indices[0], data.positions + 3 * indices[1], data.positions + 3 * indices[2]);
         // Every other triangle is a little darker, so that those of one flat quad show.
-        double brightness = (0.45 + 0.55 * light) * (triangles[i] % 2 ? 0.95 : 1);
-        color paint =
-            triangles[i] == picked ? found : mix_colors((color){0}, is_back ? back : front, brightness);
-        raster_triangle(&samples, &optics, corners, &(brush){paint, .opacity = 1});
+        double brightness = seen.brightness * (triangles[i] % 2 ? 0.95 : 1);
+        color paint = triangles[i] == picked ? found : mix_colors((color){0}, seen.is_back ? back : front, brightness);
+        raster_triangle(&samples, &optics, seen.corners, &(brush){paint, .opacity = 1});
     }
+}
+
+void paint_front(const float *corners, uint32_t pixel) {
+    seen_triangle seen = see_triangle(corners, corners + 3, corners + 6);
+    if (!seen.is_back)
+        raster_triangle(&samples, &optics, seen.corners, &(brush){mix_colors((color){0}, color_of(pixel), seen.brightness), .opacity = 1});
 }
 
 void paint_box(const vcn_box *box, uint32_t pixel, double opacity) {

@@ -24,6 +24,11 @@ typedef enum finish { OUTLINED, FILLED } finish;
 /// The value of a slider or a choice; 0 or 1 for a switch.
 FROM_PAGE("setting") double page_setting(const char *name);
 
+FROM_PAGE("set") void page_set(const char *name, double value);
+
+/// Moves the ends of a slider, and its value if that lies beyond them.
+FROM_PAGE("slider_range") void page_slider_range(const char *name, double min, double max);
+
 /// Shows a number beside the canvas. NaN shows as a dash.
 FROM_PAGE("figure") void page_figure(const char *name, double value);
 

@@ -5,13 +5,15 @@
 #include "support.h"
 
 #include <math.h>
+#include <vicinal/collision_query.h>
 
 static const double GRIP_PIXELS = 30, WALL_CLEARANCE = 0.3;
 static const double HALF_VIEW_WIDTH = 1; // At a distance of 1, so the view is 90 degrees wide.
-static const float EYE_HEIGHT = 1.5F;
+static const float EYE_HEIGHT = 1.5F, BODY_RADIUS = 0.25F;
 
 static level plan;
 static vcn_bsp *bsp;
+static vcn_mesh *wall_mesh;
 static vcn_rooms *rooms;
 static vcn_sight *sight;
 static uint32_t *order;
@@ -35,6 +37,12 @@ static void create_level(void) {
     check(vcn_rooms_create(&doors, NULL, &rooms, &error));
     check(vcn_sight_create(NULL, &sight, &error));
     // End.
+    uint32_t indices[MAX_WALLS][6];
+    for (uint32_t i = 0; i < 6 * plan.wall_count; i++)
+        indices[i / 6][i % 6] = i / 6 * 4 + (const uint32_t[]){0, 1, 2, 0, 2, 3}[i % 6];
+    vcn_mesh_data triangles = {.positions = plan.walls[0].corners[0], .vertex_count = 4 * plan.wall_count, .indices = indices, .triangle_count = 2 * plan.wall_count};
+    check(vcn_mesh_create(&triangles, NULL, &wall_mesh, &error));
+    page_slider_range("levels", 0, count_split_levels(bsp));
     capacity = vcn_bsp_get_fragments(bsp).count;
     order = resize(NULL, capacity, sizeof *order);
 }
@@ -99,7 +107,8 @@ void plan_draw(double width, double height) {
     if (page_setting("shows_frusta") != 0)
         paint_frusta(&frame);
     page_figure("splits", (double)paint_splits(&frame, (uint32_t)page_setting("levels")));
-    paint_walls(&frame, shows_order);
+    paint_room_numbers(&frame);
+ paint_walls(&frame, shows_order);
     paint_camera(&frame);
     paint_screen(&frame, shows_order);
 
@@ -134,7 +143,24 @@ void plan_drag(double x, double y) {
         heading = atan2(at.y - eye.y, at.x - eye.x);
 }
 
+// The camera is a ball that slides along the walls. One that was dropped into a wall comes out of it first.
 void plan_walk(double forward, double turn) {
     heading += turn;
-    move_eye((spot){eye.x + forward * cos(heading), eye.y + forward * sin(heading)});
+    spot way = {forward * cos(heading), forward * sin(heading)};
+    vcn_shape walls = vcn_shape_mesh(wall_mesh, NULL);
+    bool is_stopped = wall_mesh != NULL;
+    for (int slide = 0; slide < 3 && is_stopped; slide++) {
+        vcn_shape ball = vcn_shape_ball((float[]){(float)eye.x, EYE_HEIGHT, (float)eye.y}, BODY_RADIUS);
+        vcn_sweep step = {ball, {(float)way.x, 0, (float)way.y}, .skin = 0.01F};
+        vcn_contact hit = {.t = 1};
+        // Shown as plan:
+        // How far the camera can walk
+        check(vcn_shape_sweep(&step, &walls, NULL, &hit, &is_stopped));
+        // End.
+        spot normal = {hit.normal[0], hit.normal[2]};
+        double out = hit.depth > 0 ? hit.depth + step.skin : 0;
+        move_eye((spot){eye.x + hit.t * way.x + out * normal.x, eye.y + hit.t * way.y + out * normal.y});
+        double into = fmin(way.x * normal.x + way.y * normal.y, 0);
+        way = (spot){(1 - hit.t) * (way.x - into * normal.x), (1 - hit.t) * (way.y - into * normal.y)};
+    }
 }

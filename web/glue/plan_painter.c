@@ -164,6 +164,17 @@ size_t paint_splits(const plan_frame *frame, uint32_t level_count) {
     return walk.count;
 }
 
+static bool note_level(void *count, const vcn_bsp_node *node) {
+    *(uint32_t *)count = (uint32_t)fmax(*(uint32_t *)count, node->depth + 1);
+    return true;
+}
+
+uint32_t count_split_levels(const vcn_bsp *bsp) {
+    uint32_t count = 0;
+    vcn_bsp_walk(bsp, note_level, &count);
+    return count;
+}
+
 static void draw_place_in_order(spot at, size_t place) {
     page_pen("found", 1, 1);
     page_circle(at.x, at.y, LABEL_RADIUS, FILLED);
@@ -178,6 +189,16 @@ static spot middle_of(const spot *corners, size_t count) {
         middle.y += corners[i].y / (double)count;
     }
     return middle;
+}
+
+void paint_room_numbers(const plan_frame *frame) {
+    for (uint32_t room = 0; room < ROOM_COUNT; room++) {
+        spot middle = middle_of(frame->plan->floors[room].corners, frame->plan->floors[room].count);
+        spot at = on_plan(frame, middle.x, middle.y);
+        page_pen("ink", 0.8, 1);
+        page_box(at.x - LABEL_RADIUS, at.y - LABEL_RADIUS, at.x + LABEL_RADIUS, at.y + LABEL_RADIUS, OUTLINED);
+        page_label(at.x, at.y, room + 1);
+    }
 }
 
 void paint_walls(const plan_frame *frame, bool shows_order) {

@@ -32,6 +32,9 @@ void paint_frusta(const plan_frame *frame);
 /// The splitting planes of the first `level_count` levels, each within its node. Returns their number.
 size_t paint_splits(const plan_frame *frame, uint32_t level_count);
 
+uint32_t count_split_levels(const vcn_bsp *bsp);
+
+void paint_room_numbers(const plan_frame *frame);
 void paint_walls(const plan_frame *frame, bool shows_order);
 void paint_camera(const plan_frame *frame);
 

@@ -7,6 +7,17 @@
 
 #include "page.h"
 
+void FOR_PAGE(physics_draw)(double width, double height, double x, double y);
+
+/// A drag that starts on a body pulls it, and any other turns the camera. These two say whether they met one.
+bool FOR_PAGE(physics_press)(double x, double y);
+bool FOR_PAGE(physics_toss)(void); ///< At the pointer.
+void FOR_PAGE(physics_drag)(double x, double y, double across, double down);
+void FOR_PAGE(physics_release)(void);
+void FOR_PAGE(physics_restart)(void);
+
+void FOR_PAGE(particles_draw)(double width, double height, double x, double y);
+
 void FOR_PAGE(bodies_draw)(double width, double height, double x, double y);
 
 void FOR_PAGE(mesh_draw)(double width, double height, double x, double y);

@@ -8,6 +8,7 @@ export interface Point {
 export interface Gestures {
     press?(at: Point): void;
     drag?(to: Point, by: Point): void;
+    release?(): void;
     /** A click, a tap, Enter or Space. */
     tap?(): void;
     /** The arrow keys, as a step of -1, 0 or 1. Without this, or with Shift, they move the pointer. */
@@ -25,6 +26,8 @@ const ARROWS: Record<string, Point> = {
 const ZOOM_KEYS: Record<string, number> = { "+": 1, "=": 1, "-": -1 };
 const KEY_STEP = 0.02; // Of the canvas.
 const TAP_SLACK_PIXELS = 8;
+const REST_MILLISECONDS = 150;
+const RIM = 0.15; // Of the canvas.
 
 const withinCanvas = (share: number): number => Math.min(Math.max(share, 0), 1);
 
@@ -37,7 +40,16 @@ export function watchGestures(
 ): void {
     let held: { last: Point; travel: number } | undefined;
 
+    let rested = { ...pointer };
+    let movedAt = -Infinity;
+
+    function noteRest(event: PointerEvent): void {
+        if (event.timeStamp - movedAt >= REST_MILLISECONDS) rested = { ...pointer };
+        movedAt = event.timeStamp;
+    }
+
     function follow(event: PointerEvent): Point {
+        noteRest(event);
         const at = { x: event.offsetX, y: event.offsetY };
         pointer.x = withinCanvas(at.x / canvas.clientWidth);
         pointer.y = withinCanvas(at.y / canvas.clientHeight);
@@ -62,6 +74,7 @@ export function watchGestures(
         if (!event.isPrimary || event.button !== 0) return;
         canvas.setPointerCapture(event.pointerId);
         held = { last: follow(event), travel: 0 };
+        rested = { ...pointer };
         gestures.press?.(held.last);
     });
     canvas.addEventListener("pointermove", (event) => {
@@ -76,10 +89,19 @@ export function watchGestures(
         if (!event.isPrimary) return;
         if (held && held.travel < TAP_SLACK_PIXELS) gestures.tap?.();
         held = undefined;
+        gestures.release?.();
         changed();
     });
     canvas.addEventListener("pointercancel", () => {
         held = undefined;
+        gestures.release?.();
+    });
+    // On its way to a button, a mouse would take the pointer along to the edge. So that goes back to its last rest.
+    canvas.addEventListener("pointerleave", (event) => {
+        noteRest(event);
+        if (event.pointerType !== "mouse" || Math.min(pointer.x, pointer.y, 1 - pointer.x, 1 - pointer.y) > RIM) return;
+        Object.assign(pointer, rested);
+        changed();
     });
     canvas.addEventListener("keydown", (event) => {
         if (event.altKey || event.ctrlKey || event.metaKey || !actOnKey(event)) return;

@@ -5,6 +5,13 @@ import type { Panel } from "./panel.js";
 import { instantiate, type Reactor, textAt } from "./wasm.js";
 
 export interface Library extends Reactor {
+    physics_draw(width: number, height: number, x: number, y: number): void;
+    physics_press(x: number, y: number): number;
+    physics_toss(): number;
+    physics_drag(x: number, y: number, across: number, down: number): void;
+    physics_release(): void;
+    physics_restart(): void;
+    particles_draw(width: number, height: number, x: number, y: number): void;
     bodies_draw(width: number, height: number, x: number, y: number): void;
     mesh_draw(width: number, height: number, x: number, y: number): void;
     mesh_turn(across: number, down: number): void;
@@ -36,6 +43,8 @@ export async function startLibrary(
 
     const page: WebAssembly.ModuleImports = {
         setting: (name: number) => panel.setting(nameAt(name)),
+        set: (name: number, value: number) => panel.set(nameAt(name), value),
+        slider_range: (name: number, min: number, max: number) => panel.setRange(nameAt(name), min, max),
         figure: (name: number, value: number) => panel.setFigure(nameAt(name), value),
         fail(message: number): never {
             throw new Error(textAt(exports.memory, message));

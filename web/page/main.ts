@@ -6,7 +6,10 @@ import { type Stage, startStage } from "./stage.js";
 import { VIEWS } from "./views.js";
 import { compile } from "./wasm.js";
 
+const loading = find(document, "#loading", HTMLElement);
+
 function showFailure(error: unknown): void {
+    loading.hidden = true;
     find(document, "#failure", HTMLElement).textContent = `The playground stopped: ${reasonOf(error)}`;
 }
 
@@ -14,7 +17,7 @@ const sectionOf = (name: string): HTMLElement => find(document, `[data-view="${n
 
 function showChosenView(): void {
     const asked = location.hash.slice(1);
-    const chosen = Object.hasOwn(VIEWS, asked) ? asked : "bodies";
+    const chosen = Object.hasOwn(VIEWS, asked) ? asked : "physics";
     for (const name of Object.keys(VIEWS)) sectionOf(name).hidden = name !== chosen;
     for (const link of findAll(document, "nav a", HTMLAnchorElement))
         link.ariaCurrent = link.hash === `#${chosen}` ? "page" : null;
@@ -34,9 +37,12 @@ function followTheme(stages: Stage[]): void {
 }
 
 addEventListener("error", (event) => showFailure(event.error ?? event.message));
-addEventListener("hashchange", showChosenView);
-showChosenView();
+// Within the manual's site, the link leads there.
+if (/\/playground\/(index\.html)?$/.test(location.pathname)) find(document, "#manual", HTMLAnchorElement).href = "../index.html";
 
 const module = await compile("playground.wasm");
 const starts = Object.entries(VIEWS).map(([name, view]) => startStage(sectionOf(name), module, view));
 followTheme(await Promise.all(starts));
+loading.hidden = true;
+addEventListener("hashchange", showChosenView);
+showChosenView();

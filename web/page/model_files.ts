@@ -1,6 +1,6 @@
 // Shows the OBJ or STL file that the user chooses, or drops anywhere on the page.
 
-import { find } from "./elements.js";
+import { find, findAll } from "./elements.js";
 import { reasonOf } from "./errors.js";
 import type { Reading } from "./read_model.js";
 import type { Stage } from "./stage.js";
@@ -32,7 +32,7 @@ export function acceptModelFiles({ library, panel, redraw }: Stage): void {
     function say(text: string, isError = false): void {
         message.textContent = text;
         message.classList.toggle("error", isError);
-        message.scrollIntoView({ block: "nearest" });
+        if (text) message.scrollIntoView({ block: "nearest" });
     }
 
     function show(corners: Float32Array): void {
@@ -62,6 +62,8 @@ export function acceptModelFiles({ library, panel, redraw }: Stage): void {
         worker?.terminate();
     }
 
+    for (const model of findAll(panel.root, '[name="model"]', HTMLInputElement))
+        model.addEventListener("change", () => say(""));
     chooser.addEventListener("change", () => {
         void open([...(chooser.files ?? [])]);
         chooser.value = ""; // So that the same file can be chosen again.

@@ -2,6 +2,7 @@
 //
 //   <input name="N">           a setting. With data-stops, a slider picks one of the numbers listed there.
 //   data-shows="N"             shows a setting or a figure; data-digits rounds it to so many digits.
+//                              With data-hex, it is eight hexadecimal digits.
 //   data-when="N=1" or "N=1,2" is hidden unless the setting or figure has one of those values.
 
 import { find, findAll } from "./elements.js";
@@ -13,8 +14,9 @@ function numberIn(input: HTMLInputElement): number {
 
 const WHOLE = new Intl.NumberFormat("en");
 
-function format(value: number, digits: string | undefined): string {
+function format(value: number, { digits, hex }: DOMStringMap): string {
     if (Number.isNaN(value)) return "–";
+    if (hex !== undefined) return value.toString(16).padStart(8, "0");
     return WHOLE.format(digits ? Number(value.toPrecision(Number(digits))) : value);
 }
 
@@ -31,6 +33,16 @@ export class Panel {
         return numberIn(this.input(name));
     }
 
+    set(name: string, value: number): void {
+        const input = this.input(name);
+        if (input.type !== "radio") input.valueAsNumber = value;
+        else find(this.root, `[name="${name}"][value="${value}"]`, HTMLInputElement).checked = true;
+    }
+
+    setRange(name: string, min: number, max: number): void {
+        Object.assign(this.input(name), { min: String(min), max: String(max) });
+    }
+
     setFigure(name: string, value: number): void {
         this.figures.set(name, value);
     }
@@ -38,7 +50,7 @@ export class Panel {
     /** Brings the text up to date, and touches only what changed. */
     refresh(): void {
         for (const element of findAll(this.root, "[data-shows]", HTMLElement)) {
-            const text = format(this.valueOf(element.dataset.shows ?? ""), element.dataset.digits);
+            const text = format(this.valueOf(element.dataset.shows ?? ""), element.dataset);
             if (element.textContent !== text) element.textContent = text;
         }
         for (const element of findAll(this.root, "[data-when]", HTMLElement)) {

@@ -9,9 +9,42 @@ const ZOOM_STEPS = 5;
 const STRIDE = 0.4; // In units of the plan.
 const TURN_RADIANS = 0.12;
 
-function bodies({ library, panel }: Stage): View {
-    const motion = panel.input("is_moving");
+/** It starts switched on, unless the user prefers a page that keeps still. */
+function motionSwitch({ panel }: Stage, name: string): HTMLInputElement {
+    const motion = panel.input(name);
     motion.checked = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    return motion;
+}
+
+function physics(stage: Stage): View {
+    const { library, panel } = stage;
+    const playing = motionSwitch(stage, "is_playing");
+    function playIf(hasMetBody: number): void {
+        if (hasMetBody) playing.checked = true;
+    }
+    panel.input("step").addEventListener("input", () => {
+        playing.checked = false;
+    });
+    find(panel.root, "button", HTMLButtonElement).addEventListener("click", library.physics_restart);
+    return {
+        draw: library.physics_draw,
+        isMoving: () => playing.checked,
+        press: (at) => playIf(library.physics_press(at.x, at.y)),
+        drag: (to, by) => library.physics_drag(to.x, to.y, by.x, by.y),
+        release: library.physics_release,
+        tap: () => playIf(library.physics_toss()),
+        firstPointer: { x: 0.5, y: 0.55 },
+    };
+}
+
+function particles(stage: Stage): View {
+    const motion = motionSwitch(stage, "is_moving");
+    return { draw: stage.library.particles_draw, isMoving: () => motion.checked, firstPointer: { x: 0.5, y: 0.15 } };
+}
+
+function bodies(stage: Stage): View {
+    const { library } = stage;
+    const motion = motionSwitch(stage, "is_moving");
     return { draw: library.bodies_draw, isMoving: () => motion.checked, firstPointer: { x: 0.7, y: 0.4 } };
 }
 
@@ -47,4 +80,4 @@ function plan({ library }: Stage): View {
 }
 
 /** By the name in the address, in the order of the tabs. */
-export const VIEWS: Record<string, (stage: Stage) => View> = { bodies, mesh, points, trees, plan };
+export const VIEWS: Record<string, (stage: Stage) => View> = { physics, bodies, particles, mesh, points, trees, plan };

@@ -4,6 +4,8 @@ import "./bodies.js";
 import "./files.js";
 import "./mesh.js";
 import "./page.js";
+import "./particles.js";
+import "./physics.js";
 import "./plan.js";
 import "./points.js";
 import "./trees.js";

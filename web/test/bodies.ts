@@ -17,7 +17,7 @@ browserTest(
     "bodies",
     async (visit) => {
         await visit.slide("count", 2);
-        const methods = { Hash: /Hash cell/, Tree: /Tree box/, Automatic: /Hash cell|Tree box/ };
+        const methods = { Hash: /Hash cell/, Tree: /Tree box/, Automatic: /Tree box/ };
         for (const [method, key] of Object.entries(methods)) {
             await visit.click(method);
             await runFrames(visit, 3);
@@ -34,7 +34,8 @@ browserTest(
         await visit.click("Tree");
         await visit.slide("level", 0);
         assert.equal(await visit.figure("regions"), 1);
-        await visit.slide("level", 6);
+        await visit.section.locator('[name="level"]').press("End");
+        await visit.drawn();
         assert.ok((await visit.figure("regions")) >= 2000 / 8);
     },
 );
@@ -63,4 +64,16 @@ browserTest("the magnifier follows the mouse and the keys", "bodies", async (vis
     assert.equal(shown.length, await visit.figure("magnified"));
     await visit.press("ArrowRight", 5);
     assertNear(centerOf(await visit.queryBox()), await visit.place(0.4, 0.5));
+});
+
+browserTest("the tree's slider keeps the focus, and the picture its kind", "bodies", async (visit) => {
+    await visit.click("Move");
+    const slider = visit.section.locator('[name="level"]');
+    await slider.press("Home");
+    await visit.drawn();
+    for (let frame = 0; frame < 40; frame++) {
+        assert.equal(await visit.figure("regions"), 1);
+        await visit.drawn();
+    }
+    assert.ok(await slider.evaluate((element) => element === document.activeElement));
 });

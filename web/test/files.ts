@@ -56,7 +56,7 @@ browserTest(
     async (visit) => {
         assert.equal(await drop(visit, "cube.obj", CUBE), "Read cube.obj.");
         assert.equal(await visit.figure("triangles"), 12);
-        assert.equal(await visit.figure("kept"), 6);
+        assert.equal(await visit.figure("kept"), 12);
         await visit.point(await visit.place(0.5, 0.5));
         assert.match(await visit.text(), /On its\s+front/);
         await visit.screenshot("file");
@@ -89,5 +89,18 @@ browserTest("a bad file gets a message, and the model stays", "mesh", async (vis
     assert.equal(await visit.page.locator("#file-message.error").count(), 1);
     assert.equal(await visit.figure("triangles"), triangles);
     await visit.screenshot("bad-file");
+    await visit.click("Sphere");
+    assert.equal(await visit.page.locator("#file-message").innerText(), "");
     assert.equal(await choose(visit, "good.obj", CUBE), "Read good.obj.");
+});
+
+browserTest("an STL stands with z up, and is seen even if it faces away", "mesh", async (visit) => {
+    const spire = TEXT_STL.replace(/vertex[\s\S]*endloop/, "vertex 1 0 0\nvertex -1 0 0\nvertex 0 0 8\nendloop");
+    await choose(visit, "spire.stl", spire);
+    for (const down of [0.3, 0.8]) {
+        await visit.point(await visit.place(0.5, down));
+        assert.match(await visit.text(), /On its\s+back/);
+    }
+    await visit.point(await visit.place(0.55, 0.3));
+    assert.ok(Number.isNaN(await visit.figure("picked")), "its tip is at the top");
 });

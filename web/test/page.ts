@@ -7,14 +7,16 @@ import { test } from "node:test";
 import { cutSnippets, insertSnippets } from "../tools/snippets.js";
 import { BUILD, browserTest, PHONE } from "./browser.js";
 import { centerOf } from "./marks.js";
+import { assertNeighborsAreFound } from "./particles.js";
+import { findBody } from "./physics.js";
 import { cameraPlace } from "./plan.js";
 import { assertNearest } from "./points.js";
 import { assertWindowIsAnswered } from "./trees.js";
 import { assertNear, type Visit } from "./visit.js";
 
-const MAX_MODULE_BYTES = 400_000;
+const MAX_MODULE_BYTES = 800_000;
 
-test("the modules stay under 400 KB", (context) => {
+test("the modules stay under 800 KB", (context) => {
     for (const path of ["web/playground.wasm", "web/reader.wasm"]) {
         const { size } = statSync(join(BUILD, path));
         context.diagnostic(`${path}: ${size} bytes`);
@@ -35,7 +37,7 @@ test("marked lines of C go into the page, and a name without a partner stops the
 
 browserTest("the keyboard reaches each view, with its code, and the other theme", "bodies", async (visit) => {
     const { keyboard } = visit.page;
-    const calls = ["world_update", "mesh_cast_ray", "kd_tree_nearest", "r_reader_window", "sight_look"];
+    const calls = ["scene_hash", "world_update", "neighbor_list_update", "mesh_cast_ray", "kd_tree_nearest", "r_reader_window", "sight_look"];
     const background = await visit.pixel(await visit.place(0.7, 0.4));
     for (const call of calls) {
         await keyboard.press("Tab");
@@ -44,6 +46,7 @@ browserTest("the keyboard reaches each view, with its code, and the other theme"
     }
     await keyboard.press("Tab");
     await keyboard.press("Enter");
+    await keyboard.press("Tab");
     await keyboard.press("Tab");
     assert.equal(await visit.page.evaluate(() => document.activeElement?.localName), "canvas");
     await visit.drawn();
@@ -60,7 +63,50 @@ browserTest("a module that cannot be loaded gets a message", "bodies", async ({ 
     errors.length = 0;
 });
 
+browserTest("it says what it is while it loads, and opens on Physics", "", async (visit) => {
+    const { page } = visit;
+    let arrive = (): void => {};
+    const arrival = new Promise<void>((resolve) => {
+        arrive = resolve;
+    });
+    await page.route("**/playground.wasm", (route) => arrival.then(() => route.continue()));
+    await page.reload({ waitUntil: "commit" });
+    await page.getByText("Loading the library").waitFor();
+    assert.match(await page.locator("body").innerText(), /vicinal is a C library for collision detection/);
+    assert.equal(await visit.section.count(), 0);
+    arrive();
+    await page.locator("[aria-current]", { hasText: "Physics" }).waitFor();
+    assert.ok(await page.locator("#loading").isHidden());
+    await page.getByRole("link", { name: "Use it" }).click();
+    await page.getByText("make test").waitFor();
+});
+
+browserTest("each level slider ends at its tree's last level", "bodies", async (visit) => {
+    const sliders = [
+        ["Bodies", "level", "regions"],
+        ["Mesh", "level", "boxes"],
+        ["Points", "level", "boxes"],
+        ["Rooms", "levels", "splits"],
+    ] as const;
+    for (const [tab, name, figure] of sliders) {
+        await visit.open(tab);
+        const last = Number(await visit.section.locator(`[name="${name}"]`).getAttribute("max"));
+        await visit.slide(name, last - 1);
+        const fewer = await visit.figure(figure);
+        await visit.slide(name, last);
+        assert.ok((await visit.figure(figure)) > fewer, `in ${tab}, level ${last} adds nothing`);
+    }
+});
+
 const TOUCHES: Record<string, (visit: Visit) => Promise<void>> = {
+    async Physics(visit) {
+        await visit.touch(await findBody(visit));
+        while ((await visit.figure("step")) === 0) await visit.drawn();
+    },
+    async Particles(visit) {
+        await visit.touch(await visit.place(0.5, 0.3));
+        await assertNeighborsAreFound(visit);
+    },
     async Bodies(visit) {
         const at = await visit.place(0.4, 0.6);
         await visit.touch(await visit.place(0.4, 0.2), at);
@@ -101,6 +147,11 @@ browserTest(
             await visit.open(name);
             await touch(visit);
             assert.equal(await visit.page.evaluate(() => document.documentElement.scrollWidth), 375);
+            assert.doesNotMatch(await visit.text(), /arrow keys|Click/i);
+            const top = async (selector: string): Promise<number> =>
+                (await visit.section.locator(selector).first().boundingBox())?.y ?? NaN;
+            const below = (await top("form :is(label, fieldset):visible")) - (await top("figcaption"));
+            assert.ok(below < 100, `the controls of ${name} are ${below} px below the picture`);
             await visit.screenshot(`phone-${name.toLowerCase()}`);
         }
     },

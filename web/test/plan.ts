@@ -64,3 +64,14 @@ browserTest("portals show the rooms in sight, and walls are painted from the bac
     await visit.press("ArrowUp", 3);
     assert.ok((await cameraPlace(visit)).x > before.x + 10, "left of south is east");
 });
+
+browserTest("walls stop the camera, and rooms show their numbers", "plan", async (visit) => {
+    const numbers = (await visit.marks("fillText", "ink")).map(({ values }) => values[0]);
+    assert.deepEqual(numbers, [1, 2, 3, 4, 5, 6, 7]);
+    const onPlan = await measurePlan(visit);
+    await look(visit, onPlan(7.9, 1.5), onPlan(7.9, 5)); // At the wall beside the north room's door.
+    await visit.press("ArrowUp", 33);
+    assert.equal(await visit.figure("room"), 3);
+    const { y } = await cameraPlace(visit);
+    assert.ok(y > onPlan(0, 3.1).y && y < onPlan(0, 3.5).y);
+});

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { browserTest } from "./browser.js";
-import { overlaps, placesOf } from "./marks.js";
-import type { Visit } from "./visit.js";
+import { centerOf, overlaps, placesOf } from "./marks.js";
+import { assertNear, type Visit } from "./visit.js";
 
 export async function assertWindowIsAnswered(visit: Visit): Promise<void> {
     const window = await visit.queryBox();
@@ -49,3 +49,21 @@ for (const tree of ["R-tree", "Interval tree"]) {
         assert.equal(await visit.figure("items"), items);
     });
 }
+
+browserTest("the window stays where it was put when the mouse goes to a button", "trees", async (visit) => {
+    const at = await visit.place(0.3, 0.4);
+    await visit.point(at);
+    await visit.page.waitForTimeout(200);
+    // The events of one unbroken move, which a busy machine could not be trusted to make.
+    await visit.canvas.evaluate((canvas, y) => {
+        const { left, top, width } = canvas.getBoundingClientRect();
+        const move = (share: number): PointerEventInit => ({ clientX: left + share * width, clientY: top + y, isPrimary: true, pointerType: "mouse" });
+        const events = [0.5, 0.7, 0.9, 0.99].map((share) => new PointerEvent("pointermove", move(share)));
+        events.push(new PointerEvent("pointerleave", move(1.1)));
+        for (const event of events) canvas.dispatchEvent(event);
+    }, at.y);
+    await visit.click("Insert until");
+    assertNear(centerOf(await visit.queryBox()), at);
+    const window = await visit.queryBox();
+    assert.ok((await visit.boxes("strokeRect", "split")).some((leaf) => overlaps(leaf, window)));
+});

@@ -15,4 +15,5 @@ writeFileSync(
     insertSnippets(readFileSync(join(web, "page/index.html"), "utf8"), snippets),
 );
 for (const name of ["style.css", "icon.svg"]) copyFileSync(join(web, "page", name), join(page, name));
+copyFileSync(join(web, "../README.md"), join(page, "README.txt"));
 for (const name of ["playground.wasm", "reader.wasm"]) copyFileSync(join(modules, name), join(page, name));
