@@ -3,7 +3,7 @@
 #
 # A folder of src/ may include itself and those on lower lines of the table below. A public header belongs to
 # the folder that its name starts with, or else to base. Programs may include public headers and nothing of src/.
-# The playground may also include the tool's headers, for its readers and its rasteriser.
+# The playground may also include the tool's headers, for its readers and its rasteriser, and the examples' solver.
 #
 # Nor may includes outside bench/ go in a circle: between folders that lie side by side, or between modules, which are
 # a header and the source file of its name. Within the folders that `knotted` names, only headers are held to that.
@@ -36,7 +36,7 @@ function top_folder(path) {
 function resolve(file, name,    folder, roots, count, i, path) {
     folder = file
     sub(/[^\/]*$/, "", folder)
-    count = split(folder " " top_folder(file) "/ include/ src/ ./ cli/", roots, " ")
+    count = split(folder " " top_folder(file) "/ include/ src/ ./ cli/ examples/", roots, " ")
     for (i = 1; i <= count; i++) {
         path = without_dots(roots[i] name)
         sub(/^\.\//, "", path)
@@ -66,7 +66,7 @@ function is_allowed(file, included,    from, to) {
         return 0
     if (from == "")
         return to != "" || top_folder(included) == top_folder(file) ||
-            (top_folder(file) == "web" && top_folder(included) == "cli")
+            (top_folder(file) == "web" && top_folder(included) ~ /^(cli|examples)$/)
     return from == to || (to in depth && depth[to] > depth[from])
 }
 

@@ -21,8 +21,12 @@ endif()
 
 # Only the world is timed, so all but its inner loops gives up some speed for size. Brute force gets its best chance.
 get_target_property(untimed_sources vicinal SOURCES)
+get_target_property(kernel_sources vicinal_simd128 SOURCES)
+list(APPEND untimed_sources ${kernel_sources})
 list(FILTER untimed_sources EXCLUDE REGEX "/src/((bvh|world)/kernels|world/hash)/")
 set_source_files_properties(${untimed_sources} TARGET_DIRECTORY vicinal PROPERTIES COMPILE_OPTIONS -Oz)
+target_compile_options(vicinal PRIVATE -flto -mbulk-memory)
+target_compile_options(vicinal_simd128 PRIVATE -flto -mbulk-memory)
 set_source_files_properties(glue/brute_force.c glue/mesh_painter.c glue/picture.c ${cli}/render/canvas.c
     ${cli}/render/raster.c ${solver} PROPERTIES COMPILE_OPTIONS -O2)
 # The glue has a `check` of its own, which shows its message on the page.

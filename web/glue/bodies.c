@@ -98,7 +98,6 @@ static void find_pairs(void) {
     page_figure("brute_is_whole", rival.share == 1);
     page_figure("brute_share", 100 * rival.share);
     page_figure("brute_pairs", (double)rival.pair_count);
-    
 }
 
 typedef struct region_choice {
@@ -158,7 +157,7 @@ static void draw_bodies(void) {
 typedef struct magnifier {
     spot center;
     double radius, zoom;
- size_t found; ///< The bodies under it are in `ids`.
+    size_t found; ///< The bodies under it are in `ids`.
 } magnifier;
 
 // What lies beyond the rim is moved onto it.
@@ -180,12 +179,12 @@ static magnifier look_through(spot center) {
     check(vcn_world_overlap_box(world, &window, NULL, ids, MAX_BODIES, &found));
     // End.
     glass.found = found;
- return glass;
+    return glass;
 }
 
 static void draw_magnifier(magnifier glass) {
- spot center = glass.center;
- spot from = {center.x - glass.radius, center.y - glass.radius};
+    spot center = glass.center;
+    spot from = {center.x - glass.radius, center.y - glass.radius};
     spot to = {center.x + glass.radius, center.y + glass.radius};
     page_pen("stage", 1, 1);
     page_box(from.x, from.y, to.x, to.y, FILLED);
@@ -223,7 +222,7 @@ void bodies_draw(double width, double height, double x, double y) {
         find_pairs();
 
     magnifier glass = look_through((spot){x, y}); // Before the walk, as a query may build the tree.
- draw_bodies();
- draw_structure();
- draw_magnifier(glass);
+    draw_bodies();
+    draw_structure();
+    draw_magnifier(glass);
 }

@@ -37,9 +37,9 @@ void mesh_take_file(void) {
     file_mesh = create_mesh(file_corners, file_triangle_count);
     free(file_corners);
     file_corners = NULL;
- yaw = FIRST_YAW;
- pitch = FIRST_PITCH;
- page_set("culled_side", VCN_SIDE_NONE); // An open model may have only backs to show.
+    yaw = FIRST_YAW;
+    pitch = FIRST_PITCH;
+    page_set("culled_side", VCN_SIDE_NONE); // An open model may have only backs to show.
 }
 
 void mesh_turn(double across, double down) {
@@ -96,9 +96,9 @@ static bool note_depth(void *deepest, const vcn_region *node) {
 
 static void draw_level(const vcn_mesh *mesh, const vcn_surface_hit *hit) {
     uint32_t deepest = 0;
- vcn_mesh_walk(mesh, note_depth, &deepest);
- page_slider_range("level", 0, deepest);
- uint32_t depth = (uint32_t)page_setting("level");
+    vcn_mesh_walk(mesh, note_depth, &deepest);
+    page_slider_range("level", 0, deepest);
+    uint32_t depth = (uint32_t)page_setting("level");
     level_walk all = {depth, 0, page_color("structure"), fmax(0.12, 0.9 - 0.2 * depth), NULL};
     if (page_setting("shows_structure") != 0) {
         vcn_mesh_walk(mesh, draw_node, &all);

@@ -79,7 +79,9 @@ typedef struct seen_triangle {
 static seen_triangle see_triangle(const float *a, const float *b, const float *c) {
     seen_triangle made = {.corners = {{.seen = see(a)}, {.seen = see(b)}, {.seen = see(c)}}};
     const double *first = made.corners[0].seen.at;
-    vector normal = unit_vector(cross(difference(made.corners[1].seen.at, first).at, difference(made.corners[2].seen.at, first).at).at);
+    vector normal = unit_vector(
+        cross(difference(made.corners[1].seen.at, first).at, difference(made.corners[2].seen.at, first).at)
+            .at);
     made.is_back = dot(normal.at, first) > 0;
     made.brightness = 0.45 + 0.55 * fmax(0, dot(normal.at, TOWARDS_LIGHT) * (made.is_back ? -1 : 1));
     return made;
@@ -91,10 +93,12 @@ void paint_triangles(const vcn_mesh *mesh, const uint32_t *triangles, size_t cou
     color found = color_of(page_color("found"));
     for (size_t i = 0; i < count; i++) {
         const uint32_t *indices = (const uint32_t *)data.indices + 3 * triangles[i];
-        seen_triangle seen = see_triangle(data.positions + 3 * indices[0], data.positions + 3 * indices[1], data.positions + 3 * indices[2]);
+        seen_triangle seen = see_triangle(data.positions + 3 * indices[0], data.positions + 3 * indices[1],
+                                          data.positions + 3 * indices[2]);
         // Every other triangle is a little darker, so that those of one flat quad show.
         double brightness = seen.brightness * (triangles[i] % 2 ? 0.95 : 1);
-        color paint = triangles[i] == picked ? found : mix_colors((color){0}, seen.is_back ? back : front, brightness);
+        color paint =
+            triangles[i] == picked ? found : mix_colors((color){0}, seen.is_back ? back : front, brightness);
         raster_triangle(&samples, &optics, seen.corners, &(brush){paint, .opacity = 1});
     }
 }
@@ -102,7 +106,8 @@ void paint_triangles(const vcn_mesh *mesh, const uint32_t *triangles, size_t cou
 void paint_front(const float *corners, uint32_t pixel) {
     seen_triangle seen = see_triangle(corners, corners + 3, corners + 6);
     if (!seen.is_back)
-        raster_triangle(&samples, &optics, seen.corners, &(brush){mix_colors((color){0}, color_of(pixel), seen.brightness), .opacity = 1});
+        raster_triangle(&samples, &optics, seen.corners,
+                        &(brush){mix_colors((color){0}, color_of(pixel), seen.brightness), .opacity = 1});
 }
 
 void paint_box(const vcn_box *box, uint32_t pixel, double opacity) {

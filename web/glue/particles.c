@@ -28,7 +28,8 @@ static void scatter(void) {
     restart_random();
     for (size_t i = 0; i < count; i++) {
         size_t row = i / across;
-        double a = (double)(i % across) + random_between(0.3, 0.7), b = (double)row + random_between(0.3, 0.7);
+        double a = (double)(i % across) + random_between(0.3, 0.7),
+               b = (double)row + random_between(0.3, 0.7);
         positions[i] = shifted((spot){0, 0}, a / (double)across, b / (double)across);
         double heading = random_between(0, FULL_TURN);
         velocities[i] = (spot){SPEED * cos(heading), SPEED * sin(heading)};
@@ -80,7 +81,8 @@ static void advance(void) {
         row own;
         read_row(a, &own);
         for (size_t i = 0; i < own.count; i++) {
-            double push = STEP_SECONDS * STIFFNESS * fmax(1 - own.distances[i], 0) / fmax(own.distances[i], 1e-6);
+            double push =
+                STEP_SECONDS * STIFFNESS * fmax(1 - own.distances[i], 0) / fmax(own.distances[i], 1e-6);
             spot *other = &velocities[own.neighbors[i]], way = {own.vectors[i][0], own.vectors[i][1]};
             *other = (spot){other->x + push * way.x, other->y + push * way.y};
             velocities[a] = (spot){velocities[a].x - push * way.x, velocities[a].y - push * way.y};
@@ -90,7 +92,8 @@ static void advance(void) {
     double factor = SPEED / sqrt(energy / (double)count);
     for (size_t i = 0; i < count; i++) {
         velocities[i] = (spot){factor * velocities[i].x, factor * velocities[i].y};
-        spot at = {positions[i].x + STEP_SECONDS * velocities[i].x, positions[i].y + STEP_SECONDS * velocities[i].y};
+        spot at = {positions[i].x + STEP_SECONDS * velocities[i].x,
+                   positions[i].y + STEP_SECONDS * velocities[i].y};
         positions[i] = shifted(at, -floor((at.x - tilt * at.y) / side), -floor(at.y / side));
     }
 }
@@ -151,7 +154,8 @@ static void draw_pairs(size_t chosen) {
             spot center = on_canvas(positions[chosen]);
             double reach = a == chosen ? scale : -scale;
             page_pen("found", 0.9, 1);
-            page_circle(center.x + reach * own.vectors[i][0], center.y + reach * own.vectors[i][1], scale / 2, FILLED);
+            page_circle(center.x + reach * own.vectors[i][0], center.y + reach * own.vectors[i][1], scale / 2,
+                        FILLED);
             found_count++;
         }
     }

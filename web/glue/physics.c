@@ -6,7 +6,7 @@
 #include "support.h"
 #include "timeline.h"
 
-static const double DISTANCE = 15, FOCAL_LENGTH = 1.45; // The latter in shorter sides of the canvas.
+static const double DISTANCE = 11.5, FOCAL_LENGTH = 1.45; // The latter in shorter sides of the canvas.
 static const double RADIANS_PER_PIXEL = 0.008, MAX_STEPS_PER_FRAME = 3;
 static const float NORMAL_LENGTH = 0.22F, TOSS_HEIGHT = 3;
 static const pull NO_PULL = {VCN_NO_ID, {0, 0, 0}};
@@ -20,7 +20,8 @@ static float grip_distance;
 
 static vcn_camera aim_camera(double width, double height) {
     double half_height = height / 2 / (FOCAL_LENGTH * fmin(width, height));
-    return (vcn_camera){.eye = {(float)(DISTANCE * cos(pitch) * sin(yaw)), (float)(1 + DISTANCE * sin(pitch)), (float)(DISTANCE * cos(pitch) * cos(yaw))},
+    return (vcn_camera){.eye = {(float)(DISTANCE * cos(pitch) * sin(yaw)), (float)(1 + DISTANCE * sin(pitch)),
+                                (float)(DISTANCE * cos(pitch) * cos(yaw))},
                         .target = {0, 1, 0},
                         .field_of_view = (float)(atan(half_height) * 720 / FULL_TURN),
                         .aspect = (float)(width / height),
@@ -60,7 +61,8 @@ void physics_drag(double x, double y, double across, double down) {
     vec to = plus(plus(vec_of(ray.origin), grip_distance, vec_of(ray.direction)), 1, grip);
     // Over the terrain and not through it, so that no body is lost.
     double reach = BASIN_RADIUS - 1.5;
-    held.target = (vec){(float)limit(to.x, -reach, reach), (float)limit(to.y, 0.5, 8), (float)limit(to.z, -reach, reach)};
+    held.target = (vec){(float)limit(to.x, -reach, reach), (float)limit(to.y, 0.5, 8),
+                        (float)limit(to.z, -reach, reach)};
 }
 
 void physics_release(void) {
@@ -95,17 +97,19 @@ static void play(bool is_playing) {
 static void draw_manifolds(void) {
     vcn_scene *scene = line.now.scene;
     // Shown as physics:
-    // Each step, after vcn_scene_move and vcn_scene_update, for the solver and for this picture
+    // Each step, after the update: for the solver, and to draw
     vcn_manifolds manifolds = vcn_scene_manifolds(scene);
     // End.
     size_t point_count = 0;
     bool is_shown = page_setting("shows_manifolds") != 0;
     page_pen("found", 0.9, 1);
-    for (const vcn_manifold *manifold = manifolds.items; manifold < manifolds.items + manifolds.count; manifold++) {
+    for (const vcn_manifold *manifold = manifolds.items; manifold < manifolds.items + manifolds.count;
+         manifold++) {
         point_count += manifold->point_count;
         for (uint32_t i = 0; is_shown && i < manifold->point_count; i++) {
             vec tip = plus(vec_of(manifold->points[i].point), NORMAL_LENGTH, vec_of(manifold->normal));
-            spot from = place_on_canvas(manifold->points[i].point), to = place_on_canvas((float[]){tip.x, tip.y, tip.z});
+            spot from = place_on_canvas(manifold->points[i].point),
+                 to = place_on_canvas((float[]){tip.x, tip.y, tip.z});
             page_line(from.x, from.y, to.x, to.y);
             page_circle(from.x, from.y, 1.8, FILLED);
         }

@@ -6,7 +6,7 @@
 
 enum { SIDE = 25, KIND_COUNT = 6, RINGS = 7, SECTORS = 14, PER_LAYER = 16 };
 
-static const float CELL_SIZE = 2.0F * BASIN_RADIUS / (SIDE - 1);
+static const float CELL = 2.0F * BASIN_RADIUS / (SIDE - 1);
 static const char *const COLORS[KIND_COUNT] = {"surface", "structure", "back", "query", "split", "item"};
 
 static vcn_heightfield *terrain;
@@ -17,13 +17,14 @@ static void create_terrain(void) {
     float heights[SIDE][SIDE];
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE; column++) {
-            float x = CELL_SIZE * (float)column - BASIN_RADIUS, z = CELL_SIZE * (float)row - BASIN_RADIUS;
-            heights[row][column] = fminf(0.05F * (x * x + z * z), 2) + 0.18F * sinf(1.4F * x) * cosf(1.1F * z);
+            float x = CELL * (float)column - BASIN_RADIUS, z = CELL * (float)row - BASIN_RADIUS;
+            heights[row][column] =
+                fminf(0.05F * (x * x + z * z), 2) + 0.18F * sinf(1.4F * x) * cosf(1.1F * z);
         }
     }
     // Shown as physics:
     // Once
-    vcn_heightfield_data data = {SIDE, SIDE, {CELL_SIZE, CELL_SIZE}, .heights = heights[0]};
+    vcn_heightfield_data data = {SIDE, SIDE, {CELL, CELL}, .heights = heights[0]};
     check(vcn_heightfield_create(&data, NULL, &terrain, &error));
     vcn_shape wheel = vcn_shape_cylinder(0.2F, 0.45F, NULL);
     // End.
@@ -36,7 +37,8 @@ static vcn_hull *outline_of(const vcn_shape *shape) {
     for (int i = 0; i < (RINGS + 1) * SECTORS; i++) {
         int ring = i / SECTORS;
         double down = FULL_TURN / 2 * ring / RINGS, around = FULL_TURN * i / SECTORS;
-        float far[3] = {(float)(50 * sin(down) * cos(around)), (float)(50 * cos(down)), (float)(50 * sin(down) * sin(around))};
+        float far[3] = {(float)(50 * sin(down) * cos(around)), (float)(50 * cos(down)),
+                        (float)(50 * sin(down) * sin(around))};
         vcn_shape speck = vcn_shape_ball(far, 0);
         vcn_separation nearest;
         check(vcn_shape_distance(shape, &speck, INFINITY, &nearest));
@@ -109,7 +111,8 @@ void paint_pile(const simulation *sim, uint32_t picked) {
         for (size_t i = 0; i < data.triangle_count; i++) {
             float corners[3][3];
             for (size_t k = 0; k < 3; k++) {
-                vec at = plus(one->position, 1, rotated(one->rotation, 1, vec_of(data.positions + 3 * indices[3 * i + k])));
+                vec at = plus(one->position, 1,
+                              rotated(one->rotation, 1, vec_of(data.positions + 3 * indices[3 * i + k])));
                 corners[k][0] = at.x, corners[k][1] = at.y, corners[k][2] = at.z;
             }
             paint_front(corners[0], pixel);

@@ -40,7 +40,10 @@ static void create_level(void) {
     uint32_t indices[MAX_WALLS][6];
     for (uint32_t i = 0; i < 6 * plan.wall_count; i++)
         indices[i / 6][i % 6] = i / 6 * 4 + (const uint32_t[]){0, 1, 2, 0, 2, 3}[i % 6];
-    vcn_mesh_data triangles = {.positions = plan.walls[0].corners[0], .vertex_count = 4 * plan.wall_count, .indices = indices, .triangle_count = 2 * plan.wall_count};
+    vcn_mesh_data triangles = {.positions = plan.walls[0].corners[0],
+                               .vertex_count = 4 * plan.wall_count,
+                               .indices = indices,
+                               .triangle_count = 2 * plan.wall_count};
     check(vcn_mesh_create(&triangles, NULL, &wall_mesh, &error));
     page_slider_range("levels", 0, count_split_levels(bsp));
     capacity = vcn_bsp_get_fragments(bsp).count;
@@ -108,7 +111,7 @@ void plan_draw(double width, double height) {
         paint_frusta(&frame);
     page_figure("splits", (double)paint_splits(&frame, (uint32_t)page_setting("levels")));
     paint_room_numbers(&frame);
- paint_walls(&frame, shows_order);
+    paint_walls(&frame, shows_order);
     paint_camera(&frame);
     paint_screen(&frame, shows_order);
 

@@ -196,7 +196,8 @@ void paint_room_numbers(const plan_frame *frame) {
         spot middle = middle_of(frame->plan->floors[room].corners, frame->plan->floors[room].count);
         spot at = on_plan(frame, middle.x, middle.y);
         page_pen("ink", 0.8, 1);
-        page_box(at.x - LABEL_RADIUS, at.y - LABEL_RADIUS, at.x + LABEL_RADIUS, at.y + LABEL_RADIUS, OUTLINED);
+        page_box(at.x - LABEL_RADIUS, at.y - LABEL_RADIUS, at.x + LABEL_RADIUS, at.y + LABEL_RADIUS,
+                 OUTLINED);
         page_label(at.x, at.y, room + 1);
     }
 }

@@ -124,7 +124,7 @@ void points_draw(double width, double height, double x, double y) {
     }
 
     page_slider_range("level", 0, (double)vcn_kd_tree_get_stats(tree).height - 1);
- level_choice choice = {(uint32_t)page_setting("level"), 0};
+    level_choice choice = {(uint32_t)page_setting("level"), 0};
     page_pen("structure", 0.7, 1);
     vcn_kd_tree_walk(tree, draw_node, &choice);
     double size = limit(sqrt(width * height / (double)count) / 5, 1.5, 5);

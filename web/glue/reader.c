@@ -14,7 +14,8 @@ char *FOR_PAGE(reserve_file)(size_t size);
 /// Returns the number of triangles, or 0 after an error.
 size_t FOR_PAGE(read_file)(bool is_stl);
 
-/// Three corners for each triangle, with y up, and moved and scaled to fit the ball of radius 1 around the origin.
+/// Three corners for each triangle, with y up, and moved and scaled to fit the ball of radius 1 around the
+/// origin.
 const float *FOR_PAGE(fitted_corners)(void);
 
 static model_file file;
@@ -30,7 +31,7 @@ char *reserve_file(size_t size) {
 size_t read_file(bool is_stl) {
     place where = {.file = scene.file};
     is_z_up = is_stl; // As CAD programs and slicers have it.
- file.format = is_stl ? "stl" : "obj";
+    file.format = is_stl ? "stl" : "obj";
     if (!(is_stl ? read_stl : read_obj)(&file, &scene))
         return 0;
     uint64_t count = model_triangle_count(&scene);
@@ -54,8 +55,9 @@ const float *fitted_corners(void) {
             for (int corner = 0; corner < 3; corner++) {
                 vector fitted = divide(divide(difference(triangle.corners[corner], center.at), side), radius);
                 if (is_z_up)
- fitted = (vector){{fitted.at[0], fitted.at[2], -fitted.at[1]}};
- for (int axis = 0; axis < 3; axis++) *next++ = (float)fitted.at[axis];
+                    fitted = (vector){{fitted.at[0], fitted.at[2], -fitted.at[1]}};
+                for (int axis = 0; axis < 3; axis++)
+                    *next++ = (float)fitted.at[axis];
             }
         }
     }

@@ -12,6 +12,7 @@ static void copy_state(simulation *to, const simulation *from) {
     // To save or rewind. The copy holds the manifolds and their impulses.
     check(vcn_scene_copy(to->scene, from->scene, &error));
     // End.
+    to->body_count = from->body_count;
     memcpy(to->bodies, from->bodies, from->body_count * sizeof *to->bodies);
 }
 
@@ -70,7 +71,8 @@ void timeline_advance(timeline *line, pull input) {
 }
 
 void timeline_seek(timeline *line, uint32_t step) {
-    // From the copy before, even if there is one of this very step, so that there is always a replay to check.
+    // From the copy before, even if there is one of this very step, so that there is always a replay to
+    // check.
     uint32_t from = step > line->first_step ? (step - 1) / STEPS_PER_COPY * STEPS_PER_COPY : step;
     copy_state(&line->now, copy_at(line, from));
     for (line->step = from; line->step < step;)

@@ -99,7 +99,11 @@ export function watchGestures(
     // On its way to a button, a mouse would take the pointer along to the edge. So that goes back to its last rest.
     canvas.addEventListener("pointerleave", (event) => {
         noteRest(event);
-        if (event.pointerType !== "mouse" || Math.min(pointer.x, pointer.y, 1 - pointer.x, 1 - pointer.y) > RIM) return;
+        if (
+            event.pointerType !== "mouse" ||
+            Math.min(pointer.x, pointer.y, 1 - pointer.x, 1 - pointer.y) > RIM
+        )
+            return;
         Object.assign(pointer, rested);
         changed();
     });

@@ -38,7 +38,8 @@ function followTheme(stages: Stage[]): void {
 
 addEventListener("error", (event) => showFailure(event.error ?? event.message));
 // Within the manual's site, the link leads there.
-if (/\/playground\/(index\.html)?$/.test(location.pathname)) find(document, "#manual", HTMLAnchorElement).href = "../index.html";
+if (/\/playground\/(index\.html)?$/.test(location.pathname))
+    find(document, "#manual", HTMLAnchorElement).href = "../index.html";
 
 const module = await compile("playground.wasm");
 const starts = Object.entries(VIEWS).map(([name, view]) => startStage(sectionOf(name), module, view));

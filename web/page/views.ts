@@ -39,7 +39,11 @@ function physics(stage: Stage): View {
 
 function particles(stage: Stage): View {
     const motion = motionSwitch(stage, "is_moving");
-    return { draw: stage.library.particles_draw, isMoving: () => motion.checked, firstPointer: { x: 0.5, y: 0.15 } };
+    return {
+        draw: stage.library.particles_draw,
+        isMoving: () => motion.checked,
+        firstPointer: { x: 0.5, y: 0.15 },
+    };
 }
 
 function bodies(stage: Stage): View {
@@ -80,4 +84,12 @@ function plan({ library }: Stage): View {
 }
 
 /** By the name in the address, in the order of the tabs. */
-export const VIEWS: Record<string, (stage: Stage) => View> = { physics, bodies, particles, mesh, points, trees, plan };
+export const VIEWS: Record<string, (stage: Stage) => View> = {
+    physics,
+    bodies,
+    particles,
+    mesh,
+    points,
+    trees,
+    plan,
+};

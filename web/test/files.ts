@@ -95,7 +95,10 @@ browserTest("a bad file gets a message, and the model stays", "mesh", async (vis
 });
 
 browserTest("an STL stands with z up, and is seen even if it faces away", "mesh", async (visit) => {
-    const spire = TEXT_STL.replace(/vertex[\s\S]*endloop/, "vertex 1 0 0\nvertex -1 0 0\nvertex 0 0 8\nendloop");
+    const spire = TEXT_STL.replace(
+        /vertex[\s\S]*endloop/,
+        "vertex 1 0 0\nvertex -1 0 0\nvertex 0 0 8\nendloop",
+    );
     await choose(visit, "spire.stl", spire);
     for (const down of [0.3, 0.8]) {
         await visit.point(await visit.place(0.5, down));

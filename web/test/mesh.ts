@@ -16,7 +16,8 @@ browserTest("it turns by mouse and by keys, and shows its BVH level by level", "
 
     await visit.slide("level", 0);
     assert.equal(await visit.figure("boxes"), 1);
-    await visit.slide("level", 12);
+    await visit.section.locator('[name="level"]').press("End");
+    await visit.drawn();
     assert.ok((await visit.figure("boxes")) >= (await visit.figure("triangles")) / 8);
 });
 

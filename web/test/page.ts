@@ -37,7 +37,15 @@ test("marked lines of C go into the page, and a name without a partner stops the
 
 browserTest("the keyboard reaches each view, with its code, and the other theme", "bodies", async (visit) => {
     const { keyboard } = visit.page;
-    const calls = ["scene_hash", "world_update", "neighbor_list_update", "mesh_cast_ray", "kd_tree_nearest", "r_reader_window", "sight_look"];
+    const calls = [
+        "scene_hash",
+        "world_update",
+        "neighbor_list_update",
+        "mesh_cast_ray",
+        "kd_tree_nearest",
+        "r_reader_window",
+        "sight_look",
+    ];
     const background = await visit.pixel(await visit.place(0.7, 0.4));
     for (const call of calls) {
         await keyboard.press("Tab");

@@ -5,7 +5,11 @@ import { browserTest } from "./browser.js";
 import type { Place, Visit } from "./visit.js";
 
 async function discs(visit: Visit, color: string): Promise<(Place & { radius: number })[]> {
-    return (await visit.marks("arc", color)).map(({ values: [x = 0, y = 0, radius = 0] }) => ({ x, y, radius }));
+    return (await visit.marks("arc", color)).map(({ values: [x = 0, y = 0, radius = 0] }) => ({
+        x,
+        y,
+        radius,
+    }));
 }
 
 export async function assertNeighborsAreFound(visit: Visit): Promise<void> {
@@ -14,7 +18,9 @@ export async function assertNeighborsAreFound(visit: Visit): Promise<void> {
     const [reach] = await discs(visit, "query");
     assert.ok(reach);
     const countNear = (at: Place, among: Place[]): number =>
-        among.filter(({ x, y }) => (x !== at.x || y !== at.y) && Math.hypot(x - at.x, y - at.y) <= reach.radius).length;
+        among.filter(
+            ({ x, y }) => (x !== at.x || y !== at.y) && Math.hypot(x - at.x, y - at.y) <= reach.radius,
+        ).length;
     const total = (among: Place[]): number => own.reduce((sum, at) => sum + countNear(at, among), 0) / 2;
     assert.equal(own.length, await visit.figure("count"));
     assert.ok(total(images) > 0);

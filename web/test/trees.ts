@@ -57,7 +57,12 @@ browserTest("the window stays where it was put when the mouse goes to a button",
     // The events of one unbroken move, which a busy machine could not be trusted to make.
     await visit.canvas.evaluate((canvas, y) => {
         const { left, top, width } = canvas.getBoundingClientRect();
-        const move = (share: number): PointerEventInit => ({ clientX: left + share * width, clientY: top + y, isPrimary: true, pointerType: "mouse" });
+        const move = (share: number): PointerEventInit => ({
+            clientX: left + share * width,
+            clientY: top + y,
+            isPrimary: true,
+            pointerType: "mouse",
+        });
         const events = [0.5, 0.7, 0.9, 0.99].map((share) => new PointerEvent("pointermove", move(share)));
         events.push(new PointerEvent("pointerleave", move(1.1)));
         for (const event of events) canvas.dispatchEvent(event);
