@@ -135,7 +135,7 @@ web:
 	@$(MAKE) --silent web/node_modules
 	cmake -S . -B $(BUILD)/wasm $(CMAKE_FLAGS) --toolchain cmake/toolchains/wasm32-wasi.cmake \
 		-DCMAKE_BUILD_TYPE=MinSizeRel -DVICINAL_SIMD128_ONLY=ON -DVICINAL_WEB=ON
-	cmake --build $(BUILD)/wasm --parallel $(JOBS) --target playground reader whole_library
+	cmake --build $(BUILD)/wasm --parallel $(JOBS) --target physics playground reader whole_library
 	rm -rf $(BUILD)/web $(WEB_SCRIPTS)
 	$(WEB_BIN)/tsc --project web/page --outDir $(BUILD)/web
 	$(WEB_BIN)/tsc --project web --outDir $(WEB_SCRIPTS)

@@ -1,8 +1,9 @@
 # The playground's WebAssembly modules. `make web` configures this with cmake/toolchains/wasm32-wasi.cmake.
 set(cli ${PROJECT_SOURCE_DIR}/cli)
-set(view_glue glue/bodies.c glue/brute_force.c glue/interval_tree.c glue/level.c glue/mesh.c glue/mesh_painter.c
-    glue/node_list.c glue/particles.c glue/physics.c glue/picture.c glue/pile.c glue/plan.c glue/plan_painter.c
-    glue/points.c glue/r_tree.c glue/solids.c glue/support.c glue/timeline.c glue/trees.c)
+set(shared_glue glue/mesh_painter.c glue/picture.c glue/support.c)
+set(physics_glue glue/level.c glue/physics.c glue/pile.c glue/plan.c glue/plan_painter.c glue/timeline.c)
+set(view_glue glue/bodies.c glue/brute_force.c glue/interval_tree.c glue/mesh.c glue/node_list.c glue/particles.c
+    glue/points.c glue/r_tree.c glue/solids.c glue/trees.c)
 set(solver ${PROJECT_SOURCE_DIR}/examples/solver/solver.c)
 
 function(vicinal_web_options target)
@@ -14,7 +15,7 @@ endfunction()
 
 if(NOT WASI)
     # For the linter.
-    add_library(web_glue OBJECT EXCLUDE_FROM_ALL ${view_glue} glue/reader.c)
+    add_library(web_glue OBJECT EXCLUDE_FROM_ALL ${shared_glue} ${physics_glue} ${view_glue} glue/reader.c)
     vicinal_web_options(web_glue)
     return()
 endif()
@@ -25,8 +26,6 @@ get_target_property(kernel_sources vicinal_simd128 SOURCES)
 list(APPEND untimed_sources ${kernel_sources})
 list(FILTER untimed_sources EXCLUDE REGEX "/src/((bvh|world)/kernels|world/hash)/")
 set_source_files_properties(${untimed_sources} TARGET_DIRECTORY vicinal PROPERTIES COMPILE_OPTIONS -Oz)
-target_compile_options(vicinal PRIVATE -flto -mbulk-memory)
-target_compile_options(vicinal_simd128 PRIVATE -flto -mbulk-memory)
 set_source_files_properties(glue/brute_force.c glue/mesh_painter.c glue/picture.c ${cli}/render/canvas.c
     ${cli}/render/raster.c ${solver} PROPERTIES COMPILE_OPTIONS -O2)
 # The glue has a `check` of its own, which shows its message on the page.
@@ -40,7 +39,10 @@ function(vicinal_add_module name)
     target_link_options(${name} PRIVATE -mexec-model=reactor LINKER:--gc-sections,--strip-debug,--compress-relocations)
 endfunction()
 
-vicinal_add_module(playground ${view_glue} ${solver} ${cli}/render/canvas.c ${cli}/render/raster.c ${cli}/render/texture.c)
+# The views that collide shapes have a module of their own, so the first picture need not wait for all the others.
+set(rasteriser ${cli}/render/canvas.c ${cli}/render/raster.c ${cli}/render/texture.c)
+vicinal_add_module(physics ${physics_glue} ${shared_glue} ${solver} ${rasteriser})
+vicinal_add_module(playground ${view_glue} ${shared_glue} ${rasteriser})
 
 vicinal_add_module(reader glue/reader.c ${cli}/bodies/float_space.c ${cli}/formats/name_set.c ${cli}/formats/numbers.c
     ${cli}/models/bounds.c ${cli}/models/placement.c

@@ -4,6 +4,7 @@ import type { Painter } from "./painter.js";
 import type { Panel } from "./panel.js";
 import { instantiate, type Reactor, textAt } from "./wasm.js";
 
+/** A module has only the functions of its own views. */
 export interface Library extends Reactor {
     physics_draw(width: number, height: number, x: number, y: number): void;
     physics_press(x: number, y: number): number;

@@ -83,13 +83,8 @@ function plan({ library }: Stage): View {
     };
 }
 
-/** By the name in the address, in the order of the tabs. */
-export const VIEWS: Record<string, (stage: Stage) => View> = {
-    physics,
-    bodies,
-    particles,
-    mesh,
-    points,
-    trees,
-    plan,
+/** By the file that holds their C code, and then by the name in the address. */
+export const MODULES: Record<string, Record<string, (stage: Stage) => View>> = {
+    "physics.wasm": { physics, plan },
+    "playground.wasm": { bodies, particles, mesh, points, trees },
 };

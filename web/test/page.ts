@@ -17,7 +17,7 @@ import { assertNear, type Visit } from "./visit.js";
 const MAX_MODULE_BYTES = 800_000;
 
 test("the modules stay under 800 KB", (context) => {
-    for (const path of ["web/playground.wasm", "web/reader.wasm"]) {
+    for (const path of ["web/physics.wasm", "web/playground.wasm", "web/reader.wasm"]) {
         const { size } = statSync(join(BUILD, path));
         context.diagnostic(`${path}: ${size} bytes`);
         assert.ok(size < MAX_MODULE_BYTES, `${path} has ${size} bytes`);
@@ -77,13 +77,13 @@ browserTest("it says what it is while it loads, and opens on Physics", "", async
     const arrival = new Promise<void>((resolve) => {
         arrive = resolve;
     });
-    await page.route("**/playground.wasm", (route) => arrival.then(() => route.continue()));
+    await page.route("**/physics.wasm", (route) => arrival.then(() => route.continue()));
     await page.reload({ waitUntil: "commit" });
     await page.getByText("Loading the library").waitFor();
     assert.match(await page.locator("body").innerText(), /vicinal is a C library for collision detection/);
     assert.equal(await visit.section.count(), 0);
     arrive();
-    await page.locator("[aria-current]", { hasText: "Physics" }).waitFor();
+    await visit.section.getByText("Where do they touch?").waitFor();
     assert.ok(await page.locator("#loading").isHidden());
     await page.getByRole("link", { name: "Use it" }).click();
     await page.getByText("make test").waitFor();

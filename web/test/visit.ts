@@ -81,6 +81,7 @@ export class Visit {
     async open(tab: string): Promise<void> {
         await this.page.getByRole("link", { name: tab }).click();
         await this.page.locator("[aria-current]", { hasText: tab }).waitFor();
+        await this.section.waitFor();
         await this.drawn();
     }
 

@@ -16,4 +16,5 @@ writeFileSync(
 );
 for (const name of ["style.css", "icon.svg"]) copyFileSync(join(web, "page", name), join(page, name));
 copyFileSync(join(web, "../README.md"), join(page, "README.txt"));
-for (const name of ["playground.wasm", "reader.wasm"]) copyFileSync(join(modules, name), join(page, name));
+for (const name of ["physics.wasm", "playground.wasm", "reader.wasm"])
+    copyFileSync(join(modules, name), join(page, name));
