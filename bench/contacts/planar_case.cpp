@@ -246,7 +246,8 @@ std::string compare(const Outcome &ours, const Outcome &theirs) {
         for (const auto &[pair, difference] : differences) {
             total++;
             close += std::abs(difference) <= 0.001F;
-            far += std::abs(difference) > (pair.second == ground_id ? 3 : 2) * b2_polygonRadius + 0.001F;
+            far +=
+                std::abs(difference) > (pair.second == ground_id ? 3.0F : 2.0F) * b2_polygonRadius + 0.001F;
         }
     }
     require(far * 1000 <= total, "the depths of " + std::to_string(far) + " pairs differ from Box2D's");

@@ -347,7 +347,8 @@ static void require_contact(rng *random, const flat_plane *plane, const island *
     double angle = random_between(random, 0, 6.283), goal = size * random_between(random, -0.02, 0.05),
            far = 9 * size;
     flat_shape moved = flat;
-    for (double step = far / 2; step > 1e-4 * size; step /= 2) {
+    for (int halvings = 1; halvings <= 16; halvings++) {
+        double step = ldexp(9 * size, -halvings);
         moved = flat_shifted(flat, far * cos(angle), far * sin(angle));
         far += flat_distance(&land->oracle, &moved) > goal ? -step : step;
     }

@@ -87,7 +87,7 @@ static bool next_piece(const flat_ground *flat, piece_cursor *cursor, piece *fou
     found->outline = vcni_outline_of(&convex, &flat->frame);
     if (target->kind == VCN_SHAPE_CHAIN)
         found->front = vcni_flatten_direction(
-            &flat->frame, vcni_segment_front(cursor->parts.mesh, &target->transform, found->triangle));
+            &flat->frame, vcni_segment_front(vcni_packed_mesh(target), &target->transform, found->triangle));
     return true;
 }
 
@@ -162,7 +162,7 @@ static way_out mend(const flat_ground *flat, const piece *own) {
             vcni_xy normal = vcni_edge_normal(outline, edge);
             way_out way = way_along(flat, own, is_shape ? vcni_xy_negate(normal) : normal);
             if (vcni_xy_dot(normal, normal) > 0 &&
-                way.distance > best.distance + is_shape * VCNI_EDGE_BIAS * flat->shape.size &&
+                way.distance > best.distance + (is_shape ? VCNI_EDGE_BIAS * flat->shape.size : 0) &&
                 is_real(flat, own, way.normal))
                 best = way;
         }

@@ -132,9 +132,13 @@ size_t vcni_collide_flat_pairs(const vcni_collider *collider, const vcni_packed_
     return left;
 }
 
+// A shape that only turns in a slanted plane shifts by its rounding, in any direction.
 vcni_vec vcni_approach_of(const vcn_manifold *last, vcni_pair_motion motions) {
-    return last ? vcni_vec_of(last->normal)
-                : vcni_sub(vcni_vec_of(motions.a->shift), vcni_vec_of(motions.b->shift));
+    if (last)
+        return vcni_vec_of(last->normal);
+    vcni_vec shift = vcni_sub(vcni_vec_of(motions.a->shift), vcni_vec_of(motions.b->shift));
+    double error = (double)motions.a->error + motions.b->error;
+    return error < INFINITY && FACE_ON * vcni_size(shift) <= 2 * error ? (vcni_vec){0, 0, 0} : shift;
 }
 
 static bool is_face_on(vcni_vec approach, vcni_vec normal) {
