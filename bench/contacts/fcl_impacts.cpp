@@ -21,6 +21,12 @@ fcl::Transform3d pose_at(const vcn_motion &motion, float t) {
     return pose;
 }
 
+// The constructors that take two transforms leave the reference point or the velocity unset.
+fcl::InterpMotion<double> motion_of(const vcn_motion &motion) {
+    const fcl::Transform3d from = pose_at(motion, 0), to = pose_at(motion, 1);
+    return {from.linear(), from.translation(), to.linear(), to.translation(), fcl::Vector3d::Zero()};
+}
+
 std::vector<fcl::Vector3d> vertices_of(const vcn_mesh_data &data) {
     std::vector<fcl::Vector3d> vertices;
     vertices.reserve(data.vertex_count);
@@ -30,11 +36,12 @@ std::vector<fcl::Vector3d> vertices_of(const vcn_mesh_data &data) {
 }
 
 Geometry convex_of(const vcn_mesh_data &data) {
+    const auto *indices = static_cast<const uint32_t *>(data.indices);
     const auto faces = std::make_shared<std::vector<int>>();
     for (size_t i = 0; i < 3 * data.triangle_count; i++) {
         if (i % 3 == 0)
             faces->push_back(3);
-        faces->push_back(static_cast<int>(data.indices[i]));
+        faces->push_back(static_cast<int>(indices[i]));
     }
     return std::make_shared<fcl::Convexd>(std::make_shared<std::vector<fcl::Vector3d>>(vertices_of(data)),
                                           static_cast<int>(data.triangle_count), faces);
@@ -49,9 +56,10 @@ template <typename Volume> Geometry geometry_of(const vcn_shape &shape) {
     if (shape.kind == VCN_SHAPE_HULL)
         return convex_of(vcn_hull_get_data(shape.hull));
     const vcn_mesh_data data = vcn_mesh_get_data(shape.mesh);
+    const auto *indices = static_cast<const uint32_t *>(data.indices);
     std::vector<fcl::Triangle> triangles;
     for (size_t i = 0; i < 3 * data.triangle_count; i += 3)
-        triangles.emplace_back(data.indices[i], data.indices[i + 1], data.indices[i + 2]);
+        triangles.emplace_back(indices[i], indices[i + 1], indices[i + 2]);
     const auto tree = std::make_shared<fcl::BVHModel<Volume>>();
     require(tree->beginModel() == fcl::BVH_OK &&
                 tree->addSubModel(vertices_of(data), triangles) == fcl::BVH_OK &&
@@ -87,14 +95,13 @@ FclSetting setting_of(const std::string &name, const std::array<Geometry, 2> &bo
 FclImpacts fcl_impacts(const MotionPairs &pairs) {
     const auto motions = std::make_shared<Motions>();
     for (const auto &[a, b] : pairs)
-        motions->push_back({fcl::InterpMotion<double>(pose_at(a, 0), pose_at(a, 1)),
-                            fcl::InterpMotion<double>(pose_at(b, 0), pose_at(b, 1))});
+        motions->push_back({motion_of(a), motion_of(b)});
     const std::array<Geometry, 2> both = geometries_of<fcl::OBBRSSd>(pairs);
     FclImpacts impacts;
     impacts.settings.push_back(setting_of("fcl libccd", both, motions, fcl::GST_LIBCCD));
-    if (pairs[0][0].shape.kind != VCN_SHAPE_MESH)
+    if (pairs[0][1].shape.kind != VCN_SHAPE_MESH)
         impacts.settings.push_back(setting_of("fcl own GJK", both, motions, fcl::GST_INDEP));
-    if (pairs[0][1].shape.kind == VCN_SHAPE_MESH)
+    if (pairs[0][0].shape.kind == VCN_SHAPE_MESH)
         impacts.settings.push_back(
             setting_of("fcl RSS", geometries_of<fcl::RSSd>(pairs), motions, fcl::GST_INDEP));
     impacts.collides_at = [=](size_t pair, double t) {

@@ -12,7 +12,8 @@
 namespace bench {
 
 /// In a list, all first shapes are the same but for their transforms, and so are all second ones. They are
-/// not scaled, and turn by less than half a turn about their origins.
+/// not scaled, and turn by less than half a turn about their origins. A mesh comes before a convex shape, as
+/// FCL 0.7 recurses without end in the other order.
 using MotionPairs = std::vector<std::array<vcn_motion, 2>>;
 
 struct FclSetting {

@@ -140,11 +140,11 @@ Row time_of_impact(const Choices &choices) {
                     rock = vcn_shape_hull(hull.get(), nullptr);
     const vcn_shape capsule = vcn_shape_capsule(origin.data(), half_axis.data(), 0.15F);
     const vcn_shape ring = vcn_shape_mesh(mesh.get(), nullptr);
-    const size_t count = choices.pair_count, mesh_count = count / 16 + 1;
+    const size_t count = choices.pair_count, mesh_count = count / 64 + 1;
     return mean_of({race_pairs(choices, "box-box", draw_pairs(box, box, count)),
-                    race_pairs(choices, "capsule-box", draw_pairs(capsule, box, count)),
+                    race_pairs(choices, "capsule", draw_pairs(capsule, box, count)),
                     race_pairs(choices, "hull-hull", draw_pairs(rock, rock, count)),
-                    race_pairs(choices, "box-mesh", draw_pairs(box, ring, mesh_count)),
+                    race_pairs(choices, "mesh-box", draw_pairs(ring, box, mesh_count)),
                     race_pairs(choices, "mesh-mesh", draw_pairs(ring, ring, mesh_count))});
 }
 

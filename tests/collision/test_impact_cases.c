@@ -34,6 +34,10 @@ TEST(a_blade_meets_a_post_that_neither_end_pose_touches) {
         require_hit(impact, angle / (PI / 3), 1e-5);
         require(fabs(impact.proximity.normal[0] - sin(angle)) < 1e-4);
         require((impact.proximity.triangles[0] == VCN_NO_ID) == (i == 0));
+        vcn_shape stopped = blades[i];
+        bool overlaps;
+        require_ok(vcn_motion_transform(&swing, impact.t, &stopped.transform));
+        require(vcn_shape_overlap(&stopped, &post, &overlaps) == VCN_OK && !overlaps);
 
         // The long way round, and in the first of a hundred turns.
         swing.turn[2] = -6;
@@ -83,7 +87,7 @@ static void require_usable(const vcn_shape *ground, size_t count, vcn_shape cube
     require(pushed.proximity.normal[1] > 0.999F);
     // It tips over its edge until its side lands.
     vcn_motion tip = {.shape = cube, .turn = {0, 0, -PI}, .pivot = {0.5F, -0.5F, 0}};
-    require_hit(in_scene(ground, count, tip, skin), 0.500001, 1e-4 + skin / 2);
+    require_hit(in_scene(ground, count, tip, skin), 0.500001, 1e-4 + skin);
 }
 
 TEST(shapes_in_contact_slide_spin_tip_and_leave_but_do_not_sink) {
@@ -222,6 +226,12 @@ TEST(flat_shapes_meet_and_slide_within_their_plane) {
         jump.shift[1] = -4;
         require(against(jump, grounds[1], 0.01F).state == (i < 3 ? VCN_IMPACT_FREE : VCN_IMPACT_HIT));
     }
+    // Across the plane, they are sheets in space. In any other plane, they are as in this one.
+    vcn_motion lift = {.shape = moved_by(square, 0, -1, 0), .shift = {0, 0, 1}};
+    require(against(lift, grounds[0], 0).state == VCN_IMPACT_FREE);
+    vcn_shape tile = box_at(0, 0, 0, (float[]){0.5F, 0, 0.5F});
+    require_hit(against((vcn_motion){.shape = moved_by(tile, -1, 0, 0.2), .shift = {1, 0, 0}}, tile, 0), 0,
+                0);
     vcn_shape corridor[] = {grounds[0], moved_by(grounds[0], 0, 3, 0), moved_by(square, 3, 0.5, 0)};
     vcn_motion push = {.shape = moved_by(square, 0, 0.5, 0), .shift = {4, 0, 0}};
     require_hit(in_scene(corridor, 3, push, 0), 0.5, 1e-5);

@@ -64,6 +64,8 @@ static vcn_impact require_sampled(const vcn_motion *a, const vcn_motion *b, floa
     require_ok(vcn_shape_time_of_impact(a, b, skin, &impact));
     double start = distance_at(a, b, 0, INFINITY);
     const vcn_proximity *at = &impact.proximity;
+    set_context(CONTEXT_SUBJECT, "kinds %d and %d start %g apart, and are %g apart at %g, with a skin of %g",
+                a->shape.kind, b->shape.kind, start, at->distance, impact.t, skin);
     require(impact.state != VCN_IMPACT_UNDECIDED);
     if (impact.state == VCN_IMPACT_INSIDE) {
         require(start == 0 && impact.t == 0 && at->distance < 0);
@@ -73,7 +75,9 @@ static vcn_impact require_sampled(const vcn_motion *a, const vcn_motion *b, floa
     double least = starts_apart ? skin : fmin(skin / 2, start);
     for (int i = 1; i <= SAMPLES && impact.t > 0; i++) {
         double distance = distance_at(a, b, (double)impact.t * i / SAMPLES, (float)(skin + error));
-        require(distance >= least - error && (distance > 0 || !starts_apart));
+        set_context(CONTEXT_QUERY, "sample %d is %g apart", i, distance);
+        // At the very end, two lines count as touching while they are still a rounding apart.
+        require(distance >= least - error && (distance > 0 || !starts_apart || i == SAMPLES));
     }
     if (impact.state == VCN_IMPACT_FREE) {
         require(impact.t == 1 && at->distance == INFINITY);
@@ -106,6 +110,11 @@ static void play_pair(uint64_t seed) {
     scale_motion(&b, scale);
     float skin = random_one_in(&random, 2) ? 0 : scale * (float)random_between(&random, 0.001, 0.2);
     double error = 2e-4 * scale;
+    if (seed % 7 == 0) {
+        a.shape = moved_by(a.shape, 500 * scale, 0, -700 * scale);
+        b.shape = moved_by(b.shape, 500 * scale, 0, -700 * scale);
+        error *= 10;
+    }
     vcn_impact impact = require_sampled(&a, &b, skin, error);
     states_seen[impact.state]++;
 
@@ -126,8 +135,8 @@ static void play_pair(uint64_t seed) {
 }
 
 TEST(no_sample_before_the_impact_is_within_the_skin_and_the_impact_is_at_it) {
-    run_rounds(500, play_pair);
-    require(states_seen[VCN_IMPACT_HIT] > 0 || scaled_down(500) < 50);
+    run_rounds(2000, play_pair);
+    require(states_seen[VCN_IMPACT_HIT] > 0 || scaled_down(2000) < 50);
 }
 
 static void play_poses(uint64_t seed) {

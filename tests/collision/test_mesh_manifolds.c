@@ -53,19 +53,20 @@ static void play_pair(uint64_t seed) {
     for (const vcn_manifold *manifold = found.items; manifold < found.items + found.count; manifold++) {
         require(manifold->point_count >= 1 && manifold->point_count <= 4);
         require(fabs(vcni_length(vcni_vec_of(manifold->normal)) - 1) < 1e-6);
-        // Where several normals meet, each depth is its share of one move, so a's points slide on b.
+        // In a corner or deep in, the move that parts them need not go along the normal.
+        bool is_simple = found.count == 1 && deepest_of(manifold)->depth < 0.06F;
         for (uint32_t k = 0; k < manifold->point_count; k++) {
             const vcn_manifold_point *point = &manifold->points[k];
             vcn_shape speck = vcn_shape_ball(point->point, 0);
             require(point->depth >= -MARGIN && distance_between(speck, a) < 2e-5);
-            require(found.count > 1 ||
+            require(!is_simple ||
                     distance_between(moved_along(speck, manifold->normal, -point->depth), b) < 1e-3);
         }
         vcn_shape parted = moved_along(b, manifold->normal, deepest_of(manifold)->depth);
         convex_body own = body_of(&a, manifold->triangles[0]),
                     other = body_of(&parted, manifold->triangles[1]);
         require(separation_along(&other, &own, vcni_vec_of(manifold->normal)) > -1e-3);
-        if (found.count == 1 && deepest_of(manifold)->depth > 1e-4)
+        if (is_simple && deepest_of(manifold)->depth > 1e-4)
             require(distance_between(a, moved_along(parted, manifold->normal, 1e-3)) > 0);
     }
     shape_store_free(&store);

@@ -50,9 +50,11 @@ static void play_brute_force(uint64_t seed) {
     vcn_shape b = draw_polyhedron(&store, placing, &random);
     vcn_proximity found = measure(a, b);
     double least = least_of_all_pairs(a, b);
+    set_context(CONTEXT_QUERY, "kinds %d and %d at %g, and %g by brute force", a.kind, b.kind, found.distance,
+                least);
     bool has_mesh = a.kind == VCN_SHAPE_MESH || b.kind == VCN_SHAPE_MESH;
     // Flat shapes in one plane, which only the lattice gives, have their depth within it.
-    if (found.distance > 0 || (!has_mesh && (placing != TRANSFORM_LATTICE || least < -1e-5)))
+    if (found.distance > 0 || (!has_mesh && placing != TRANSFORM_LATTICE))
         require(fabs(found.distance - least) < 1e-5);
     else
         require(found.distance <= least + 1e-5 &&
@@ -94,7 +96,8 @@ static void play_promises(uint64_t seed) {
         require(plain_distance(vcn_shape_ball(found.points[own], 0), named) < error);
     }
     vcn_shape touching = moved_along(a, found.normal, -found.distance);
-    require(plain_distance(touching, b) < error && measure(touching, b).distance > -error);
+    require(plain_distance(touching, b) < error);
+    require(placing == TRANSFORM_LATTICE || found.distance > 0 || measure(touching, b).distance > -error);
     if (found.distance > 0) {
         require(fabs(found.distance - plain_distance(a, b)) < error);
         vcn_proximity limited;

@@ -77,16 +77,6 @@ static void place(instant *now, const vcni_convex *const starts[2], double t) {
     }
 }
 
-void vcni_place_elements(const vcni_approach *approach, const vcni_element starts[2], double t,
-                         vcni_element placed[2]) {
-    for (int own = 0; own < 2; own++) {
-        vcni_rigid move = vcni_trajectory_at(&approach->trajectories[own], t);
-        placed[own] = starts[own];
-        placed[own].convex = vcni_rigid_convex(&move, &starts[own].convex);
-        placed[own].side = vcni_rigid_direction(&move, starts[own].side);
-    }
-}
-
 static vcni_gap measure(const instant *now) {
     const vcni_convex *shapes = now->shapes;
     if (now->approach->level > 0)
@@ -95,7 +85,8 @@ static vcni_gap measure(const instant *now) {
 }
 
 vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *first,
-                              const vcni_convex *second, double end, double cutoff, double *t) {
+                              const vcni_convex *second, vcni_vec guess, double end, double cutoff,
+                              double *t) {
     const vcni_convex *const starts[2] = {first, second};
     const vcni_trajectory *paths = approach->trajectories;
     instant now;
@@ -105,17 +96,27 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
             paths[own].angle > 0
                 ? vcni_core_reach(starts[own], vcni_sub(paths[own].pivot, paths[own].nudge), paths[own].axis)
                 : 0;
-    vcni_vec last_normal = {0, 0, 0};
-    double step = 0;
+    // Any axis gives a safe step, and a guess costs far less than GJK.
+    place(&now, starts, *t);
+    if (vcni_size(guess) == 0)
+        guess = vcni_unit(vcni_sub(now.shapes[0].origin, now.shapes[1].origin));
+    bool is_apart = vcni_size(guess) > 0 && vcni_separation_along(&now.shapes[0], &now.shapes[1], guess) >
+                                                approach->level + approach->tolerance;
+    double step = is_apart ? free_time(&now, guess, (vcni_vec){0, 0, 0}, end - *t) : 0;
+    if (is_apart && (step >= end - *t || *t + step > cutoff))
+        return VCN_IMPACT_FREE;
+    *t += step;
+    vcni_vec last_normal = guess;
     for (int steps = 0; steps < MAX_STEPS; steps++) {
-        place(&now, starts, *t);
+        if (step > 0)
+            place(&now, starts, *t);
         vcni_gap gap = measure(&now);
         if (gap.distance <= approach->level + approach->tolerance)
             return VCN_IMPACT_HIT;
         double left = end - *t, last_step = step;
         step = free_time(&now, gap.normal, (vcni_vec){0, 0, 0}, left);
         // Where a face that turns is nearest, an axis that turns with it holds far longer.
-        if (step < left && last_step > 0 && paths[0].angle + paths[1].angle > 0) {
+        if (step < left && steps > 0 && paths[0].angle + paths[1].angle > 0) {
             vcni_vec swing =
                 vcni_times(vcni_across(vcni_sub(gap.normal, last_normal), gap.normal), 1 / last_step);
             step = vcni_greater(step, free_time(&now, gap.normal, swing, left));

@@ -4,11 +4,14 @@
 // Shapes with many elements go in slices of time. No point moves farther in a slice than the reach of one
 // walk, so only the pairs of that walk can meet in it, and each of those is advanced alone.
 #include "collision/impact/trajectory.h"
-#include "collision/planar/plane.h"
 #include "collision/proximity/parting.h"
+#include "collision/shape/hull.h"
 
 // A slice takes this share of the distance. More takes fewer slices, but each walk prunes less.
 static const double SLICE_SHARE = 0.8;
+
+// What a walk costs beside its pairs, counted in pairs.
+enum { WALK_WORK = 64 };
 
 // No slice is shorter, which bounds their number.
 static const double SHORTEST_SLICE = 0x1p-16;
@@ -67,56 +70,22 @@ static bool has_thick_one(const impact_search *search, const vcni_element elemen
            is_thick(&elements[1].convex, 16 * search->rounding);
 }
 
-// Whether the two lie in a plane of constant z that neither leaves.
-static bool stay_in_plane(const vcni_approach *approach, const vcni_element elements[2]) {
-    const vcni_trajectory *paths = approach->trajectories;
-    vcni_vec normal;
-    return vcni_are_planar(elements) && vcni_is_level(paths[0].turn) && vcni_is_level(paths[1].turn) &&
-           paths[0].shift.z == 0 && paths[1].shift.z == 0 && paths[1].nudge.z == 0 &&
-           vcni_share_plane(&elements[0].convex, &elements[1].convex, &normal) && vcni_is_level(normal);
-}
-
-static vcni_gap gap_at(const impact_search *search, const vcni_element elements[2], double t) {
-    vcni_element placed[2];
-    vcni_place_elements(&search->approach, elements, t, placed);
-    return vcni_element_gap(placed, ZERO, INFINITY);
-}
-
-// A chain's segment stops nothing whose middle is behind it, nor what overlaps it and is on its way out.
-static bool passes_segment(const impact_search *search, const vcni_element elements[2], double t) {
-    if (vcni_size(elements[0].side) + vcni_size(elements[1].side) == 0)
-        return false;
-    vcni_element now[2], soon[2];
-    vcni_place_elements(&search->approach, elements, t, now);
-    vcni_place_elements(&search->approach, elements, t + SHORTEST_SLICE, soon);
-    bool overlaps = vcni_element_gap(now, ZERO, 0).distance < -NUDGE * search->rounding;
-    for (int own = 0; own < 2; own++) {
-        double height =
-            vcni_dot(now[own].side, vcni_sub(vcni_convex_middle(&now[!own].convex), now[own].convex.origin));
-        double next = vcni_dot(soon[own].side,
-                               vcni_sub(vcni_convex_middle(&soon[!own].convex), soon[own].convex.origin));
-        if (vcni_size(now[own].side) > 0 &&
-            (height < 0 || (overlaps && next >= height - SHORTEST_SLICE * search->rounding)))
-            return true;
-    }
-    return false;
-}
-
-static void advance_pair(const impact_search *search, const vcni_element elements[2], uint32_t id, double t,
-                         double end, encounter *first) {
+static void advance_pair(const impact_search *search, const vcni_element elements[2], uint32_t id,
+                         vcni_vec guess, double t, double end, encounter *first) {
     const vcni_approach *approach = &search->approach;
     vcni_approach of_thin;
     if (approach->level <= 0 && !has_thick_one(search, elements)) {
         of_thin = *approach;
-        of_thin.is_planar = stay_in_plane(approach, elements);
+        of_thin.is_planar = vcni_stay_in_plane(approach, elements);
         of_thin.level = of_thin.is_planar ? approach->level : search->rounding / 2;
         approach = &of_thin;
     }
     double cutoff = vcni_lesser(time_of(first), time_of(&search->first));
     vcn_impact_state state =
-        vcni_advance(approach, &elements[0].convex, &elements[1].convex, end, cutoff, &t);
+        vcni_advance(approach, &elements[0].convex, &elements[1].convex, guess, end, cutoff, &t);
     if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair) &&
-        !(state == VCN_IMPACT_HIT && passes_segment(search, elements, t)))
+        !(state == VCN_IMPACT_HIT &&
+          vcni_passes_segment(&search->approach, elements, t, NUDGE * search->rounding)))
         *first = (encounter){state, {{elements[0], elements[1]}, {.distance = t}, id}};
 }
 
@@ -124,10 +93,13 @@ typedef struct slice {
     vcni_element_walk walk;
     const impact_search *search;
     vcni_rigid move; // Of the shape at `start`, as the target sees it.
+    vcni_rigid target_move;
     double start, end;
     double speed;  // No point of one shape is faster against the other.
     double stride; // How far they move in a slice, at least. 0 until elements have been seen.
-    double widest; // The largest element seen. A longer stride would gather too many pairs.
+    size_t work;   // The pairs met, and something for the walk itself.
+    double nearest;
+    vcni_vec normal; // Of the nearest pair in this slice, or else in the last.
     encounter first;
 } slice;
 
@@ -138,24 +110,40 @@ static void shorten(slice *now, double end) {
                       now->speed * (now->end - now->start);
 }
 
+// Ends the slice before a pair this far apart could meet, or after a stride.
+static void keep_to_distance(slice *now, const vcni_element elements[2], const vcni_gap *gap) {
+    if (now->stride == 0) {
+        double one = vcni_core_size(&elements[0].convex) + elements[0].convex.radius;
+        double other = vcni_core_size(&elements[1].convex) + elements[1].convex.radius;
+        now->stride = vcni_greater(vcni_lesser(one, other), vcni_greater(one, other) / 64) / 8;
+    }
+    if (gap->distance <= now->nearest && gap->distance > 0) {
+        now->nearest = gap->distance;
+        now->normal = gap->normal;
+    }
+    double way = vcni_greater(SLICE_SHARE * (gap->distance - now->search->approach.level), now->stride);
+    shorten(now, now->start + vcni_greater(way / now->speed, SHORTEST_SLICE));
+}
+
 static void meet_in_slice(vcni_element_walk *walk, const vcni_element elements[2]) {
     slice *now = (slice *)walk;
     vcni_convex moved = vcni_rigid_convex(&now->move, &elements[0].convex);
-    double distance = vcni_convex_distance(&moved, &elements[1].convex, walk->reach).distance;
-    if (distance > walk->reach)
+    now->work++;
+    // Neighbouring pairs have about the same normal, which often proves that this one changes nothing.
+    vcni_gap gap = {.normal = now->normal};
+    bool is_settled = vcni_size(gap.normal) > 0 && now->speed * (now->end - now->start) <= 1.01 * now->stride;
+    if (is_settled)
+        gap.distance = vcni_separation_along(&moved, &elements[1].convex, gap.normal);
+    if (!is_settled || gap.distance <= now->search->approach.level + now->search->approach.tolerance) {
+        gap = vcni_convex_distance(&moved, &elements[1].convex, walk->reach);
+        if (gap.distance > walk->reach)
+            return;
+        keep_to_distance(now, elements, &gap);
+    }
+    if (gap.distance > walk->reach)
         return;
-    double sizes[2];
-    for (int own = 0; own < 2; own++)
-        sizes[own] = vcni_core_size(&elements[own].convex) + elements[own].convex.radius;
-    double larger = vcni_greater(sizes[0], sizes[1]);
-    now->widest = vcni_greater(now->widest, larger);
-    if (now->stride == 0)
-        now->stride = vcni_greater(vcni_lesser(sizes[0], sizes[1]), larger / 64) / 8;
-    double way = vcni_greater(SLICE_SHARE * (distance - now->search->approach.level), now->stride);
-    shorten(now, now->start + vcni_greater(way / now->speed, SHORTEST_SLICE));
-    if (distance > walk->reach)
-        return;
-    advance_pair(now->search, elements, walk->id, now->start, now->end, &now->first);
+    advance_pair(now->search, elements, walk->id, vcni_rigid_direction(&now->target_move, gap.normal),
+                 now->start, now->end, &now->first);
     shorten(now, time_of(&now->first));
 }
 
@@ -188,7 +176,7 @@ static bool begin_slices(slice *now, const vcn_shape *target) {
     vcni_approach roughly = search->approach;
     roughly.level = vcni_greater(roughly.level, search->rounding) + roughly.tolerance;
     roughly.tolerance += vcni_lesser(vcni_core_size(&arounds[0]), vcni_core_size(&arounds[1])) / 16;
-    return vcni_advance(&roughly, &arounds[0], &arounds[1], 1, time_of(&search->first), &now->start) !=
+    return vcni_advance(&roughly, &arounds[0], &arounds[1], ZERO, 1, time_of(&search->first), &now->start) !=
            VCN_IMPACT_FREE;
 }
 
@@ -198,18 +186,26 @@ static encounter search_slices(const impact_search *search, uint32_t id, const v
     if (!begin_slices(&now, target))
         return now.first;
     const vcni_trajectory *paths = search->approach.trajectories;
+    double growth = 1.5, last_cost = INFINITY;
     while (now.start < 1 && now.start <= time_of(&search->first)) {
         vcni_rigid own = vcni_trajectory_at(&paths[0], now.start);
-        vcni_rigid other = vcni_trajectory_at(&paths[1], now.start);
-        other = vcni_rigid_inverse(&other);
+        now.target_move = vcni_trajectory_at(&paths[1], now.start);
+        vcni_rigid other = vcni_rigid_inverse(&now.target_move);
         now.move = vcni_rigid_combine(&other, &own);
         now.end = 1;
+        now.nearest = INFINITY;
+        now.work = WALK_WORK;
         shorten(&now, 1);
         vcni_walk_elements(search->shape, &now.move, target, &now.walk);
         if (time_of(&now.first) <= now.end)
             break;
-        if (now.speed * (now.end - now.start) < 2 * now.stride)
-            now.stride = vcni_lesser(2 * now.stride, now.widest);
+        // A longer stride takes fewer walks and more pairs in each. It keeps changing the way that pays.
+        double length = now.end - now.start;
+        if (now.speed * length < 2 * now.stride) {
+            growth = (double)now.work / length > last_cost ? 1 / growth : growth;
+            last_cost = (double)now.work / length;
+            now.stride *= growth;
+        }
         now.start = now.end;
     }
     return now.first;
@@ -221,7 +217,7 @@ static float meet_target(vcni_shape_visit *visit, vcn_hit box, const vcn_shape *
     impact_search *search = (impact_search *)visit;
     if (vcni_is_convex(search->shape->kind) && vcni_is_convex(target->kind)) {
         vcni_element elements[2] = {vcni_convex_element(search->shape), vcni_convex_element(target)};
-        advance_pair(search, elements, id, 0, 1, &search->first);
+        advance_pair(search, elements, id, ZERO, 0, 1, &search->first);
     } else {
         encounter found = search_slices(search, id, target);
         if (found.state != VCN_IMPACT_FREE &&
@@ -276,6 +272,12 @@ static double find_rounding(const vcn_motion *motion, const vcn_motion *target,
     return is_still[0] ? other + 0x1p-16 * own : vcni_greater(own, other);
 }
 
+static bool revise_at_start(const void *context, vcni_element elements[2]) {
+    const impact_search *search = context;
+    elements[0].is_planar = vcni_stay_in_plane(&search->approach, elements);
+    return !vcni_starts_past_segment(elements, NUDGE * search->rounding);
+}
+
 // Sets the level for shapes that start within the skin. Returns false if they overlap, with the way out.
 //
 // Flat elements pass through each other without ever having a depth, so the level is kept above 0 where it
@@ -324,8 +326,8 @@ static double back_off(const impact_search *search, double t) {
                       *b = &search->first.pair.elements[1].convex;
     const vcni_approach *approach = &search->approach;
     const vcni_trajectory *paths = approach->trajectories;
-    vcni_gap start = gap_at(search, search->first.pair.elements, 0);
-    vcni_gap stop = gap_at(search, search->first.pair.elements, t);
+    vcni_gap start = vcni_gap_on_the_way(&search->approach, search->first.pair.elements, 0);
+    vcni_gap stop = vcni_gap_on_the_way(&search->approach, search->first.pair.elements, t);
     double aim = vcni_lesser(search->skin - nudge_along(approach, stop.normal, t),
                              start.distance - search->rounding / 4);
     if (stop.distance >= aim)
@@ -335,7 +337,9 @@ static double back_off(const impact_search *search, double t) {
     double low = 0;
     for (int i = 0; i < 40 && (t - low) * speed > search->rounding / 4; i++) {
         double middle = (low + t) / 2;
-        *(gap_at(search, search->first.pair.elements, middle).distance >= aim ? &low : &t) = middle;
+        *(vcni_gap_on_the_way(&search->approach, search->first.pair.elements, middle).distance >= aim ? &low
+                                                                                                      : &t) =
+            middle;
     }
     // A move of a few roundings would only let repeated calls creep in.
     return low * speed > 16 * search->rounding ? low : 0;
@@ -351,7 +355,7 @@ static vcn_impact describe(impact_search *search) {
     float t = (float)exact;
     t = t > exact ? nextafterf(t, 0) : t;
     vcni_element_pair *pair = &first->pair;
-    pair->gap = gap_at(search, pair->elements, t);
+    pair->gap = vcni_gap_on_the_way(&search->approach, pair->elements, t);
     pair->gap.distance += nudge_along(&search->approach, pair->gap.normal, t);
     pair->gap.points[1] = vcni_sub(pair->gap.points[0], vcni_times(pair->gap.normal, pair->gap.distance));
     return (vcn_impact){first->state, t, vcni_describe_pair(pair)};
@@ -369,11 +373,12 @@ vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obst
     search.approach.tolerance = search.rounding / 4;
     search.first.pair.gap.distance = INFINITY;
 
-    vcni_obstacles one_sided = *obstacles;
-    one_sided.chain_depth = NUDGE * search.rounding;
+    vcni_obstacles at_start = *obstacles;
+    at_start.revise = revise_at_start;
+    at_start.context = &search;
     vcni_element_pair nearest =
-        vcni_nearest_elements(search.shape, ZERO, &one_sided, search.skin + 2 * search.rounding);
-    if (nearest.gap.distance < INFINITY && !allow_contact(&search, &one_sided, target, &nearest))
+        vcni_nearest_elements(search.shape, ZERO, &at_start, search.skin + 2 * search.rounding);
+    if (nearest.gap.distance < INFINITY && !allow_contact(&search, &at_start, target, &nearest))
         return (vcn_impact){VCN_IMPACT_INSIDE, 0, vcni_describe_pair(&nearest)};
     if (target) {
         meet_target(&search.visit, (vcn_hit){0, 0}, &target->shape);

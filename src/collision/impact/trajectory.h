@@ -29,14 +29,26 @@ typedef struct vcni_approach {
     bool is_planar;   // Their depth is measured within the plane that they stay in.
 } vcni_approach;
 
-// Two elements where they are at `t`.
-void vcni_place_elements(const vcni_approach *approach, const vcni_element starts[2], double t,
-                         vcni_element placed[2]);
-
 // Advances `*t` until the shapes meet, or are free up to `end`. It also gives up, as free, once `*t` is past
-// `cutoff`; the steps do not depend on that.
+// `cutoff`; the steps do not depend on that. `guess` is a likely normal at `*t`, of length 1, or zero.
 vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *first,
-                              const vcni_convex *second, double end, double cutoff, double *t);
+                              const vcni_convex *second, vcni_vec guess, double end, double cutoff,
+                              double *t);
+
+// flat.c. The elements are given as they start, and an overlap counts from `depth` on.
+
+// Whether they lie in one plane, and their motions keep them in it.
+bool vcni_stay_in_plane(const vcni_approach *approach, const vcni_element elements[2]);
+
+// Their gap at `t`, within that plane if there is one.
+vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_element elements[2], double t);
+
+// Whether one is a chain's segment, and the other starts behind it or overlaps it.
+bool vcni_starts_past_segment(const vcni_element elements[2], double depth);
+
+// A chain's segment stops nothing whose middle is behind it, nor what overlaps it and is on its way out.
+bool vcni_passes_segment(const vcni_approach *approach, const vcni_element elements[2], double t,
+                         double depth);
 
 // As the public calls, with the arguments checked. `target` is the motion of the only one of `obstacles`, or
 // NULL for a scene.

@@ -16,10 +16,6 @@ vcni_gap vcni_element_gap(const vcni_element elements[2], vcni_vec shift, double
                : gap;
 }
 
-bool vcni_is_behind_segment(const vcni_convex *segment, vcni_vec side, const vcni_convex *other) {
-    return vcni_dot(side, vcni_sub(vcni_convex_middle(other), segment->origin)) < 0;
-}
-
 vcni_vec vcni_element_front(const vcni_element *element) {
     const vcni_vec *corners = element->convex.vectors;
     if (element->convex.core != VCNI_CORE_TRIANGLE || vcni_size(element->side) > 0)

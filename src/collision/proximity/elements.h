@@ -66,9 +66,6 @@ static inline bool vcni_are_planar(const vcni_element elements[2]) {
 // As `vcni_convex_gap`, with the first element shifted.
 vcni_gap vcni_element_gap(const vcni_element elements[2], vcni_vec shift, double limit);
 
-// Whether a chain's segment has the middle of the other behind it.
-bool vcni_is_behind_segment(const vcni_convex *segment, vcni_vec side, const vcni_convex *other);
-
 // Of length 1, out of the front of a triangle or segment. Zero for any other element.
 vcni_vec vcni_element_front(const vcni_element *element);
 
@@ -110,9 +107,9 @@ typedef struct vcni_obstacles {
     const vcn_shape *shape;
     vcni_scene_query scene;
 
-    // If above 0, a chain's segment is left out where the unshifted shape is behind it, or deeper in it than
-    // this.
-    double chain_depth;
+    // Optional. Gets each pair first, and may change it. False leaves it out.
+    bool (*revise)(const void *context, vcni_element elements[2]);
+    const void *context;
 } vcni_obstacles;
 
 void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,

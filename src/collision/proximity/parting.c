@@ -9,7 +9,7 @@
 
 #include "collision/planar/plane.h"
 
-enum { MAX_PLANES = 12, MAX_DIRECTIONS = 24, MAX_PUSHES = 3, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
+enum { MAX_PLANES = 12, MAX_DIRECTIONS = 24, MAX_PUSHES = 5, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
 
 // Each probe is this much longer than the last. Less finds narrower openings, in more time.
 static const double GROWTH = 1.5;
@@ -19,6 +19,12 @@ static const double ALIKE = 0.97;
 
 // Shapes that only touch are parted within this many clearances, or are a tight fit.
 static const double TOUCH_REACH = 16;
+
+// Pushes that add up to more than this many times the deepest pair's depth contradict each other.
+static const double MAX_PUSH_SHARE = 4;
+
+// Parts any two shapes.
+static const double LONGEST_WAY = 64.0 * VCN_MAX_COORDINATE;
 
 static const vcni_vec ZERO = {0, 0, 0};
 
@@ -269,15 +275,21 @@ static int list_directions(const vcn_shape *shape, const survey *seen, const vcn
     return count;
 }
 
-// Pushes the deepest pair apart again and again, which is the quick way out of a shallow corner.
-static bool push_out(const vcni_parting_query *query, vcni_vec *shift) {
-    for (int push = 0; push < MAX_PUSHES; push++) {
-        vcni_gap gap = vcni_nearest_elements(query->shape, *shift, query->obstacles, query->clearance).gap;
-        if (gap.distance == INFINITY)
+// Keeps the deepest pair apart, and then each that is deepest after that. It is the quick way out of a
+// shallow corner, and finds wedges that are too narrow for a probe.
+static bool push_out(const vcni_parting_query *query, vcni_gap gap, vcni_vec *shift) {
+    plane planes[MAX_PUSHES];
+    double longest = MAX_PUSH_SHARE * (fabs(gap.distance) + TOUCH_REACH * query->clearance);
+    *shift = ZERO;
+    for (int count = 1; count <= MAX_PUSHES && gap.distance < INFINITY; count++) {
+        planes[count - 1] =
+            (plane){gap.normal, vcni_dot(gap.normal, *shift) - gap.distance + query->clearance, 0};
+        *shift = shortest_allowed(planes, count, (vcni_vec){INFINITY, 0, 0}, query->clearance / 256);
+        if (!(vcni_length(*shift) <= longest))
             return false;
-        *shift = vcni_add(*shift, vcni_times(gap.normal, query->clearance - gap.distance));
-        if (is_free(query, *shift))
+        if (count > 1 && is_free(query, *shift))
             return true;
+        gap = vcni_nearest_elements(query->shape, *shift, query->obstacles, query->clearance).gap;
     }
     return false;
 }
@@ -315,9 +327,9 @@ vcni_parting_outcome vcni_find_parting(const vcni_parting_query *query, const vc
     if (!is_enclosed && is_free(query, parting->clear))
         return VCNI_PARTED;
 
-    vcni_vec pushed = parting->clear;
-    *parting = !is_enclosed && push_out(query, &pushed) ? descend(query, pushed)
-                                                        : (vcni_parting){{INFINITY, 0, 0}, ZERO};
+    vcni_vec pushed;
+    *parting = !is_enclosed && push_out(query, *gap, &pushed) ? descend(query, pushed)
+                                                              : (vcni_parting){{INFINITY, 0, 0}, ZERO};
     survey seen = {.walk = {.reach = vcni_greater(clearance, gap->distance + clearance), .meet = survey_pair},
                    .clearance = clearance,
                    .judges_touch = fabs(gap->distance) <= clearance};
@@ -326,7 +338,7 @@ vcni_parting_outcome vcni_find_parting(const vcni_parting_query *query, const vc
     int count = list_directions(query->shape, &seen, deepest, directions);
     bool only_touches = seen.has_fit && !seen.has_overlap &&
                         !(query->solid && vcni_is_enclosed(query->shape, ZERO, query->solid));
-    double longest = only_touches ? TOUCH_REACH * clearance : 64.0 * VCN_MAX_COORDINATE;
+    double longest = only_touches ? TOUCH_REACH * clearance : LONGEST_WAY;
     probe(query, directions, count, GROWTH * (fabs(gap->distance) + clearance), longest, parting);
     if (!(vcni_length(parting->clear) <= longest)) {
         *parting = (vcni_parting){ZERO, ZERO};

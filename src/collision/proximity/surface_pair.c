@@ -17,7 +17,7 @@ enum { MAX_NORMALS = 8, SPOKES = 8 };
 static const double FLATNESS = 0x1p-12;
 
 // Points are looked for within this many triangles' sizes of the nearest, which bounds the number of pairs.
-static const double MAX_REACH = 4;
+static const double MAX_REACH = 2;
 
 typedef struct contact_point {
     vcni_vec point; // On the shape, while it is parted.

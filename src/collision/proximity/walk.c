@@ -227,28 +227,26 @@ static void walk_all_obstacles(const vcn_shape *shape, vcni_vec shift, const vcn
     vcni_visit_shapes(obstacles->scene, VCNI_SHAPE_BOX, &range, &relay.visit);
 }
 
-typedef struct chain_filter {
+typedef struct revising_walk {
     vcni_element_walk inner;
     vcni_element_walk *walk;
-    double depth;
-} chain_filter;
+    const vcni_obstacles *obstacles;
+} revising_walk;
 
-static void skip_passed_segments(vcni_element_walk *inner, const vcni_element elements[2]) {
-    const chain_filter *filter = (const chain_filter *)inner;
-    for (int own = 0; own < 2; own++)
-        if (vcni_size(elements[own].side) > 0 &&
-            (vcni_is_behind_segment(&elements[own].convex, elements[own].side, &elements[!own].convex) ||
-             vcni_element_gap(elements, (vcni_vec){0, 0, 0}, 0).distance < -filter->depth))
-            return;
-    filter->walk->id = inner->id;
-    filter->walk->meet(filter->walk, elements);
-    inner->reach = filter->walk->reach;
+static void relay_revised(vcni_element_walk *inner, const vcni_element elements[2]) {
+    const revising_walk *relay = (const revising_walk *)inner;
+    vcni_element revised[2] = {elements[0], elements[1]};
+    if (!relay->obstacles->revise(relay->obstacles->context, revised))
+        return;
+    relay->walk->id = inner->id;
+    relay->walk->meet(relay->walk, revised);
+    inner->reach = relay->walk->reach;
 }
 
 void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
                          vcni_element_walk *walk) {
-    chain_filter filter = {{walk->reach, skip_passed_segments, walk->roam, 0}, walk, obstacles->chain_depth};
-    walk_all_obstacles(shape, shift, obstacles, obstacles->chain_depth > 0 ? &filter.inner : walk);
+    revising_walk relay = {{walk->reach, relay_revised, walk->roam, 0}, walk, obstacles};
+    walk_all_obstacles(shape, shift, obstacles, obstacles->revise ? &relay.inner : walk);
 }
 
 // It does not depend on a mesh's tree. A heightfield's first cell may be a hole.

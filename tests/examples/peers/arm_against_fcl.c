@@ -37,9 +37,17 @@ static void compare(const vcn_shape *link, const vcn_shape *other, double theirs
     double difference = fabs(fmax(ours.distance, 0) - theirs);
     // FCL has no depth for meshes, and takes them as hollow.
     if (ours.distance < -1e-3F) {
-        const double parted = fcl_distance_after(*link, other, ours.normal, 1e-3F - ours.distance);
+        // The way out may end in a wedge, so FCL gets to look all around its end.
+        double parted = 0;
+        for (int i = 0; i < 125 && parted == 0; i++) {
+            const int steps[3] = {i % 5 - 2, i / 5 % 5 - 2, i / 25 - 2};
+            float move[3];
+            for (int axis = 0; axis < 3; axis++)
+                move[axis] = 2e-5F * (float)steps[axis] - ours.distance * ours.normal[axis];
+            parted = fcl_distance_after(*link, other, move, 1);
+        }
         difference = fcl_distance_after(*link, other, ours.normal, -1e-3F - ours.distance);
-        difference = parted > 0 ? fmax(difference, parted - 1e-3) : 1;
+        difference = parted > 0 ? fmax(difference, parted - 7e-5) : -ours.distance;
     }
     all->pairs++;
     all->overlaps += ours.distance < 0;

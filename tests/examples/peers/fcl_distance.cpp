@@ -14,9 +14,9 @@ Geometry tree_of(const vcn_mesh *mesh) {
     if (trees.count(mesh) != 0)
         return trees[mesh];
     const vcn_mesh_data data = vcn_mesh_get_data(mesh);
+    const auto *indices = static_cast<const uint32_t *>(data.indices);
     const auto corner = [&](size_t index) -> fcl::Vector3d {
-        return Eigen::Map<const Eigen::Vector3f>(data.positions + size_t{3} * data.indices[index])
-            .cast<double>();
+        return Eigen::Map<const Eigen::Vector3f>(data.positions + size_t{3} * indices[index]).cast<double>();
     };
     const auto tree = std::make_shared<fcl::BVHModel<fcl::OBBRSSd>>();
     tree->beginModel();

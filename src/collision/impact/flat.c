@@ -1,0 +1,72 @@
+// What a motion means for flat shapes: whether they meet within a plane, and from which side they pass a
+// chain.
+#include "collision/impact/trajectory.h"
+#include "collision/planar/plane.h"
+
+// Which way a shape goes is judged over this much of its motion.
+static const double MOMENT = 0x1p-16;
+
+static const vcni_vec ZERO = {0, 0, 0};
+
+static void place(const vcni_approach *approach, const vcni_element starts[2], double t,
+                  vcni_element placed[2]) {
+    for (int own = 0; own < 2; own++) {
+        vcni_rigid move = vcni_trajectory_at(&approach->trajectories[own], t);
+        placed[own] = starts[own];
+        placed[own].convex = vcni_rigid_convex(&move, &starts[own].convex);
+        placed[own].side = vcni_rigid_direction(&move, starts[own].side);
+    }
+}
+
+bool vcni_stay_in_plane(const vcni_approach *approach, const vcni_element elements[2]) {
+    vcni_vec normal;
+    if (!vcni_are_planar(elements) || !vcni_share_plane(&elements[0].convex, &elements[1].convex, &normal))
+        return false;
+    const vcni_trajectory *paths = approach->trajectories;
+    for (int own = 0; own < 2; own++)
+        if (vcni_size(vcni_cross(paths[own].axis, normal)) > 8 * VCNI_PLANE_TOLERANCE)
+            return false;
+    return vcni_moves_in_plane(vcni_sub(paths[0].shift, paths[1].shift), normal);
+}
+
+vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_element elements[2], double t) {
+    vcni_element placed[2];
+    place(approach, elements, t, placed);
+    placed[0].is_planar = vcni_stay_in_plane(approach, elements);
+    return vcni_element_gap(placed, ZERO, INFINITY);
+}
+
+static bool is_segment(const vcni_element *element) {
+    return vcni_size(element->side) > 0;
+}
+
+// How far the middle of the other element is in front of the segment `own`.
+static double height_over(const vcni_element elements[2], int own) {
+    return vcni_dot(elements[own].side,
+                    vcni_sub(vcni_convex_middle(&elements[!own].convex), elements[own].convex.origin));
+}
+
+bool vcni_starts_past_segment(const vcni_element elements[2], double depth) {
+    for (int own = 0; own < 2; own++)
+        if (is_segment(&elements[own]) &&
+            (height_over(elements, own) < 0 || vcni_element_gap(elements, ZERO, 0).distance < -depth))
+            return true;
+    return false;
+}
+
+bool vcni_passes_segment(const vcni_approach *approach, const vcni_element elements[2], double t,
+                         double depth) {
+    if (!is_segment(&elements[0]) && !is_segment(&elements[1]))
+        return false;
+    vcni_element now[2], soon[2];
+    place(approach, elements, t, now);
+    place(approach, elements, t + MOMENT, soon);
+    bool overlaps = vcni_gap_on_the_way(approach, elements, t).distance < -depth;
+    for (int own = 0; own < 2; own++) {
+        double height = height_over(now, own);
+        if (is_segment(&now[own]) &&
+            (height < 0 || (overlaps && height_over(soon, own) >= height - MOMENT * depth)))
+            return true;
+    }
+    return false;
+}
