@@ -47,6 +47,7 @@ Row compare_sizes(const Growth &growth, size_t size);
 std::vector<Growth> world_growths();
 std::vector<Growth> mesh_growths();
 std::vector<Growth> collision_growths();
+std::vector<Growth> pipeline_growths();
 std::vector<Growth> index_growths();
 std::vector<Growth> view_growths();
 
