@@ -111,6 +111,41 @@ TEST(it_keeps_its_skin_and_passes_through_nothing) {
     run_rounds(40, wander_in_rubble);
 }
 
+static float draw_setting(rng *random, const float choices[4]) {
+    return choices[random_below(random, 4)];
+}
+
+static void wander_oddly(uint64_t seed) {
+    rng random = {seed};
+    course run = draw_course(&random);
+    add_rubble(&run, &random);
+    for (int life = 0; life < 10; life++) {
+        put_down(&run, draw_point(&random, 2.5, 0, 2));
+        vcn_character *character = &run.character;
+        character->shape = draw_convex(&run.store, TRANSFORM_RIGID, 0, &random);
+        character->max_slope = draw_setting(&random, (float[]){0, 10, 60, 89});
+        character->step_height = draw_setting(&random, (float[]){0, 1e-9F, 2, VCN_MAX_COORDINATE});
+        character->snap_distance = draw_setting(&random, (float[]){0, 1e-9F, 2, VCN_MAX_COORDINATE});
+        character->skin = draw_setting(&random, (float[]){1e-3F, 0.01F, 0.03F, 0.3F});
+        bool was_free = false;
+        for (int move = 0; move < 8; move++) {
+            set_context(CONTEXT_STEP, "life %d, move %d", life, move);
+            take_stride(&run, draw_point(&random, 0.7, -1, 0.2));
+            vcn_shape placed = vcn_character_shape(character);
+            size_t overlap_count;
+            vcn_scene_overlap(run.scene, &placed, NULL, NULL, 0, &overlap_count);
+            require(character->report.is_stuck == (overlap_count > 0));
+            require(!(was_free && overlap_count));
+            was_free = overlap_count == 0;
+        }
+    }
+    end_course(&run);
+}
+
+TEST(any_shape_with_any_settings_stays_free_once_it_is) {
+    run_rounds(20, wander_oddly);
+}
+
 // A spire, whose faces and edges are too steep, or a block that is too high.
 static void add_obstacle(course *run, rng *random) {
     vcni_vec center = draw_point(random, 3, 0, 0);
@@ -177,13 +212,14 @@ static void compare_strides(uint64_t seed) {
 
 TEST(one_long_stride_through_rubble_ends_where_many_short_ones_do) {
     run_rounds(60, compare_strides);
-    if (differing_count > 2 + walk_count / 50)
+    if (differing_count > 4 + walk_count / 100)
         fail_test("%zu of %zu walks differ", differing_count, walk_count);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_keeps_its_skin_and_passes_through_nothing),
+        cmocka_unit_test(any_shape_with_any_settings_stays_free_once_it_is),
         cmocka_unit_test(it_gains_no_height_on_what_is_too_steep_or_too_high),
         cmocka_unit_test(one_long_stride_through_rubble_ends_where_many_short_ones_do),
     };
