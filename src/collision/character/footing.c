@@ -137,8 +137,9 @@ static bool finds_top(vcni_walker *walker, const vcni_touch *touch, double footh
         if (!is_stopped(walker, &rest, drop, &stop) || vcni_height(walker, stop.point) > highest)
             return false;
         *first = probe == 0 ? rest : *first;
+        // The floor behind the low corner of a rock is no top.
         if (can_stand_on(walker, rest, &stop))
-            return true;
+            return vcni_height(walker, vcni_sub(rest, stance->place)) > 2 * tolerance;
         if (!is_free)
             return false;
     }
