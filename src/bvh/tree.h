@@ -101,9 +101,13 @@ static inline bool vcni_node_may_pair(const vcni_node *node, uint64_t layers, ui
            ((node->group != group) | (group == 0));
 }
 
-static inline void vcni_node_prefetch(const vcni_node *node) {
-    for (size_t offset = 0; offset < sizeof *node; offset += 64)
-        vcni_prefetch((const char *)node + offset);
+// gcc takes a loop that only prefetches for one with no effect, and drops it.
+VCNI_ALWAYS_INLINE void vcni_node_prefetch(const vcni_node *node) {
+    const char *lines = (const char *)node;
+    vcni_prefetch(lines);
+    vcni_prefetch(lines + 64);
+    vcni_prefetch(lines + 128);
+    vcni_prefetch(lines + 192);
 }
 
 // A tree together with what it takes to change it.
