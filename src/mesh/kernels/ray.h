@@ -54,7 +54,9 @@ VCNI_ALWAYS_INLINE bool prepare_ray(float extent, const vcni_ray_search *search,
         ray->far_offsets[axis] = -origin[axis] * ray->slopes[axis] + margin;
         ray->near_sides[axis] = (uint8_t)(3 * (vcni_float_bits(direction[axis]) >> 31));
     }
-    ray->floor = vcni_max((search->ray->min_t - FLT_MIN) * ray->speed * (2 - STRETCH) - FLT_MIN, 0);
+    // With the usual `min_t` of 0, a product of -FLT_MIN would be subnormal, which takes a hundred cycles.
+    float min_t = vcni_max(search->ray->min_t - FLT_MIN, 0);
+    ray->floor = vcni_max(min_t * ray->speed * (2 - STRETCH) - FLT_MIN, 0);
     ray->ceiling = ceiling_of(search->max_t, ray->speed);
 
     // Which axis is the main one cannot be guessed, so it selects by arithmetic.
