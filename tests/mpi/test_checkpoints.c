@@ -1,6 +1,9 @@
 // Checkpoints: from one number of ranks to another, of the first format, and damaged.
 #include "mpi/trial.h"
 
+#include "base/numbers.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,12 +131,16 @@ static void require_no_load(const char *path, const vcn_mpi_domain_options *opti
     require(!domain);
 }
 
-static void require_damage(const unsigned char *bytes, size_t size) {
+static void write_scratch_file(const void *bytes, size_t size) {
     MPI_Barrier(MPI_COMM_WORLD);
     if (own_rank == 0) {
         FILE *file = fopen(scratch_path(), "wb");
         require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
     }
+}
+
+static void require_damage(const unsigned char *bytes, size_t size) {
+    write_scratch_file(bytes, size);
     require_no_load(scratch_path(), &sample_options, VCN_ERROR_FORMAT, scratch_path());
 }
 
@@ -151,6 +158,66 @@ TEST(a_damaged_checkpoint_is_refused) {
     require_no_load(VICINAL_TEST_DATA "/world-format-1.bin", NULL, VCN_ERROR_FORMAT, "no checkpoint");
     require_no_load("no such checkpoint", NULL, VCN_ERROR_FILE, "Cannot open");
     require_no_load(NULL, NULL, VCN_ERROR_ARGUMENT, "path");
+}
+
+// Where the sample has them, in words.
+enum {
+    STATE_HASH = 21,
+    RECORD_HASH,
+    HEADER_HASH,
+    STATE,
+    RECORDS,
+    RECORD_WORDS = 6,
+    SAMPLE_WORDS = RECORDS + 3 * RECORD_WORDS
+};
+
+static uint64_t hash_words(uint64_t seed, const uint64_t *words, size_t count) {
+    uint64_t hash = vcni_mix(seed + 0x9e3779b97f4a7c15);
+    for (size_t i = 0; i < count; i++)
+        hash = vcni_mix((hash ^ words[i]) + 0x9e3779b97f4a7c15);
+    return hash;
+}
+
+static uint64_t changed_word(uint64_t word, rng *random) {
+    const double numbers[] = {0, -1, 1e-300, 1e-3, 1e9, 1e99, 1e300, INFINITY, NAN};
+    uint64_t choices[] = {random_below(random, 9), 0, 0, 0};
+    choices[1] = word ^ (uint64_t)1 << random_below(random, 64);
+    choices[2] = UINT64_MAX >> random_below(random, 64);
+    memcpy(&choices[3], &numbers[random_below(random, COUNT_OF(numbers))], sizeof *choices);
+    return choices[random_below(random, COUNT_OF(choices))];
+}
+
+// With its hashes put right, so that the checks behind them are reached.
+static void play_forgery(uint64_t seed) {
+    rng random = {seed};
+    uint64_t words[SAMPLE_WORDS];
+    byte_array sample = read_test_data("domain-format-1.bin");
+    require(sample.size == sizeof words);
+    memcpy(words, sample.bytes, sizeof words);
+    free(sample.bytes);
+    for (size_t i = 0; i < seed % 4; i++) {
+        size_t at = random_below(&random, SAMPLE_WORDS);
+        words[at] = changed_word(words[at], &random);
+    }
+    words[STATE_HASH] = hash_words(0, words + STATE, 1);
+    words[RECORD_HASH] = 0;
+    for (size_t i = 0; i < 3; i++)
+        words[RECORD_HASH] += hash_words(i, words + RECORDS + i * RECORD_WORDS, RECORD_WORDS);
+    words[HEADER_HASH] = hash_words(0, words, HEADER_HASH);
+    write_scratch_file(words, sizeof words);
+    vcn_mpi_domain *domain;
+    vcn_mpi_share share;
+    vcn_status status =
+        vcn_mpi_domain_load(MPI_COMM_WORLD, scratch_path(), &sample_options, &domain, &share, &error);
+    if (status == VCN_OK)
+        require_ok(vcn_mpi_domain_update(domain, &share.bodies, NULL));
+    else
+        require(seed % 4 != 0 && !domain && error.status == status && error.message[0]);
+    vcn_mpi_domain_destroy(domain);
+}
+
+TEST(a_forged_checkpoint_is_refused_or_works) {
+    run_rounds(200, play_forgery);
 }
 
 TEST(a_failed_save_leaves_the_last_checkpoint) {
@@ -249,6 +316,7 @@ int main(void) {
         cmocka_unit_test(the_first_format_still_loads),
         cmocka_unit_test(saving_gives_the_bytes_of_the_first_format),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
+        cmocka_unit_test(a_forged_checkpoint_is_refused_or_works),
         cmocka_unit_test(a_failed_save_leaves_the_last_checkpoint),
         cmocka_unit_test(a_path_that_the_ranks_do_not_share_is_refused),
         cmocka_unit_test(a_long_path_works),
