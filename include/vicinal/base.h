@@ -23,7 +23,7 @@
 #include <stdint.h>
 
 // The build and the packages read the version from here.
-#define VCN_VERSION_MAJOR 1
+#define VCN_VERSION_MAJOR 2
 #define VCN_VERSION_MINOR 0
 #define VCN_VERSION_PATCH 0
 
@@ -87,7 +87,7 @@ typedef enum vcn_simd {
     VCN_SIMD_AVX512 = 6   ///< x86-64, with F, VL, BW and DQ. Meshes and culling use it, and the rest AVX2.
 } vcn_simd;
 
-/// The version of the linked library, such as "1.0.0".
+/// The version of the linked library, such as "2.0.0".
 VCN_API const char *vcn_version(void);
 
 /// A few words for `status`, such as "out of memory". Never NULL.
