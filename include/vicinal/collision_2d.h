@@ -26,14 +26,24 @@ VCN_API vcn_shape vcn_shape_circle(float radius, const vcn_transform *transform)
 
 VCN_API vcn_shape vcn_shape_rectangle(float half_width, float half_height, const vcn_transform *transform);
 
-/// A capsule around the segment between two points, each an x and a y. With a `radius` of 0 it is that
-/// segment, which has two sides. Its middle becomes its transform's position.
-VCN_API vcn_shape vcn_shape_segment(const float from[2], const float to[2], float radius);
+/// A capsule around the segment between two points, each an x and a y before the transform. With a `radius`
+/// of 0 it is that segment, which has two sides.
+///
+/// Like any capsule it is centred on its own transform, which is `transform` moved to the segment's middle. A
+/// new transform replaces that offset. To keep it, make the shape again, or use a hull of the two points with
+/// a radius.
+VCN_API vcn_shape vcn_shape_segment(const float from[2], const float to[2], float radius,
+                                    const vcn_transform *transform);
 
 /// As `vcn_hull_create`, for points that are each an x and a y, in any order. Polygons of up to eight corners
 /// are the fastest. Use it with `vcn_shape_hull`, and free it with `vcn_hull_destroy`.
 VCN_API vcn_status vcn_hull_create_2d(const float *points, size_t stride, size_t count,
                                       const vcn_hull_options *options, vcn_hull **hull, vcn_error *error);
+
+/// The corners of a flat hull in the order in which they go round, counter-clockwise in the plane xy:
+/// `*count` indices into the positions of `vcn_hull_get_data`. NULL and 0 for a hull that is NULL or not
+/// flat. Valid until the hull is destroyed.
+VCN_API const uint32_t *vcn_hull_get_outline(const vcn_hull *hull, size_t *count);
 
 typedef struct vcn_chain_options {
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.

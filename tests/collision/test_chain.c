@@ -102,9 +102,10 @@ static bool is_stopped(const vcn_scene *scene, vcn_shape shape, float x, float y
 
 // Each reaches 0.5 below its position.
 static vcn_shape mover_number(int number) {
-    vcn_shape shape = number == 0   ? vcn_shape_circle(0.5F, NULL)
-                      : number == 1 ? vcn_shape_segment((float[]){0, -0.25F}, (float[]){0, 0.25F}, 0.25F)
-                                    : vcn_shape_rectangle(0.625F, number == 2 ? 0.5F : 0.375F, NULL);
+    vcn_shape shape = number == 0 ? vcn_shape_circle(0.5F, NULL)
+                      : number == 1
+                          ? vcn_shape_segment((float[]){0, -0.25F}, (float[]){0, 0.25F}, 0.25F, NULL)
+                          : vcn_shape_rectangle(0.625F, number == 2 ? 0.5F : 0.375F, NULL);
     shape.radius = number == 3 ? 0.125F : shape.radius;
     return shape;
 }
@@ -537,7 +538,7 @@ TEST(bad_points_are_refused_by_position) {
     require(!chain && !hull);
     vcn_transform unturned = vcn_transform_2d(0, 0, 0, 0);
     const vcn_shape bad[] = {vcn_shape_chain(NULL, NULL), vcn_shape_circle(1, &unturned),
-                             vcn_shape_rectangle(-1, 1, NULL), vcn_shape_segment(NULL, points[0], 0)};
+                             vcn_shape_rectangle(-1, 1, NULL), vcn_shape_segment(NULL, points[0], 0, NULL)};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         require_error(vcn_shape_check(&bad[i], &error), &error, i ? VCN_ERROR_GEOMETRY : VCN_ERROR_ARGUMENT,
                       0);

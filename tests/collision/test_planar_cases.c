@@ -159,8 +159,8 @@ TEST(capsules_that_cross_part_within_a_plane_of_constant_z_and_across_any_other)
 }
 
 TEST(a_circle_on_the_axis_of_a_capsule_leaves_within_the_plane) {
-    vcn_manifold found =
-        manifold_of(vcn_shape_segment((float[]){0, -1}, (float[]){0, 1}, 0.5F), vcn_shape_circle(1, NULL));
+    vcn_manifold found = manifold_of(vcn_shape_segment((float[]){0, -1}, (float[]){0, 1}, 0.5F, NULL),
+                                     vcn_shape_circle(1, NULL));
     require(fabsf(found.normal[0]) == 1 && found.points[0].depth == 1.5F);
 }
 
@@ -273,6 +273,42 @@ TEST(two_polygons_of_thousands_of_corners_meet_like_circles) {
     free(points);
 }
 
+TEST(a_segment_is_placed_by_its_transform_with_its_offset) {
+    vcn_transform place = vcn_transform_2d(5, 0, 0, 2);
+    vcn_shape capsule = vcn_shape_segment((float[]){0, 0}, (float[]){0, 2}, 0.25F, &place);
+    vcn_box box;
+    require_ok(vcn_shape_bounds(&capsule, &box));
+    require(fabsf(box.min[0] - 2.75F) < 1e-5F && fabsf(box.max[0] - 5.25F) < 1e-5F &&
+            fabsf(box.max[1] - 0.25F) < 1e-5F);
+}
+
+TEST(a_polygon_gives_its_outline_counter_clockwise) {
+    static const float POINTS[][2] = {{1, 1}, {-1, -1}, {0, 0}, {-1, 1}, {0, 2}, {0, -1}, {1, -1}};
+    for (uint64_t limit = 0; limit <= 4; limit += 4) {
+        vcn_hull *hull;
+        require_ok(vcn_hull_create_2d(POINTS[0], 0, COUNT_OF(POINTS),
+                                      &(vcn_hull_options){.max_corners = limit}, &hull, NULL));
+        size_t count;
+        const uint32_t *order = vcn_hull_get_outline(hull, &count);
+        const float *positions = vcn_hull_get_data(hull).positions;
+        require(count == (limit ? limit : 5));
+        for (size_t i = 0; i < count; i++) {
+            const float *from = positions + 3 * (size_t)order[i],
+                        *to = positions + 3 * (size_t)order[(i + 1) % count];
+            for (size_t k = 2; k < count; k++) {
+                const float *other = positions + 3 * (size_t)order[(i + k) % count];
+                require((to[0] - from[0]) * (other[1] - from[1]) > (to[1] - from[1]) * (other[0] - from[0]));
+            }
+        }
+        vcn_hull_destroy(hull);
+    }
+    vcn_hull *solid;
+    size_t count = 1;
+    require_ok(vcn_hull_create((float[]){0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1}, 0, 4, NULL, &solid, NULL));
+    require(!vcn_hull_get_outline(solid, &count) && count == 0 && !vcn_hull_get_outline(NULL, NULL));
+    vcn_hull_destroy(solid);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_and_a_ray_meet_the_ground_however_it_is_made),
@@ -283,6 +319,8 @@ int main(void) {
         cmocka_unit_test(a_square_deep_inside_a_rectangle_leaves_by_the_nearest_side_but_rests_on_a_mesh),
         cmocka_unit_test(polygons_of_rounded_points_in_a_slanted_plane_collide_within_it),
         cmocka_unit_test(two_polygons_of_thousands_of_corners_meet_like_circles),
+        cmocka_unit_test(a_segment_is_placed_by_its_transform_with_its_offset),
+        cmocka_unit_test(a_polygon_gives_its_outline_counter_clockwise),
     };
     return RUN_TESTS(tests);
 }

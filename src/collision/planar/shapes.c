@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/float_guard.h"
+#include "collision/shape/hull.h"
 #include "collision/shape/kind.h"
 #include "collision/shape/shape.h"
 #include "mesh/create.h"
@@ -27,14 +28,17 @@ vcn_shape vcn_shape_rectangle(float half_width, float half_height, const vcn_tra
     return vcn_shape_box((const float[3]){half_width, half_height, 0}, transform);
 }
 
-vcn_shape vcn_shape_segment(const float from[2], const float to[2], float radius) {
-    VCNI_GUARD_FLOATS(vcn_shape, vcn_shape_segment(from, to, radius));
+vcn_shape vcn_shape_segment(const float from[2], const float to[2], float radius,
+                            const vcn_transform *transform) {
+    VCNI_GUARD_FLOATS(vcn_shape, vcn_shape_segment(from, to, radius, transform));
     float center[3] = {NAN, NAN, 0}, half_axis[3] = {0};
     for (int axis = 0; from && to && axis < 2; axis++) {
         center[axis] = (float)(((double)to[axis] + from[axis]) / 2);
         half_axis[axis] = (float)(((double)to[axis] - from[axis]) / 2);
     }
-    return vcn_shape_capsule(center, half_axis, radius);
+    vcn_shape capsule = vcn_shape_capsule(center, half_axis, radius);
+    capsule.transform = transform ? vcn_transform_combine(transform, &capsule.transform) : capsule.transform;
+    return capsule;
 }
 
 static vcn_status check_array(const float *points, size_t *stride, size_t count, vcn_error *error) {
@@ -78,6 +82,12 @@ vcn_status vcn_hull_create_2d(const float *points, size_t stride, size_t count,
         status = vcn_hull_create(positions[0], 0, count, options, hull, error);
     VCNI_RELEASE(&memory, positions, count);
     return status;
+}
+
+const uint32_t *vcn_hull_get_outline(const vcn_hull *hull, size_t *count) {
+    if (count)
+        *count = hull ? hull->rim.count : 0;
+    return hull ? hull->rim.corners : NULL;
 }
 
 static vcn_status check_count(size_t count, bool is_loop, vcn_error *error) {

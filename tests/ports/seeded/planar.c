@@ -36,7 +36,8 @@ void run_planar(run *pass) {
     vcn_chain *chain;
     require_ok(vcn_chain_create(points[0], 0, CHAIN_POINTS, NULL, &chain, NULL));
 
-    const vcn_shape kinds[] = {vcn_shape_circle(0.5F, NULL), vcn_shape_segment(points[20], points[21], 0.25F),
+    const vcn_shape kinds[] = {vcn_shape_circle(0.5F, NULL),
+                               vcn_shape_segment(points[20], points[21], 0.25F, NULL),
                                vcn_shape_rectangle(0.5F, 0.25F, NULL), vcn_shape_hull(hulls[0], NULL),
                                vcn_shape_hull(hulls[1], NULL)};
     vcn_shape shapes[BODIES + 1] = {[BODIES] = vcn_shape_chain(chain, NULL)};

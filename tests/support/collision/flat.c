@@ -66,7 +66,7 @@ static void choose_kind(rng *random, double size, flat_shape *flat, float corner
     if (kind > 2)
         require_ok(vcn_hull_create_2d(corners[0], 0, flat->count, NULL, &flat->hull, NULL));
     flat->shape = kind == 0   ? vcn_shape_circle(x, NULL)
-                  : kind == 1 ? vcn_shape_segment(corners[1], corners[0], 0)
+                  : kind == 1 ? vcn_shape_segment(corners[1], corners[0], 0, NULL)
                   : kind == 2 ? vcn_shape_rectangle(x, y, NULL)
                               : vcn_shape_hull(flat->hull, NULL);
     if (kind > 0 && random_one_in(random, 2))
