@@ -60,6 +60,7 @@ static bool find_way(const vcni_walker *walker, const overlaps *list, double gap
                      vcni_vec *way) {
     vcni_limits limits;
     limits.count = 0;
+    double depth = 0;
     for (const vcni_touch *touch = list->items; touch < list->items + list->count; touch++) {
         vcni_vec normal = touch->normal;
         if (is_square && touch->gap < gap && vcni_height(walker, normal) > 0) {
@@ -67,9 +68,10 @@ static bool find_way(const vcni_walker *walker, const overlaps *list, double gap
             normal = vcni_is_gentle(walker, touch) ? vcni_sub(normal, level) : level;
         }
         vcni_add_limit(&limits, normal, gap - touch->gap);
+        depth = vcni_greater(depth, -touch->gap);
     }
     if (!vcni_nearest_allowed(&limits, (vcni_vec){0, 0, 0}, way) ||
-        vcni_length(*way) > LONGEST_WAY * (walker->around.size + fabs(list->items[0].gap)))
+        vcni_length(*way) > LONGEST_WAY * (walker->around.size + depth))
         return false;
     for (const vcni_touch *touch = list->items; touch < list->items + list->count; touch++)
         if (touch->gap + vcni_dot(touch->normal, *way) < gap - walker->around.tolerance)
