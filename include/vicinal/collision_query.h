@@ -28,10 +28,10 @@ VCN_API vcn_status vcn_shape_distance(const vcn_shape *a, const vcn_shape *b, fl
 
 /// Where the convex `shape` touches `target`, or comes within `margin` of it. Writes the `max_contacts`
 /// deepest and sets `*count`; equal depths go by triangle.
-//// They are the points of the shapes' manifolds: up to four for each normal. The seams between triangles
-/// give
-/// no normals of their own. `filter` may be NULL; its `accept` and
-/// `skip_side` apply to the triangles of a mesh.
+///
+/// They are the points of the shapes' manifolds: up to four for each normal. The seams between triangles give
+/// no normals of their own. `filter` may be NULL; its `accept` and `skip_side` apply to the triangles of a
+/// mesh.
 VCN_API vcn_status vcn_shape_contacts(const vcn_shape *shape, const vcn_shape *target, float margin,
                                       const vcn_filter *filter, vcn_contact *contacts, size_t max_contacts,
                                       size_t *count);

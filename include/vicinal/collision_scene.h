@@ -42,7 +42,8 @@ VCN_API vcn_status vcn_scene_add_each(vcn_scene *scene, const uint32_t *ids, con
                                       size_t count, const vcn_body_options *options, vcn_error *error);
 
 /// Gives shapes new transforms; an id that comes twice takes the last. Allocates nothing.
-/// The centre of a ball or capsule is its transform's position, so it is replaced too.
+/// What a constructor put into the transform is replaced too: the centre of a ball, a capsule or a box made
+/// from a `vcn_box`, and the point and normal of a plane.
 VCN_API vcn_status vcn_scene_move(vcn_scene *scene, const uint32_t *ids, const vcn_transform *transforms,
                                   size_t count, vcn_error *error);
 
