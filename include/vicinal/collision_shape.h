@@ -13,6 +13,13 @@
 /// The most that `max_corners` may be.
 #define VCN_HULL_MAX_CORNER_LIMIT 1024
 
+// Lets a program in strict C99 have a member with no name.
+#ifdef __GNUC__
+#define VCN_UNNAMED __extension__
+#else
+#define VCN_UNNAMED
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -79,7 +86,7 @@ typedef struct vcn_shape {
     vcn_transform transform;
     const vcn_hull *hull;
     const vcn_mesh *mesh;
-    union {
+    VCN_UNNAMED union {
         uint64_t unused; ///< 0 for the kinds that use none of these.
         const vcn_heightfield *heightfield;
         const vcn_compound *compound;
@@ -87,6 +94,8 @@ typedef struct vcn_shape {
     };
     uint64_t reserved[1];
 } vcn_shape;
+
+#undef VCN_UNNAMED
 
 // These check nothing; the call that gets the shape does. A NULL `transform` is the identity.
 
