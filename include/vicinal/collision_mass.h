@@ -19,6 +19,12 @@ typedef struct vcn_mass_properties {
     /// The inertia tensor about `center`, along the axes of the space that the shape is placed in. Times an
     /// angular velocity it gives the angular momentum, so `inertia[0][1]` is minus the integral of x y.
     double inertia[3][3];
+
+    /// The same as three numbers, for a solver that wants a diagonal: `inertia` is R diag(principal_inertia)
+    /// R^T, where R is the quaternion `principal_rotation` (x, y, z, w). They are not sorted, and R is the
+    /// identity if `inertia` is diagonal already.
+    double principal_inertia[3];
+    double principal_rotation[4];
     uint64_t reserved[4];
 } vcn_mass_properties;
 

@@ -11,7 +11,7 @@
 #define VCN_HULL_MAX_POINTS 10000000
 
 /// The most that `max_corners` may be.
-#define VCN_HULL_MAX_CORNER_LIMIT 1024
+#define VCN_HULL_MAX_KEPT_CORNERS 1024
 
 // Lets a program in strict C99 have a member with no name.
 #ifdef __GNUC__
@@ -31,7 +31,7 @@ typedef struct vcn_hull_options {
     const vcn_allocator *allocator; ///< NULL: the C library's. The struct is copied.
     uint64_t reserved[4];
 
-    /// 0 keeps all corners. Else from 4 to VCN_HULL_MAX_CORNER_LIMIT: a hull with more keeps that many, each
+    /// 0 keeps all corners. Else from 4 to VCN_HULL_MAX_KEPT_CORNERS: a hull with more keeps that many, each
     /// the farthest from the hull of those before it. It then lies within the full hull.
     uint64_t max_corners;
 } vcn_hull_options;
@@ -116,7 +116,8 @@ VCN_API vcn_shape vcn_shape_from_box(const vcn_box *box);
 /// goes into `half_size[0]` and `half_size[2]`; the field `radius` rounds the rims.
 VCN_API vcn_shape vcn_shape_cylinder(float half_height, float disc_radius, const vcn_transform *transform);
 
-/// Likewise a cone, with its base at `-half_height` and its tip at `half_height`.
+/// Likewise a cone, with its base at `-half_height` and its tip at `half_height`. Its centre of mass is
+/// not its origin, but at `-half_height / 2`.
 VCN_API vcn_shape vcn_shape_cone(float half_height, float disc_radius, const vcn_transform *transform);
 
 /// The solid half-space y <= 0, before the transform. It has no end, so its bounds are VCN_MAX_COORDINATE on
@@ -124,7 +125,8 @@ VCN_API vcn_shape vcn_shape_cone(float half_height, float disc_radius, const vcn
 VCN_API vcn_shape vcn_shape_plane(const vcn_transform *transform);
 
 /// The plane through `point` whose solid lies behind `normal`, which may have any length but 0. With a
-/// normal in z = 0 it is a half-plane for 2D shapes.
+/// normal in z = 0 it is a half-plane for 2D shapes. The point and the normal become its transform, so a new
+/// transform replaces both: to move the plane, take the transform of another one.
 VCN_API vcn_shape vcn_shape_plane_through(const float point[3], const float normal[3]);
 
 VCN_API vcn_shape vcn_shape_hull(const vcn_hull *hull, const vcn_transform *transform);

@@ -294,7 +294,7 @@ surface_hits::arrays proximity_rows::give_arrays() {
 }
 
 void bind_shapes(nb::module_ &module) {
-    module.attr("MAX_CORNER_LIMIT") = VCN_HULL_MAX_CORNER_LIMIT;
+    module.attr("MAX_KEPT_CORNERS") = VCN_HULL_MAX_KEPT_CORNERS;
     nb::enum_<vcn_shape_kind>(module, "ShapeKind")
         .value("BALL", VCN_SHAPE_BALL)
         .value("CAPSULE", VCN_SHAPE_CAPSULE)

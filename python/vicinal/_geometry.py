@@ -29,8 +29,8 @@ class Hull(Pickled):
     def __init__(self, points: ArrayLike, *, max_corners: int | None = None) -> None:
         given = _finite_points(points, 3, 2)
         self._max_corners = None if max_corners is None else operator.index(max_corners)
-        if self._max_corners is not None and not 4 <= self._max_corners <= _core.MAX_CORNER_LIMIT:
-            raise ValueError(f"`max_corners` must be from 4 to {_core.MAX_CORNER_LIMIT}, or None, not {max_corners}.")
+        if self._max_corners is not None and not 4 <= self._max_corners <= _core.MAX_KEPT_CORNERS:
+            raise ValueError(f"`max_corners` must be from 4 to {_core.MAX_KEPT_CORNERS}, or None, not {max_corners}.")
         self._origin = origin_of_bounds(given)
         self._core = _calls.interruptibly(
             len(given), lambda: _core.Hull(given - self._origin, self._origin, self._max_corners or 0)

@@ -28,6 +28,10 @@ class MassProperties(NamedTuple):
     """(n, 3)"""
     inertias: Floats
     """(n, 3, 3): the tensors about the centres."""
+    principal_inertias: Floats
+    """(n, 3): the diagonals of the tensors along their principal axes."""
+    principal_rotations: Floats
+    """(n, 4): quaternions (x, y, z, w) that turn x, y and z to those axes."""
 
 
 class MassProperties2D(NamedTuple):
@@ -212,9 +216,11 @@ class Shapes:
 
     def mass_properties(self, density: ArrayLike = 1) -> MassProperties:
         """Raises ValueError for a shape that encloses no volume, such as an open mesh."""
-        rows = self._weigh(_core.Shapes.weigh, density).reshape(-1, 14)
-        centers, inertias = rows[:, 2:5] + self._centers(), rows[:, 5:].reshape(-1, 3, 3)
-        return MassProperties(rows[:, 0].copy(), rows[:, 1].copy(), centers, inertias.copy())
+        rows = self._weigh(_core.Shapes.weigh, density).reshape(-1, 21)
+        centers, inertias = rows[:, 2:5] + self._centers(), rows[:, 5:14].reshape(-1, 3, 3)
+        return MassProperties(
+            rows[:, 0].copy(), rows[:, 1].copy(), centers, inertias.copy(), rows[:, 14:17].copy(), rows[:, 17:].copy()
+        )
 
     def mass_properties_2d(self, density: ArrayLike = 1) -> MassProperties2D:
         """For balls, capsules, boxes, hulls and compounds of those. `density` is the mass of a unit of area."""

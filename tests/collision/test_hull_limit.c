@@ -134,7 +134,7 @@ TEST(a_limit_out_of_range_is_refused) {
     vcn_error error;
     vcn_hull_options options = {.max_corners = 3};
     require_error(vcn_hull_create(point, 0, 1, &options, &hull, &error), &error, VCN_ERROR_ARGUMENT, 0);
-    options.max_corners = VCN_HULL_MAX_CORNER_LIMIT + 1;
+    options.max_corners = VCN_HULL_MAX_KEPT_CORNERS + 1;
     require_error(vcn_hull_create(point, 0, 1, &options, &hull, &error), &error, VCN_ERROR_LIMIT, 0);
     require(!hull && vcn_hull_deviation(NULL) == 0);
 }

@@ -8,9 +8,28 @@
 
 static const double PI = 3.14159265358979323846;
 
+// The tensor takes each axis to a multiple of itself.
+static void require_principal_axes(const vcn_mass_properties *found) {
+    const double *rotation = found->principal_rotation;
+    const double(*rows)[3] = found->inertia;
+    vcni_vec half = {rotation[0], rotation[1], rotation[2]};
+    require(fabs(vcni_dot(half, half) + rotation[3] * rotation[3] - 1) < 1e-14);
+    for (int i = 0; i < 3; i++) {
+        vcni_vec axis = {i == 0, i == 1, i == 2};
+        vcni_vec swing = vcni_add(vcni_cross(half, axis), vcni_times(axis, rotation[3]));
+        axis = vcni_add(axis, vcni_times(vcni_cross(half, swing), 2));
+        const double parts[3] = {axis.x, axis.y, axis.z};
+        for (int k = 0; k < 3; k++)
+            require(fabs(vcni_dot((vcni_vec){rows[k][0], rows[k][1], rows[k][2]}, axis) -
+                         found->principal_inertia[i] * parts[k]) <=
+                    1e-13 * (rows[0][0] + rows[1][1] + rows[2][2]));
+    }
+}
+
 static vcn_mass_properties mass_of(const vcn_shape *placed) {
     vcn_mass_properties properties;
     require_ok(vcn_shape_mass(placed, 1, &properties, NULL));
+    require_principal_axes(&properties);
     return properties;
 }
 

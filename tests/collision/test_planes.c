@@ -418,6 +418,7 @@ TEST(bad_planes_and_calls_that_make_no_sense_are_refused) {
     vcn_error error;
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         require_error(vcn_shape_check(&bad[i], &error), &error, VCN_ERROR_GEOMETRY, 0);
+    require(vcn_shape_check(&bad[0], &error) != VCN_OK && strstr(error.message, "normal is zero"));
     require_error(vcn_shape_check(&rounded, &error), &error, VCN_ERROR_ARGUMENT, 0);
     size_t count;
     require_error(vcn_shape_manifolds(&plane, &plane, 0, NULL, NULL, 0, &count, &error), &error,

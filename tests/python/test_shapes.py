@@ -109,6 +109,8 @@ def test_masses_agree_with_trimesh(random: Generator, offset: np.ndarray) -> Non
         assert_allclose([found.volumes[0], found.masses[0]], [placed.volume, 3 * placed.volume], rtol=1e-5)
         assert_allclose(found.centers[0] - offset, placed.center_mass, atol=1e-5)
         assert_allclose(found.inertias[0], 3 * placed.moment_inertia, atol=1e-4 * placed.moment_inertia.trace())
+        axes = Rotation.from_quat(found.principal_rotations[0]).as_matrix()
+        assert_allclose(axes * found.principal_inertias[0] @ axes.T, found.inertias[0], atol=1e-9)
 
 
 def test_masses_in_the_plane_agree_with_shapely(random: Generator, offset: np.ndarray) -> None:

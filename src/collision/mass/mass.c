@@ -160,6 +160,7 @@ vcn_status vcn_shape_mass(const vcn_shape *shape, double density, vcn_mass_prope
                                         .inertia = {{y.y + z.z, 0 - x.y, 0 - x.z},
                                                     {0 - x.y, x.x + z.z, 0 - y.z},
                                                     {0 - x.z, 0 - y.z, x.x + y.y}}};
+    vcni_find_principal_axes(properties);
     return VCN_OK;
 }
 

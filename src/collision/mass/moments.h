@@ -2,7 +2,7 @@
 #ifndef VICINAL_COLLISION_MASS_MOMENTS_H
 #define VICINAL_COLLISION_MASS_MOMENTS_H
 
-#include <vicinal/collision_shape.h>
+#include <vicinal/collision_mass.h>
 
 #include "geometry/vector.h"
 
@@ -41,6 +41,9 @@ vcni_mass_moments vcni_place_moments(const vcni_mass_moments *moments, const vcn
 
 // As `atan2`, with the same bits everywhere. 0 for two zeros.
 double vcni_angle_of(double y, double x);
+
+// principal_axes.c: sets them from `inertia`.
+void vcni_find_principal_axes(vcn_mass_properties *properties);
 
 // The rest give a shape's moments before its transform, with its radius.
 

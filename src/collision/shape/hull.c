@@ -292,11 +292,11 @@ vcn_status vcn_hull_create(const float *positions, size_t stride, size_t count,
     if (count > VCN_HULL_MAX_POINTS)
         return vcni_fail(error, VCN_ERROR_LIMIT, 0, "A hull is made from at most %d points, not %zu.",
                          VCN_HULL_MAX_POINTS, count);
-    if (given.max_corners && (given.max_corners < 4 || given.max_corners > VCN_HULL_MAX_CORNER_LIMIT)) {
+    if (given.max_corners && (given.max_corners < 4 || given.max_corners > VCN_HULL_MAX_KEPT_CORNERS)) {
         vcn_status fault = given.max_corners < 4 ? VCN_ERROR_ARGUMENT : VCN_ERROR_LIMIT;
         return vcni_fail(error, fault, 0,
                          "`max_corners` is %llu; it must be from 4 to %d, or 0 for no limit.",
-                         (unsigned long long)given.max_corners, VCN_HULL_MAX_CORNER_LIMIT);
+                         (unsigned long long)given.max_corners, VCN_HULL_MAX_KEPT_CORNERS);
     }
     vcn_status status = vcni_check_positions(positions, &stride, count, error);
     if (status != VCN_OK)

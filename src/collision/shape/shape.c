@@ -187,6 +187,8 @@ static const char *fault_of_geometry(const vcn_shape *shape) {
         return "has a size that is NaN or infinite";
     const vcni_kind_functions *functions = vcni_kinds[shape->kind].functions;
     const char *fault = vcni_transform_fault(&shape->transform, shape->radius > 0);
+    if (fault && shape->kind == VCN_SHAPE_PLANE && !(squared_scale(&shape->transform, 1) > 0))
+        return "is a plane whose normal is zero, NaN or infinite";
     if (!fault && functions->fault)
         fault = functions->fault(shape);
     if (fault)
