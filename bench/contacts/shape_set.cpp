@@ -32,7 +32,7 @@ vcn_shape ShapeSet::convert(const engine::Shape &shape, vcn_simd simd) {
         return vcn_shape_box(shape.half_size.data(), nullptr);
     if (shape.kind == Kind::heightfield) {
         const vcn_heightfield_data data = {shape.side, shape.side, {1, 1}, shape.heights.data(),
-                                           0,          nullptr,    {}};
+                                           0,          nullptr,    0,      {}};
         const vcn_heightfield_options options = {simd, nullptr, {}};
         vcn_heightfield *heightfield = nullptr;
         require_ok(vcn_heightfield_create(&data, &options, &heightfield, nullptr));

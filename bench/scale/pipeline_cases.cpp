@@ -111,7 +111,7 @@ void grow_heightfield(size_t size, Meter &meter) {
     for (size_t row = 0; row < side; row++)
         for (size_t column = 0; column < side; column++)
             heights.push_back(height_at(static_cast<double>(column), static_cast<double>(row)));
-    const vcn_heightfield_data data = {side, side, {1, 1}, heights.data(), 0, nullptr, {}};
+    const vcn_heightfield_data data = {side, side, {1, 1}, heights.data(), 0, nullptr, 0, {}};
     const auto options = meter.options<vcn_heightfield_options>();
     vcn_heightfield *terrain = nullptr;
     meter.measure("build", [&] { require_ok(vcn_heightfield_create(&data, &options, &terrain, nullptr)); });

@@ -4,8 +4,8 @@
 // shape's transform. Four samples bound a cell, which has the column and row of its first sample. A cell is
 // two triangles that face up, numbered `2 * (row * (column_count - 1) + column)` and one more; edits and
 // holes never change a number. As a shape, a heightfield is the mesh of these triangles: what other headers
-// say of a mesh shape holds for it, except in the clash calls. So it is only its surface, and is not solid
-// beneath.
+// say of a mesh shape holds for it, except in the clash calls. So by default it is only its surface, with two
+// sides, and is not solid beneath.
 //
 // Heights are rounded to 20 significant bits, which changes each by at most a millionth of itself. Any number
 // of threads may use a `const vcn_heightfield *` at once, but none while it is edited.
@@ -27,6 +27,7 @@ typedef struct vcn_heightfield_data {
     const float *heights;           ///< Row by row, within VCN_MAX_COORDINATE. NULL: all are 0.
     size_t row_stride;              ///< The bytes from one row of heights to the next; 0 means packed.
     const bool *holes;              ///< Row by row, true for each cell that has no triangles. NULL: none.
+    size_t hole_row_stride;         ///< As `row_stride`, for the holes.
     uint64_t reserved[4];
 } vcn_heightfield_data;
 
@@ -66,9 +67,11 @@ typedef struct vcn_heightfield_region {
     size_t column_count, row_count;
 } vcn_heightfield_region;
 
-// The arrays of the next four calls hold only the region, row by row. The calls take time in proportion to
-// it, and allocate nothing. After an edit, call `vcn_scene_refresh_heightfield` for each shape that uses the
-// heightfield in a scene, and zero each `vcn_manifold_cache` that it was used with.
+// The arrays of the next four calls hold the region row by row, `row_stride` bytes apart; 0 means packed. The
+// calls take time in proportion to the region, and allocate nothing. After an edit, call
+// `vcn_scene_refresh_heightfield` for each shape that uses the heightfield in a scene, and zero each
+// `vcn_manifold_cache` that it was used with. For a compound that has it as a child, call
+// `vcn_compound_refit` and then `vcn_scene_move`.
 
 /// Any height within VCN_MAX_COORDINATE may replace any other. A bad one is VCN_ERROR_GEOMETRY with its
 /// position in the region as the index in `error`, and then nothing changes.
@@ -84,11 +87,11 @@ VCN_API vcn_status vcn_heightfield_get_heights(const vcn_heightfield *heightfiel
 /// Opens and closes holes. The samples around a hole keep their heights.
 VCN_API vcn_status vcn_heightfield_set_holes(vcn_heightfield *heightfield,
                                              const vcn_heightfield_region *region, const bool *holes,
-                                             vcn_error *error);
+                                             size_t row_stride, vcn_error *error);
 
 VCN_API vcn_status vcn_heightfield_get_holes(const vcn_heightfield *heightfield,
                                              const vcn_heightfield_region *region, bool *holes,
-                                             vcn_error *error);
+                                             size_t row_stride, vcn_error *error);
 
 /// Tells a scene that the heightfield of the shape `id` was edited in `region`, of samples or of cells. Then
 /// update or flush, before any query. The update tests the shapes near the region again, also those at rest,

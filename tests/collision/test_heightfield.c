@@ -61,7 +61,7 @@ static void require_matches(const vcn_heightfield *field, const terrain *land) {
     float *heights = allocate_array(sample_count, sizeof *heights);
     bool *holes = allocate_array(cell_count, sizeof *holes);
     require_ok(vcn_heightfield_get_heights(field, NULL, heights, 0, NULL));
-    require_ok(vcn_heightfield_get_holes(field, NULL, holes, NULL));
+    require_ok(vcn_heightfield_get_holes(field, NULL, holes, 0, NULL));
     require(same_bytes(heights, land->heights, sample_count * sizeof *heights));
     require(same_bytes(holes, land->holes, cell_count));
     const vcn_shape twins[2] = {vcn_shape_heightfield(field, NULL), vcn_shape_mesh(land->mesh, NULL)};
@@ -158,6 +158,16 @@ TEST(rows_may_lie_apart_and_unaligned) {
     vcn_heightfield *field = create(data);
     require_ok(vcn_heightfield_get_heights(field, NULL, (void *)(read + 1), STRIDE, NULL));
     require(same_bytes(read, bytes, sizeof bytes));
+
+    const vcn_heightfield_region middle = {1, 0, 2, 2};
+    const bool mask[8] = {true, false, true, true, true, true, false, false};
+    const bool expected[8] = {false, false, true, false, false, true, false, true};
+    bool holes[8] = {[7] = true};
+    require_ok(vcn_heightfield_set_holes(field, &middle, mask + 1, 4, NULL));
+    require_ok(vcn_heightfield_get_holes(field, &middle, holes + 1, 4, NULL));
+    require(same_bytes(holes, expected, sizeof holes));
+    require_ok(vcn_heightfield_get_holes(field, NULL, holes, 0, NULL));
+    require(same_bytes(holes, expected, sizeof holes));
     vcn_heightfield_destroy(field);
 }
 
@@ -205,14 +215,15 @@ TEST(a_bad_edit_changes_nothing) {
     vcn_status status = vcn_heightfield_set_heights(field, &corner, heights, 0, &error);
     require(strstr(error.message, "column 4, row 2"));
     require_error(status, &error, VCN_ERROR_GEOMETRY, 3);
-    require_error(vcn_heightfield_set_holes(field, &corner, SAMPLE_HOLES, &error), &error, VCN_ERROR_ARGUMENT,
-                  0);
+    require_error(vcn_heightfield_set_holes(field, &corner, SAMPLE_HOLES, 0, &error), &error,
+                  VCN_ERROR_ARGUMENT, 0);
     require_error(
         vcn_heightfield_set_heights(field, &(vcn_heightfield_region){0, SIZE_MAX, 1, 2}, heights, 0, &error),
         &error, VCN_ERROR_ARGUMENT, 1);
     require_error(vcn_heightfield_set_heights(field, &corner, NULL, 0, &error), &error, VCN_ERROR_ARGUMENT,
                   0);
-    require_error(vcn_heightfield_set_holes(NULL, NULL, SAMPLE_HOLES, &error), &error, VCN_ERROR_ARGUMENT, 0);
+    require_error(vcn_heightfield_set_holes(NULL, NULL, SAMPLE_HOLES, 0, &error), &error, VCN_ERROR_ARGUMENT,
+                  0);
     require_ok(vcn_heightfield_set_heights(field, &(vcn_heightfield_region){5, 0, 0, 3}, NULL, 0, NULL));
     require_saves_as(field, before);
     require(!vcn_heightfield_height_at(field, NAN, 0, NULL, NULL));
@@ -266,7 +277,8 @@ TEST(one_that_is_all_holes_meets_nothing_until_a_hole_is_closed) {
     vcn_shape ball = vcn_shape_ball(point, 5), ground = vcn_shape_heightfield(field, NULL);
     size_t count;
     require(vcn_shape_manifolds(&ball, &ground, 1, NULL, NULL, 0, &count, NULL) == VCN_OK && count == 0);
-    require_ok(vcn_heightfield_set_holes(field, &(vcn_heightfield_region){3, 1, 1, 1}, &(bool){false}, NULL));
+    require_ok(
+        vcn_heightfield_set_holes(field, &(vcn_heightfield_region){3, 1, 1, 1}, &(bool){false}, 0, NULL));
     require(distance_from(field, point, &triangle) == 2 && triangle == 14);
     vcn_heightfield_destroy(field);
 }
@@ -286,7 +298,7 @@ TEST(from_128_samples_a_side_it_takes_under_4_bytes_a_sample_and_edits_allocate_
         size_t request_count = allocator->request_count;
         vcn_heightfield_region region = {50, 60, 4, 2};
         require_ok(vcn_heightfield_set_heights(field, &region, SAMPLE_HEIGHTS, 0, NULL));
-        require_ok(vcn_heightfield_set_holes(field, &region, SAMPLE_HOLES, NULL));
+        require_ok(vcn_heightfield_set_holes(field, &region, SAMPLE_HOLES, 0, NULL));
         require(allocator->request_count == request_count);
         vcn_heightfield_destroy(field);
     }

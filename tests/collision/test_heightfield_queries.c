@@ -237,7 +237,7 @@ static void play_seam_rays(uint64_t seed) {
     trial at = begin_trial(seed);
     size_t cell_count = (at.land.columns - 1) * (at.land.rows - 1);
     memset(at.land.holes, 0, cell_count * sizeof(bool));
-    require_ok(vcn_heightfield_set_holes(at.land.field, NULL, at.land.holes, NULL));
+    require_ok(vcn_heightfield_set_holes(at.land.field, NULL, at.land.holes, 0, NULL));
     require_ok(vcn_scene_refresh_heightfield(at.scenes[0], 0, NULL, NULL));
     require_ok(vcn_scene_flush(at.scenes[0], NULL));
     for (int step = 0; step < 100 && at.land.columns > 3 && at.land.rows > 3; step++) {

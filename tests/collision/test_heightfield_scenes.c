@@ -133,7 +133,7 @@ TEST(an_edit_wakes_only_the_shapes_near_it_unless_the_range_of_heights_changes) 
     require(vcn_scene_pair_manifolds(scene, GROUND, 7).items[0].points[0].carried[0] == 7);
 
     vcn_heightfield_region pit = {19, 19, 2, 2};
-    require_ok(vcn_heightfield_set_holes(field, &pit, (bool[]){true, true, true, true}, NULL));
+    require_ok(vcn_heightfield_set_holes(field, &pit, (bool[]){true, true, true, true}, 0, NULL));
     require_ok(vcn_scene_refresh_heightfield(scene, GROUND, &pit, NULL));
     require_ok(vcn_scene_update(scene, NULL));
     require(vcn_scene_ended(scene).count == 1 && has_pair(vcn_scene_ended(scene), 5));
@@ -256,7 +256,7 @@ TEST(it_is_culled_by_its_bounds_which_follow_edits) {
 
 TEST(in_a_compound_its_triangles_keep_their_numbers_whatever_its_holes) {
     vcn_heightfield *field = create_level(3);
-    require_ok(vcn_heightfield_set_holes(field, NULL, (bool[]){true, true, true, false}, NULL));
+    require_ok(vcn_heightfield_set_holes(field, NULL, (bool[]){true, true, true, false}, 0, NULL));
     const vcn_shape children[2] = {vcn_shape_heightfield(field, NULL), vcn_shape_ball((float[]){9, 0, 0}, 1)};
     vcn_compound *compound;
     require_ok(vcn_compound_create(children, 2, NULL, &compound, NULL));

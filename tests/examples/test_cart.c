@@ -125,7 +125,7 @@ TEST(it_parks_on_a_slope_and_falls_when_a_hole_opens_beneath_it) {
         holes[i] = true;
     vcn_heightfield_region pit = {(size_t)(parked.x / CELL_SIZE) - 6, (size_t)(parked.z / CELL_SIZE) - 6, 12,
                                   12};
-    require_ok(vcn_heightfield_set_holes(out.ground, &pit, holes, NULL));
+    require_ok(vcn_heightfield_set_holes(out.ground, &pit, holes, 0, NULL));
     require_ok(vcn_scene_refresh_heightfield(out.sim.scene, 0, &pit, NULL));
     run(&out, 1);
     require_below(fabsf(parked.y - chassis->position.y - GRAVITY / 2), 0.1F);

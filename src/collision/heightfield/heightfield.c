@@ -93,7 +93,7 @@ vcn_status vcn_heightfield_create(const vcn_heightfield_data *data, const vcn_he
     else
         vcni_heightfield_fit_all(made);
     if (status == VCN_OK && data->holes)
-        status = vcn_heightfield_set_holes(made, NULL, data->holes, error);
+        status = vcn_heightfield_set_holes(made, NULL, data->holes, data->hole_row_stride, error);
     if (status == VCN_OK)
         *heightfield = made;
     else
@@ -138,26 +138,27 @@ vcni_cell_span vcni_cells_around(const vcni_grid *grid, vcni_cell_span samples) 
     return samples;
 }
 
-// `row_stride` is NULL for holes. A stride of 0 is replaced.
+// Of the heights, or else of the holes. A stride of 0 is replaced.
 static vcn_status check_access(const vcn_heightfield *heightfield, const vcn_heightfield_region *region,
-                               const void *items, size_t *row_stride, vcni_cell_span *span,
-                               vcn_error *error) {
+                               bool is_of_heights, const void *items, size_t *row_stride,
+                               vcni_cell_span *span, vcn_error *error) {
     if (!heightfield)
         return vcni_fail_null(error, "heightfield");
-    if (vcni_span_of_region(&heightfield->grid, region, row_stride != NULL, span, error))
+    if (vcni_span_of_region(&heightfield->grid, region, is_of_heights, span, error))
         return VCN_ERROR_ARGUMENT;
     if (vcni_span_is_empty(*span)) {
         *span = (vcni_cell_span){{0, 0}, {0, 0}};
         return VCN_OK;
     }
+    const char *name = is_of_heights ? "heights" : "holes";
     if (!items)
-        return vcni_fail_null(error, row_stride ? "heights" : "holes");
-    size_t row_size = (span->end[0] - span->first[0]) * sizeof(float);
-    if (row_stride && *row_stride == 0)
-        *row_stride = row_size;
-    if (row_stride && *row_stride < row_size)
+        return vcni_fail_null(error, name);
+    size_t row_size = (span->end[0] - span->first[0]) * (is_of_heights ? sizeof(float) : sizeof(bool));
+    *row_stride = *row_stride ? *row_stride : row_size;
+    if (*row_stride < row_size)
         return vcni_fail(error, VCN_ERROR_ARGUMENT, 0,
-                         "`row_stride` is %zu bytes, and a row of heights takes %zu.", *row_stride, row_size);
+                         "The `row_stride` of the %s is %zu bytes, and a row takes %zu.", name, *row_stride,
+                         row_size);
     return VCN_OK;
 }
 
@@ -192,7 +193,7 @@ vcn_status vcn_heightfield_set_heights(vcn_heightfield *heightfield, const vcn_h
     VCNI_GUARD_FLOATS(vcn_status,
                       vcn_heightfield_set_heights(heightfield, region, heights, row_stride, error));
     vcni_cell_span span;
-    vcn_status status = check_access(heightfield, region, heights, &row_stride, &span, error);
+    vcn_status status = check_access(heightfield, region, true, heights, &row_stride, &span, error);
     status = status == VCN_OK ? check_heights(span, heights, row_stride, error) : status;
     if (status != VCN_OK || vcni_span_is_empty(span))
         return status;
@@ -209,7 +210,7 @@ vcn_status vcn_heightfield_get_heights(const vcn_heightfield *heightfield,
                                        const vcn_heightfield_region *region, float *heights,
                                        size_t row_stride, vcn_error *error) {
     vcni_cell_span span;
-    vcn_status status = check_access(heightfield, region, heights, &row_stride, &span, error);
+    vcn_status status = check_access(heightfield, region, true, heights, &row_stride, &span, error);
     if (status != VCN_OK)
         return status;
     const vcni_grid *grid = &heightfield->grid;
@@ -223,30 +224,32 @@ vcn_status vcn_heightfield_get_heights(const vcn_heightfield *heightfield,
 }
 
 vcn_status vcn_heightfield_set_holes(vcn_heightfield *heightfield, const vcn_heightfield_region *region,
-                                     const bool *holes, vcn_error *error) {
-    VCNI_GUARD_FLOATS(vcn_status, vcn_heightfield_set_holes(heightfield, region, holes, error));
+                                     const bool *holes, size_t row_stride, vcn_error *error) {
+    VCNI_GUARD_FLOATS(vcn_status, vcn_heightfield_set_holes(heightfield, region, holes, row_stride, error));
     vcni_cell_span span;
-    vcn_status status = check_access(heightfield, region, holes, NULL, &span, error);
+    vcn_status status = check_access(heightfield, region, false, holes, &row_stride, &span, error);
     if (status != VCN_OK || vcni_span_is_empty(span))
         return status;
-    // Read as bytes, so that a mask of 0 and 255 from an image serves too.
-    const unsigned char *next = (const unsigned char *)holes;
-    for (uint32_t row = span.first[1]; row < span.end[1]; row++)
+    for (uint32_t row = span.first[1]; row < span.end[1]; row++) {
+        // Read as bytes, so that a mask of 0 and 255 from an image serves too.
+        const unsigned char *next = (const unsigned char *)holes + (row - span.first[1]) * row_stride;
         for (uint32_t column = span.first[0]; column < span.end[0]; column++)
             vcni_grid_set_hole(&heightfield->surface, column, row, *next++ != 0);
+    }
     vcni_grid_fit(&heightfield->surface, span);
     return VCN_OK;
 }
 
 vcn_status vcn_heightfield_get_holes(const vcn_heightfield *heightfield, const vcn_heightfield_region *region,
-                                     bool *holes, vcn_error *error) {
+                                     bool *holes, size_t row_stride, vcn_error *error) {
     vcni_cell_span span;
-    vcn_status status = check_access(heightfield, region, holes, NULL, &span, error);
+    vcn_status status = check_access(heightfield, region, false, holes, &row_stride, &span, error);
     if (status != VCN_OK)
         return status;
     for (uint32_t row = span.first[1]; row < span.end[1]; row++)
         for (uint32_t column = span.first[0]; column < span.end[0]; column++)
-            *holes++ = vcni_grid_holes(&heightfield->grid, column, row) & 1;
+            holes[(row - span.first[1]) * row_stride + (column - span.first[0])] =
+                vcni_grid_holes(&heightfield->grid, column, row) & 1;
     return VCN_OK;
 }
 

@@ -69,8 +69,11 @@ vcn_status vcn_scene_refresh_heightfield(vcn_scene *scene, uint32_t id, const vc
     if (!packed)
         return vcni_fail(error, VCN_ERROR_ID, 0, "Id %lu is not in the scene.", (unsigned long)id);
     if (packed->kind != VCN_SHAPE_HEIGHTFIELD)
-        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "Shape %lu is a %s, not a heightfield.",
-                         (unsigned long)id, vcni_kinds[packed->kind].name);
+        return vcni_fail(error, VCN_ERROR_ARGUMENT, 0, "Shape %lu is a %s, not a heightfield.%s",
+                         (unsigned long)id, vcni_kinds[packed->kind].name,
+                         packed->kind == VCN_SHAPE_COMPOUND
+                             ? " After editing a child, call vcn_compound_refit and vcn_scene_move."
+                             : "");
     vcn_shape shape = vcni_unpack_shape(packed);
     vcni_cell_span span;
     if (vcni_span_of_region(&shape.heightfield->grid, region, true, &span, error))

@@ -80,7 +80,7 @@ vcn_heightfield_region edit_terrain(terrain *land, rng *random) {
         else
             land->heights[at] = rounded_height(heights[i]);
     }
-    require_ok(is_of_holes ? vcn_heightfield_set_holes(land->field, &region, holes, NULL)
+    require_ok(is_of_holes ? vcn_heightfield_set_holes(land->field, &region, holes, 0, NULL)
                            : vcn_heightfield_set_heights(land->field, &region, heights, 0, NULL));
     return region;
 }
