@@ -112,7 +112,7 @@ typedef struct player {
 static player make_player(float x, float y, float z) {
     vcn_shape capsule =
         vcn_shape_capsule((float[]){0, HALF_HEIGHT, 0}, (float[]){0, HALF_HEIGHT - RADIUS, 0}, RADIUS);
-    return (player){.body = vcn_character_make(&capsule, (float[]){x, y, z})};
+    return (player){.body = vcn_character_make(&capsule, (float[]){x, y, z}, NULL)};
 }
 
 // One frame, at the speeds that the player asks for along x and z.

@@ -65,7 +65,7 @@ static void build_level(game *play) {
     // 1.8 high, with its feet at the hero's position.
     vcn_shape body = vcn_shape_rectangle(0.2F, 0.8F, &places[4]);
     body.radius = 0.1F;
-    play->hero = vcn_character_make(&body, (float[]){0, 0.5F, 0});
+    play->hero = vcn_character_make(&body, (float[]){0, 0.5F, 0}, NULL);
 }
 
 // A chain alone would lift the hero onto a platform as soon as his middle is above it. This waits for his

@@ -67,9 +67,9 @@ private:
         const std::array<float, 3> center = {0, runner::height / 2 + runner::skin, 0};
         const std::array<float, 3> half_axis = {0, runner::height / 2 - runner::radius, 0};
         const vcn_shape capsule = vcn_shape_capsule(center.data(), half_axis.data(), runner::radius);
-        vcn_character character = vcn_character_make(&capsule, nullptr);
+        vcn_character character = vcn_character_make(&capsule, nullptr, nullptr);
         place.store(character.position);
-        character.max_slope = runner::max_slope;
+        character.max_slope_degrees = runner::max_slope;
         character.step_height = runner::step_height;
         character.snap_distance = runner::snap_distance;
         character.skin = runner::skin;

@@ -46,18 +46,19 @@ typedef struct vcn_character_report {
     /// each triangle once. `t` is the share of the motion that was spent by then.
     uint32_t hit_count;
     vcn_contact hits[VCN_CHARACTER_MAX_HITS];
+    uint64_t reserved[4];
 } vcn_character_report;
 
 /// Start from `vcn_character_make`. A character is a plain value: copy it to keep it for a rollback. Between
-/// moves, change any field above `report`.
+/// moves, change any field above `report`. To make it forget its ground, set its footing to VCN_FOOTING_AIR.
 typedef struct vcn_character {
     float position[3]; ///< Writing it teleports the character, which then forgets its ground.
-    vcn_shape shape;   ///< Convex, and relative to `position`. A hull is not copied.
+    vcn_shape shape;   ///< One convex shape, so no compound, relative to `position`. A hull is not copied.
     float up[3];       ///< Of any length but 0.
 
-    float max_slope;     ///< The steepest slope that it can stand on and walk up, in degrees from 0 to 89.
-    float step_height;   ///< The highest step that it walks up.
-    float snap_distance; ///< The deepest step that it walks down without leaving the ground.
+    float max_slope_degrees; ///< The steepest slope that it can stand on and walk up, from 0 to 89.
+    float step_height;       ///< The highest step that it walks up.
+    float snap_distance;     ///< The deepest step that it walks down without leaving the ground.
 
     /// The gap that it keeps to everything; above 0. Far from the origin it keeps at least two millionths of
     /// its coordinates.
@@ -68,10 +69,10 @@ typedef struct vcn_character {
     uint64_t reserved[4];
 } vcn_character;
 
-/// A character in the air, with y up and a `max_slope` of 45 degrees. `step_height` and `snap_distance` are a
-/// sixth of the shape's height along y, and `skin` a 180th. A NULL `position` is the origin. It checks
-/// nothing; a move does.
-VCN_API vcn_character vcn_character_make(const vcn_shape *shape, const float position[3]);
+/// A character in the air, with a slope limit of 45 degrees. `step_height` and `snap_distance` are a sixth of
+/// the shape's height along `up`, and `skin` a 180th. A NULL `position` is the origin, and a NULL `up` is y.
+/// It checks nothing; a move does.
+VCN_API vcn_character vcn_character_make(const vcn_shape *shape, const float position[3], const float up[3]);
 
 /// Carries the character along with its ground, gets it out of what it overlaps, and then moves it by
 /// `motion` as far as the scene allows. Allocates nothing. On failure the character is unchanged.
@@ -94,7 +95,7 @@ VCN_API vcn_status vcn_character_move_batch(vcn_character *characters, size_t co
 VCN_API vcn_shape vcn_character_shape(const vcn_character *character);
 
 /// Takes `origin` from the position, as `vcn_scene_shift_origin` does from each shape's. The character keeps
-/// its ground. It checks nothing; the next move does.
+/// its ground. Update or flush the shifted scene before the next move. It checks nothing; that move does.
 VCN_API void vcn_character_shift_origin(vcn_character *character, const float origin[3]);
 
 #ifdef __cplusplus

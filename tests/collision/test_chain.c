@@ -193,7 +193,7 @@ TEST(a_character_gets_out_of_any_flat_floor_walks_on_it_and_jumps_through_a_chai
         vcn_shape body = mover_number(i % 4);
         floor_scene floor = make_floor((ground_kind)(i / 4), body);
         require_ok(vcn_scene_update(floor.scene, NULL));
-        vcn_character hero = vcn_character_make(&body, (float[]){-2.1F, 0.4F, 0});
+        vcn_character hero = vcn_character_make(&body, (float[]){-2.1F, 0.4F, 0}, NULL);
         for (int step = 0; step < 40; step++) {
             walk(&hero, floor.scene, step ? 0.11F : 0, -0.1F);
             require(hero.report.footing == VCN_FOOTING_GROUND &&

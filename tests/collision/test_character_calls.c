@@ -105,6 +105,35 @@ TEST(it_forgets_ground_that_is_removed_or_that_it_is_teleported_from) {
     end_course(&run);
 }
 
+TEST(another_shape_under_the_id_of_its_ground_does_not_carry_it) {
+    course run = start_plain();
+    const vcn_shape floors[] = {vcn_shape_from_box(&(vcn_box){{-5, -1, -5}, {7, 0, 5}}),
+                                vcn_shape_from_box(&(vcn_box){{-5, -1, -5}, {15, 0, 5}}),
+                                vcn_shape_from_box(&(vcn_box){{-4, -1, -5}, {16, 0, 5}})};
+    for (size_t i = 0; i < COUNT_OF(floors); i++) {
+        require_ok(vcn_scene_set_shapes(run.scene, NULL, &floors[i], 1, NULL));
+        if (i == 2) // It is just like the last, so the character must be told.
+            run.character.report.footing = VCN_FOOTING_AIR;
+        take_stride(&run, V(0, -0.1, 0));
+        require_feet(&run, V(0, 0, 0), EXACT);
+    }
+    end_course(&run);
+}
+
+TEST(a_compound_is_refused_as_its_shape) {
+    course run = start_plain();
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(&run.character.shape, 1, NULL, &compound, NULL));
+    vcn_shape body = vcn_shape_compound(compound, NULL);
+    vcn_character character = vcn_character_make(&body, NULL, NULL);
+    vcn_error error;
+    require(vcn_character_move(&character, run.scene, (float[]){0, 0, 0}, NULL, &error) ==
+            VCN_ERROR_ARGUMENT);
+    require(strstr(error.message, "compound"));
+    vcn_compound_destroy(compound);
+    end_course(&run);
+}
+
 TEST(it_keeps_riding_across_a_shift_of_the_origin) {
     course run = start_plain();
     const float origin[3] = {100, -20, 7};
@@ -264,7 +293,7 @@ TEST(bad_characters_are_refused_by_position_and_none_moves) {
                   {&pair[1].shape.radius, -1, VCN_ERROR_GEOMETRY, "shape"},
                   {&pair[1].up[1], 0, VCN_ERROR_GEOMETRY, "`up`"},
                   {&pair[1].up[0], INFINITY, VCN_ERROR_GEOMETRY, "`up`"},
-                  {&pair[1].max_slope, 90, VCN_ERROR_GEOMETRY, "max_slope"},
+                  {&pair[1].max_slope_degrees, 90, VCN_ERROR_GEOMETRY, "max_slope_degrees"},
                   {&pair[1].step_height, -1, VCN_ERROR_GEOMETRY, "step_height"},
                   {&pair[1].snap_distance, NAN, VCN_ERROR_GEOMETRY, "snap_distance"},
                   {&pair[1].skin, 0, VCN_ERROR_GEOMETRY, "skin"},
@@ -302,6 +331,8 @@ int main(void) {
         cmocka_unit_test(a_wall_scrapes_it_along_its_platform),
         cmocka_unit_test(a_ram_pushes_it_up_to_a_thin_wall_and_not_through),
         cmocka_unit_test(it_forgets_ground_that_is_removed_or_that_it_is_teleported_from),
+        cmocka_unit_test(another_shape_under_the_id_of_its_ground_does_not_carry_it),
+        cmocka_unit_test(a_compound_is_refused_as_its_shape),
         cmocka_unit_test(it_keeps_riding_across_a_shift_of_the_origin),
         cmocka_unit_test(strides_below_a_rounding_add_up_far_from_the_origin),
         cmocka_unit_test(it_passes_sensors_and_what_the_filter_hides),

@@ -118,7 +118,7 @@ static void climb_stairs_of_size(float size, vcn_shape body, float reach) {
     require_ok(vcn_scene_add(scene, NULL, level, COUNT_OF(level), NULL, NULL));
     require_ok(vcn_scene_flush(scene, NULL));
     body.transform = scaled;
-    vcn_character character = vcn_character_make(&body, (float[]){0, 0.95F * unit, 0});
+    vcn_character character = vcn_character_make(&body, (float[]){0, 0.95F * unit, 0}, NULL);
     for (int frame = 0; frame < 10; frame++)
         require_ok(vcn_character_move(&character, scene, (float[]){0.5F * size, -0.1F * unit, 0.1F * unit},
                                       NULL, NULL));

@@ -123,7 +123,7 @@ static void wander_oddly(uint64_t seed) {
         put_down(&run, draw_point(&random, 2.5, 0, 2));
         vcn_character *character = &run.character;
         character->shape = draw_convex(&run.store, TRANSFORM_RIGID, 0, &random);
-        character->max_slope = draw_setting(&random, (float[]){0, 10, 60, 89});
+        character->max_slope_degrees = draw_setting(&random, (float[]){0, 10, 60, 89});
         character->step_height = draw_setting(&random, (float[]){0, 1e-9F, 2, VCN_MAX_COORDINATE});
         character->snap_distance = draw_setting(&random, (float[]){0, 1e-9F, 2, VCN_MAX_COORDINATE});
         character->skin = draw_setting(&random, (float[]){1e-3F, 0.01F, 0.03F, 0.3F});

@@ -382,7 +382,8 @@ static void play_walk(uint64_t seed) {
     draw_point(&at, 0, start);
     start[1] += scale;
     vcn_shape capsule = vcn_shape_capsule(NULL, (float[]){0, 0.5F * scale, 0}, 0.3F * scale);
-    vcn_character walkers[2] = {vcn_character_make(&capsule, start), vcn_character_make(&capsule, start)};
+    vcn_character walkers[2] = {vcn_character_make(&capsule, start, NULL),
+                                vcn_character_make(&capsule, start, NULL)};
     for (int step = 0; step < 10; step++) {
         float motion[3] = {0, -0.3F * scale, 0};
         motion[0] = (float)random_between(&at.random, -0.5, 0.5) * scale;

@@ -137,7 +137,7 @@ TEST(a_character_walks_up_a_gentle_plane_and_stops_at_a_steep_one) {
     const vcn_shape bodies[] = {vcn_shape_capsule((float[]){0, 0.9F, 0}, (float[]){0, 0.6F, 0}, 0.3F),
                                 vcn_shape_from_box(&(vcn_box){{-0.3F, 0, -0.3F}, {0.3F, 1.8F, 0.3F}})};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
-        vcn_character walker = vcn_character_make(&bodies[i], (float[]){0, -0.2F, 0});
+        vcn_character walker = vcn_character_make(&bodies[i], (float[]){0, -0.2F, 0}, NULL);
         for (int step = 0; step < 200; step++)
             require_ok(vcn_character_move(&walker, scene, (float[]){0.05F, -0.01F, 0}, NULL, NULL));
         set_context(CONTEXT_SUBJECT, "body %zu is at %g, %g", i, (double)walker.position[0],

@@ -137,7 +137,7 @@ static void try_shapes(int field, const vcn_frustum *frustum, const vcn_mesh *me
     vcn_status status = vcn_scene_time_of_impact(scene, &motion, 0, filter, &impact);
     is_found = impact.state != VCN_IMPACT_FREE;
     report("vcn_scene_time_of_impact", field, status);
-    vcn_character character = vcn_character_make(&sweep.shape, NULL);
+    vcn_character character = vcn_character_make(&sweep.shape, NULL, NULL);
     status = vcn_character_move(&character, scene, sweep.motion, filter, NULL);
     count = character.report.hit_count;
     report("vcn_character_move", field, status);

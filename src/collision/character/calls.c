@@ -19,7 +19,7 @@ typedef struct memory {
     float position[3];  // After the last move. The rest is void if the caller has changed that.
     float remainder[3]; // What rounding took from it, so that the tiniest strides add up.
     float foothold;     // Above the position.
-    uint32_t is_walking, is_riding, ground_id;
+    uint32_t is_walking, is_riding, ground_id, ground_mark;
     vcn_transform ground_transform;
 } memory;
 
@@ -30,6 +30,8 @@ static memory recall(const vcn_character *character) {
     memcpy(&kept, character->opaque, sizeof kept);
     bool is_teleported =
         vcni_size(vcni_sub(vcni_vec_of(kept.position), vcni_vec_of(character->position))) != 0;
+    if (character->report.footing != VCN_FOOTING_GROUND)
+        kept.is_walking = kept.is_riding = false;
     return is_teleported ? (memory){0} : kept;
 }
 
@@ -51,8 +53,8 @@ static const char *settings_fault(const vcn_character *character, const float mo
         return "has a position that is NaN or beyond VCN_MAX_COORDINATE, 1e18";
     if (!vcni_is_within(character->up, FLT_MAX) || vcni_size(vcni_vec_of(character->up)) == 0)
         return "has an `up` that is zero, NaN or infinite; start from vcn_character_make";
-    if (!(character->max_slope >= 0 && character->max_slope <= 89))
-        return "has a max_slope that is not from 0 to 89 degrees";
+    if (!(character->max_slope_degrees >= 0 && character->max_slope_degrees <= 89))
+        return "has a max_slope_degrees that is not from 0 to 89";
     if (!is_length(character->step_height))
         return "has a step_height that is negative, NaN or beyond VCN_MAX_COORDINATE, 1e18";
     if (!is_length(character->snap_distance))
@@ -68,10 +70,17 @@ static double longest_stride(const vcni_convex *shape, vcni_vec up, double skin)
     return VCN_CHARACTER_MAX_STRIDE * (vcni_convex_width(shape, up) + 2 * skin);
 }
 
+static vcn_status check_shape(const vcn_shape *shape, const char **fault) {
+    if (!shape || shape->kind != VCN_SHAPE_COMPOUND)
+        return vcni_convex_check(shape, fault);
+    *fault = "is a compound, where a single convex shape is needed";
+    return VCN_ERROR_ARGUMENT;
+}
+
 static vcn_status check(const vcn_character *character, const float motion[3], const vcn_filter *filter,
                         size_t index, vcn_error *error) {
     const char *fault;
-    vcn_status status = vcni_convex_check(&character->shape, &fault);
+    vcn_status status = check_shape(&character->shape, &fault);
     if (status != VCN_OK)
         return vcni_fail(error, status, index, "The shape of character %zu %s.", index, fault);
     const uint64_t *reserved = character->reserved;
@@ -119,7 +128,7 @@ static void begin(vcni_walker *walker, const vcn_character *character, vcni_vec 
 
     walker->shape = &character->shape;
     walker->up = vcni_unit(vcni_vec_of(character->up));
-    walker->least_rise = cosine_of(character->max_slope) - SLOPE_SLACK;
+    walker->least_rise = cosine_of(character->max_slope_degrees) - SLOPE_SLACK;
     walker->max_gradient = sqrt(1 - walker->least_rise * walker->least_rise) / walker->least_rise;
     walker->step_height = character->step_height;
     walker->snap_distance = character->snap_distance;
@@ -135,11 +144,19 @@ static void begin(vcni_walker *walker, const vcn_character *character, vcni_vec 
     walker->report.turn[3] = 1;
 }
 
-// NULL if queries see no such shape.
-static const vcn_transform *transform_of(const vcn_scene *scene, uint32_t id) {
-    if (!vcni_world_shows(scene->world, id))
-        return NULL;
-    return &((const vcni_packed_shape *)vcni_world_visible_payload(scene->world, id))->transform;
+// Tells a shape that has moved from another that has taken its id. It holds no address, so that a character
+// is the same bytes in any process.
+static uint32_t mark_of(const vcni_packed_shape *packed) {
+    vcn_shape shape = vcni_unpack_shape(packed);
+    vcn_box bounds = vcni_shape_local_bounds(&shape);
+    uint64_t mark = (uint64_t)shape.kind << 32 | vcni_float_bits(shape.radius);
+    for (int axis = 0; axis < 3; axis++) {
+        uint64_t sides =
+            (uint64_t)vcni_float_bits(bounds.min[axis]) << 32 | vcni_float_bits(bounds.max[axis]);
+        mark = (mark * 0x9e3779b97f4a7c15U + sides) * 0x9e3779b97f4a7c15U +
+               vcni_float_bits(shape.half_size[axis]);
+    }
+    return (uint32_t)vcni_mix(mark);
 }
 
 // The half-way direction between two level ones gives the quaternion without an angle.
@@ -153,8 +170,12 @@ static void report_turn(vcni_walker *walker, vcni_vec from, vcni_vec to) {
 // Takes the point under the character to where the ground has taken it, as far as other shapes allow.
 static void ride(vcni_walker *walker, const vcn_scene *scene, const memory *kept) {
     const vcn_transform *before = &kept->ground_transform;
-    const vcn_transform *now = transform_of(scene, kept->ground_id);
-    if (!now || memcmp((const char *)now, (const char *)before, sizeof *now) == 0)
+    if (!vcni_world_shows(scene->world, kept->ground_id))
+        return;
+    const vcni_packed_shape *ground = vcni_world_visible_payload(scene->world, kept->ground_id);
+    const vcn_transform *now = &ground->transform;
+    if (memcmp((const char *)now, (const char *)before, sizeof *now) == 0 ||
+        mark_of(ground) != kept->ground_mark)
         return;
     vcni_surroundings *around = &walker->around;
     vcni_vec sole = vcni_add(vcni_level(walker, around->shape.origin), vcni_times(walker->up, walker->feet));
@@ -257,26 +278,30 @@ static void move(vcn_character *character, vcni_scene_query query, vcni_vec moti
     if (kept.is_riding) {
         kept.foothold = (float)(stance->foothold - vcni_height(&walker, position));
         kept.ground_id = walker.report.ground.id;
-        kept.ground_transform = *transform_of(query.scene, kept.ground_id);
+        const vcni_packed_shape *ground = vcni_world_visible_payload(query.scene->world, kept.ground_id);
+        kept.ground_transform = ground->transform;
+        kept.ground_mark = mark_of(ground);
     }
     set_position(character, &kept, position);
 }
 
-vcn_character vcn_character_make(const vcn_shape *shape, const float position[3]) {
-    VCNI_GUARD_FLOATS(vcn_character, vcn_character_make(shape, position));
+vcn_character vcn_character_make(const vcn_shape *shape, const float position[3], const float up[3]) {
+    VCNI_GUARD_FLOATS(vcn_character, vcn_character_make(shape, position, up));
     vcn_character character;
     memset(&character, 0, sizeof character);
     character.up[1] = character.report.turn[3] = 1;
-    character.max_slope = 45;
+    character.max_slope_degrees = 45;
     character.report.ground.id = character.report.ground.triangle = VCN_NO_ID;
     if (position)
         memcpy(character.position, position, sizeof character.position);
+    if (up)
+        memcpy(character.up, up, sizeof character.up);
     if (shape)
         character.shape = *shape;
     const char *fault;
-    if (vcni_convex_check(shape, &fault) == VCN_OK) {
+    if (check_shape(shape, &fault) == VCN_OK && vcni_is_within(character.up, FLT_MAX)) {
         vcni_convex convex = vcni_convex_of_shape(shape);
-        double height = vcni_convex_width(&convex, (vcni_vec){0, 1, 0});
+        double height = vcni_convex_width(&convex, vcni_unit(vcni_vec_of(character.up)));
         character.step_height = character.snap_distance = (float)(height / 6);
         character.skin = (float)(height / 180);
     }

@@ -42,7 +42,7 @@ void run_characters(run *pass) {
     for (size_t i = 0; i < CROWD; i++) {
         vcn_transform place = draw_place(pass, 3, 9, 10);
         const float position[3] = {place.rows[0][3], place.rows[1][3], place.rows[2][3]};
-        crowd[i] = vcn_character_make(&bodies[i % COUNT_OF(bodies)], position);
+        crowd[i] = vcn_character_make(&bodies[i % COUNT_OF(bodies)], position, NULL);
     }
     float origin[3] = {0, 0, 0};
     for (int frame = 0; frame < FRAMES; frame++) {

@@ -144,11 +144,12 @@ void put_down(course *run, vcni_vec feet) {
     vcn_shape body = body_shape(run);
     float position[3];
     vcni_vec_store(position, vcni_transform_point(&run->frame, feet));
-    run->character = vcn_character_make(&body, position);
     vcn_transform turn = run->frame;
     turn.rows[0][3] = 0;
-    run->character.shape.transform = vcn_transform_combine(&turn, &body.transform);
-    vcni_vec_store(run->character.up, vcni_transform_column(&turn, 1));
+    body.transform = vcn_transform_combine(&turn, &body.transform);
+    float up[3];
+    vcni_vec_store(up, vcni_transform_column(&turn, 1));
+    run->character = vcn_character_make(&body, position, up);
     run->airborne_count = 0;
     run->highest = feet.y;
 }
