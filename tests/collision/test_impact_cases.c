@@ -59,6 +59,25 @@ TEST(sheets_and_points_do_not_pass_through_each_other) {
     assortment_free(&owner);
 }
 
+TEST(a_very_long_motion_is_as_exact_near_its_start) {
+    assortment owner = {0};
+    vcn_shape wall = moved_by(mesh_floor(&owner, 1, 40), 0, -0.6, 0);
+    vcn_shape bullets[] = {vcn_shape_ball(NULL, 0.5F), mesh_box(&owner, HALF, 20, (float[]){0, 0, 0})};
+    for (size_t i = 0; i < COUNT_OF(bullets); i++) {
+        vcn_motion shot = {.shape = bullets[i], .shift = {0, -1e8F, 0}};
+        vcn_impact impact = against(shot, wall, 0);
+        require(impact.state == VCN_IMPACT_HIT && impact.t * 1e8F < 0.1F && impact.t * 1e8F > 0.0999F);
+        require(against(shot, moved_by(wall, 1.501, 0, 0), 0).state == VCN_IMPACT_FREE);
+        vcn_shape far = moved_by(wall, 0, -3e5, 0);
+        bool overlaps;
+        impact = against(shot, far, 0);
+        require_ok(vcn_motion_transform(&shot, impact.t, &shot.shape.transform));
+        require_hit(impact, 3.000001e-3, 1e-8);
+        require(vcn_shape_overlap(&shot.shape, &far, &overlaps) == VCN_OK && !overlaps);
+    }
+    assortment_free(&owner);
+}
+
 static vcn_impact in_scene(const vcn_shape *shapes, size_t count, vcn_motion motion, float skin) {
     vcn_scene *scene;
     vcn_impact impact;
@@ -286,6 +305,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blade_meets_a_post_that_neither_end_pose_touches),
         cmocka_unit_test(sheets_and_points_do_not_pass_through_each_other),
+        cmocka_unit_test(a_very_long_motion_is_as_exact_near_its_start),
         cmocka_unit_test(shapes_in_contact_slide_spin_tip_and_leave_but_do_not_sink),
         cmocka_unit_test(a_shape_that_slides_on_the_floor_stops_a_skin_before_its_twin),
         cmocka_unit_test(a_box_slides_through_a_slot_that_it_fits_exactly),

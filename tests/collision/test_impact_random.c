@@ -84,7 +84,7 @@ static vcn_impact require_sampled(const vcn_motion *a, const vcn_motion *b, floa
         return impact;
     }
     require(distance_at(a, b, impact.t, INFINITY) <= skin + error);
-    require(!starts_apart || fabs(at->distance - skin) <= error);
+    require(!starts_apart || fabsf(at->distance - skin) <= error);
     require(fabs(vcni_length(vcni_vec_of(at->normal)) - 1) < 1e-6);
     vcni_vec span = vcni_sub(vcni_vec_of(at->points[0]), vcni_vec_of(at->points[1]));
     require(vcni_length(vcni_sub(span, vcni_times(vcni_vec_of(at->normal), at->distance))) <= error);

@@ -129,6 +129,27 @@ TEST(a_cube_in_a_corner_has_a_manifold_for_each_wall) {
     assortment_free(&owner);
 }
 
+static bool name_mesh(void *context, vcn_shape_kind kind, const void *mesh, uint64_t *name) {
+    *name = ((const vcn_shape *)context)->mesh != mesh;
+    return kind == VCN_SHAPE_MESH;
+}
+
+static const void *find_mesh(void *context, vcn_shape_kind kind, uint64_t name) {
+    return kind == VCN_SHAPE_MESH ? ((const vcn_shape *)context)[name].mesh : NULL;
+}
+
+static void require_loads_as_saved(vcn_scene *scene, void *meshes) {
+    vcn_geometry_names names = {.name = name_mesh, .find = find_mesh, .context = meshes};
+    unsigned char bytes[4096];
+    size_t size;
+    vcn_scene *loaded;
+    require_ok(vcn_scene_save(scene, &names, bytes, sizeof bytes, &size, NULL));
+    require_ok(vcn_scene_load(bytes, size, &names, NULL, &loaded, NULL));
+    vcn_manifolds found = vcn_scene_pair_manifolds(loaded, 0, 1);
+    require(found.count == 1 && same_bytes(found.items, vcn_scene_manifolds(scene).items, sizeof *found.items));
+    vcn_scene_destroy(loaded);
+}
+
 TEST(a_scene_carries_the_impulses_of_a_mesh_that_slides_on_a_mesh_or_a_heightfield) {
     assortment owner = {0};
     vcn_heightfield *field;
@@ -157,6 +178,8 @@ TEST(a_scene_carries_the_impulses_of_a_mesh_that_slides_on_a_mesh_or_a_heightfie
             for (int k = 0; k < 4; k++)
                 require(found.items->points[k].carried[0]++ == time);
         }
+        if (variant == 1)
+            require_loads_as_saved(scene, shapes);
         vcn_scene_destroy(scene);
     }
     vcn_compound_destroy(wrapped);

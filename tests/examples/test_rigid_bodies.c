@@ -94,6 +94,17 @@ static void stack_boxes(uint64_t seed) {
     require_stack_rests(vcn_shape_box((float[]){0.5F, 0.5F, 0.5F}, NULL), &(rng){seed});
 }
 
+static void stack_meshes(uint64_t seed) {
+    vcn_mesh *cube;
+    require_ok(vcn_mesh_create_cube(&(vcn_box){{-0.5F, -0.5F, -0.5F}, {0.5F, 0.5F, 0.5F}}, NULL, &cube, NULL));
+    require_stack_rests(vcn_shape_mesh(cube, NULL), &(rng){seed});
+    vcn_mesh_destroy(cube);
+}
+
+TEST(stacks_of_ten_meshes_come_to_rest) {
+    run_rounds(2, stack_meshes);
+}
+
 // Like a barrel, of three uneven rings.
 static void stack_hulls(uint64_t seed) {
     rng random = {seed};
@@ -390,6 +401,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest model_tests[] = {cmocka_unit_test(a_thousand_mixed_shapes_settle_on_a_model)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_of_ten_boxes_come_to_rest),
+        cmocka_unit_test(stacks_of_ten_meshes_come_to_rest),
         cmocka_unit_test(stacks_of_ten_hulls_come_to_rest),
         cmocka_unit_test(stacks_of_ten_upright_prisms_come_to_rest),
         cmocka_unit_test(a_thousand_mixed_shapes_settle_in_a_bowl),

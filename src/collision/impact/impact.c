@@ -13,8 +13,8 @@ static const double SLICE_SHARE = 0.8;
 // What a walk costs beside its pairs, counted in pairs.
 enum { WALK_WORK = 64 };
 
-// No slice is shorter, which bounds their number.
-static const double SHORTEST_SLICE = 0x1p-16;
+// A mesh that slides in contact takes a few slices for each of its triangles' lengths.
+enum { MAX_SLICES = 16384 };
 
 // Shapes that touch are moved this many roundings apart for the search.
 static const double NUDGE = 4;
@@ -98,6 +98,7 @@ typedef struct slice {
     double speed;  // No point of one shape is faster against the other.
     double stride; // How far they move in a slice, at least. 0 until elements have been seen.
     size_t work;   // The pairs met, and something for the walk itself.
+    vcni_element met[2]; // The nearest pair.
     double nearest;
     vcni_vec normal; // Of the nearest pair in this slice, or else in the last.
     encounter first;
@@ -117,12 +118,13 @@ static void keep_to_distance(slice *now, const vcni_element elements[2], const v
         double other = vcni_core_size(&elements[1].convex) + elements[1].convex.radius;
         now->stride = vcni_greater(vcni_lesser(one, other), vcni_greater(one, other) / 64) / 8;
     }
-    if (gap->distance <= now->nearest && gap->distance > 0) {
+    if (gap->distance <= now->nearest) {
+        memcpy(now->met, elements, sizeof now->met);
         now->nearest = gap->distance;
-        now->normal = gap->normal;
+        now->normal = gap->distance > 0 ? gap->normal : now->normal;
     }
     double way = vcni_greater(SLICE_SHARE * (gap->distance - now->search->approach.level), now->stride);
-    shorten(now, now->start + vcni_greater(way / now->speed, SHORTEST_SLICE));
+    shorten(now, now->start + vcni_greater(way, 16 * now->search->rounding) / now->speed);
 }
 
 static void meet_in_slice(vcni_element_walk *walk, const vcni_element elements[2]) {
@@ -187,7 +189,9 @@ static encounter search_slices(const impact_search *search, uint32_t id, const v
         return now.first;
     const vcni_trajectory *paths = search->approach.trajectories;
     double growth = 1.5, last_cost = INFINITY;
-    while (now.start < 1 && now.start <= time_of(&search->first)) {
+    for (int count = 0; now.start < 1 && now.start <= time_of(&search->first); count++) {
+        if (count == MAX_SLICES)
+            return (encounter){VCN_IMPACT_UNDECIDED, {{now.met[0], now.met[1]}, {.distance = now.start}, id}};
         vcni_rigid own = vcni_trajectory_at(&paths[0], now.start);
         now.target_move = vcni_trajectory_at(&paths[1], now.start);
         vcni_rigid other = vcni_rigid_inverse(&now.target_move);
@@ -249,12 +253,14 @@ static vcn_box_cast path_of(const impact_search *search, const vcn_motion *motio
 static double rounding_along(const vcn_motion *motion, const vcni_trajectory *path) {
     double travel = vcni_length(path->shift);
     if (motion->shape.kind == VCN_SHAPE_PLANE)
-        return 0x1p-22 * (travel + vcni_length(path->pivot)) + FLT_TRUE_MIN;
+        return 0x1p-22 * vcni_length(path->pivot) + 0x1p-42 * travel + FLT_TRUE_MIN;
     if (path->angle > 0) {
         vcni_convex around = vcni_convex_around(&motion->shape);
         travel += path->angle * vcni_core_reach(&around, path->pivot, path->axis);
     }
-    return vcni_rounding_of(&motion->shape) + 0x1p-22 * travel;
+    // A very long motion must not blur where the shape starts.
+    double own = vcni_rounding_of(&motion->shape);
+    return own + vcni_lesser(0x1p-22 * travel, 64 * own) + 0x1p-42 * travel;
 }
 
 static double find_rounding(const vcn_motion *motion, const vcn_motion *target,
@@ -350,7 +356,12 @@ static vcn_impact describe(impact_search *search) {
     if (first->state == VCN_IMPACT_FREE)
         return (vcn_impact){VCN_IMPACT_FREE, 1, vcni_describe_pair(NULL)};
     double exact = time_of(first);
-    if (search->starts_in_contact && first->state == VCN_IMPACT_HIT)
+    // After a very long way, the poses are rounded more coarsely than at the start.
+    const vcni_trajectory *paths = search->approach.trajectories;
+    double rounding = 0x1p-23 * exact * (vcni_length(paths[0].shift) + vcni_length(paths[1].shift));
+    bool is_far = rounding > search->skin;
+    search->skin = is_far ? rounding : search->skin;
+    if ((search->starts_in_contact || is_far) && first->state == VCN_IMPACT_HIT)
         exact = back_off(search, exact);
     float t = (float)exact;
     t = t > exact ? nextafterf(t, 0) : t;
