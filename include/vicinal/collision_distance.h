@@ -12,11 +12,11 @@ extern "C" {
 /// How a shape lies to a target. In each array the shape comes first. Moving the shape by
 /// `-distance * normal` makes the two just touch, with `points[0]` on `points[1]`.
 typedef struct vcn_proximity {
-    float distance;        ///< Negative if they overlap. INFINITY, with nothing else set, if out of range.
-    float normal[3];       ///< Of length 1, from the target to the shape: the gradient of the distance.
-    float points[2][3];    ///< The witness points, one on each surface.
-    uint32_t id;           ///< Of the target in a scene, else 0.
-    uint32_t children[2];  ///< That each point lies on; VCN_NO_ID for a shape that is no compound.
+    float distance;       ///< Negative if they overlap. INFINITY if out of range, with VCN_NO_ID for all ids.
+    float normal[3];      ///< Of length 1, from the target to the shape: the gradient of the distance.
+    float points[2][3];   ///< The witness points, one on each surface.
+    uint32_t id;          ///< Of the target in a scene, else 0.
+    uint32_t children[2]; ///< That each point lies on; VCN_NO_ID for a shape that is no compound.
     uint32_t triangles[2]; ///< Likewise, or a chain's segment; VCN_NO_ID for a convex shape or a plane.
     uint32_t reserved[3];
 } vcn_proximity;
@@ -27,8 +27,10 @@ typedef struct vcn_proximity {
 /// The depth of two convex shapes is the length of the shortest move that parts them. For other shapes it is
 /// that of a move that does part them, and that no nearby move beats; a shorter one may exist elsewhere.
 ///
-/// Unlike the other queries, these take a closed mesh whose front faces out as a solid: what lies wholly
-/// inside it has a negative distance. Any other mesh is a surface with two sides.
+/// Unlike the other queries, these and times of impact take a mesh as solid where its winding number is above
+/// 0.98: inside one that faces out and is closed, or nearly so. A shape with any piece in there has a
+/// negative distance. Elsewhere a mesh is a surface with two sides. To use an enclosure from within, create
+/// its mesh with the other `winding`.
 VCN_API vcn_status vcn_shape_signed_distance(const vcn_shape *shape, const vcn_shape *target,
                                              float max_distance, vcn_proximity *proximity);
 

@@ -23,7 +23,11 @@ typedef struct vcn_motion {
     vcn_shape shape; ///< At t = 0.
     float shift[3];  ///< In world space.
     float turn[3];   ///< In world space. It may be more than a full turn.
-    float pivot[3];  ///< In the shape's own space, before its transform: a centre of mass, or a hinge.
+
+    /// A centre of mass, or a hinge. It is in the shape's own space, so the transform moves and scales it.
+    /// Zero is the transform's position, which for `vcn_shape_ball`, `_capsule` and `_from_box` is the
+    /// shape's middle.
+    float pivot[3];
     uint32_t reserved[3];
 } vcn_motion;
 
@@ -49,10 +53,11 @@ typedef struct vcn_impact {
     vcn_impact_state state;
     float t;                 ///< In every state, it is safe to move this far. Rounded down.
     vcn_proximity proximity; ///< Where and along which normal, at `t`. Out of range if the motion is free.
+    uint32_t reserved[4];
 } vcn_impact;
 
 /// Finds when the shapes first come within `skin` of each other. With a skin of 0 they stop a few roundings
-/// of `float` apart. At most one may be a plane. A mesh is only its surface.
+/// of `float` apart. At most one may be a plane. A closed mesh is solid, as for a signed distance.
 ///
 /// Shapes that start within the skin, or touching, may slide, roll, spin and leave. They are stopped only by
 /// a motion that would take them nearer than half the skin and nearer than they start.

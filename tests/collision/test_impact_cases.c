@@ -174,6 +174,15 @@ TEST(a_shape_that_starts_inside_gets_the_way_out) {
     vcn_impact impact = against(leave, box_at(0, 0, 0, HALF), 0);
     require(impact.state == VCN_IMPACT_INSIDE && impact.t == 0);
     require(fabsf(impact.proximity.distance + 0.1F) < 1e-6F && impact.proximity.normal[1] == 1);
+
+    assortment owner = {0};
+    vcn_shape solid = mesh_box(&owner, (float[]){5, 5, 5}, 2, (float[]){0, 0, 0});
+    impact = in_scene((vcn_shape[]){box_at(9, 0, 0, HALF), solid}, 2, leave, 0);
+    require(impact.state == VCN_IMPACT_INSIDE && impact.proximity.id == 1);
+    require(fabsf(impact.proximity.distance + 4.6F) < 1e-5F);
+    require(against(leave, mesh_box(&owner, (float[]){-5, -5, -5}, 2, (float[]){0, 0, 0}), 0).state ==
+            VCN_IMPACT_FREE);
+    assortment_free(&owner);
 }
 
 TEST(a_plane_stops_shapes_of_every_kind_also_while_it_tilts) {
@@ -209,6 +218,8 @@ TEST(a_wheel_rolls_and_a_cone_spins_on_the_floor) {
         vcn_transform place = {{{1, 0, 0, 0}, {0, 0, -1, 0.5F + skin}, {0, 1, 0, 0}}};
         vcn_motion roll = {
             .shape = vcn_shape_cylinder(0.2F, 0.5F, &place), .shift = {3, 0, 0}, .turn = {0, 0, -6}};
+        require(against(roll, floors[i / 2], skin).state == VCN_IMPACT_FREE);
+        roll.turn[2] = -900;
         require(against(roll, floors[i / 2], skin).state == VCN_IMPACT_FREE);
         vcn_motion spin = {.shape = moved_by(vcn_shape_cone(1, 1, NULL), 0, 1 + skin, 0), .turn = {0, 50, 0}};
         require(against(spin, floors[i / 2], skin).state == VCN_IMPACT_FREE);

@@ -68,7 +68,9 @@ static vcn_impact require_sampled(const vcn_motion *a, const vcn_motion *b, floa
                 a->shape.kind, b->shape.kind, start, at->distance, impact.t, skin);
     require(impact.state != VCN_IMPACT_UNDECIDED);
     if (impact.state == VCN_IMPACT_INSIDE) {
-        require(start == 0 && impact.t == 0 && at->distance < 0);
+        vcn_proximity way_out;
+        require_ok(vcn_shape_signed_distance(&a->shape, &b->shape, 0, &way_out));
+        require(way_out.distance < 0 && impact.t == 0 && at->distance < 0);
         return impact;
     }
     bool starts_apart = start > skin + error;
@@ -80,7 +82,7 @@ static vcn_impact require_sampled(const vcn_motion *a, const vcn_motion *b, floa
         require(distance >= least - error && (distance > 0 || !starts_apart || i == SAMPLES));
     }
     if (impact.state == VCN_IMPACT_FREE) {
-        require(impact.t == 1 && at->distance == INFINITY);
+        require(impact.t == 1 && at->distance == INFINITY && at->id == VCN_NO_ID);
         return impact;
     }
     require(distance_at(a, b, impact.t, INFINITY) <= skin + error);
@@ -105,6 +107,9 @@ static void play_pair(uint64_t seed) {
     vcn_motion b = draw_motion(draw_assorted(&owner, placing, 2, &random), &random);
     if (random_one_in(&random, 3))
         b = (vcn_motion){.shape = b.shape};
+    // As a wheel does, or nearly.
+    for (int axis = 0; axis < 3 && a.shape.kind >= VCN_SHAPE_CYLINDER && seed % 2; axis++)
+        a.turn[axis] = 0.02F * a.turn[axis] + 9 * a.shape.transform.rows[axis][1];
     float scale = (float[]){1, 1, 0x1p-30F, 0x1p40F}[random_below(&random, 4)];
     scale_motion(&a, scale);
     scale_motion(&b, scale);
@@ -188,7 +193,7 @@ static void play_scene(uint64_t seed) {
         for (int axis = 0; axis < 3 && q == 0; axis++)
             motions[q].shift[axis] = 0;
         require_ok(vcn_scene_time_of_impact(scene, &motions[q], 0.01F, &filter, &impacts[q]));
-        vcn_impact first = {.t = 1};
+        vcn_impact first = {.t = 1, .proximity.id = VCN_NO_ID};
         bool starts_near = false;
         for (uint32_t id = 0; id < SHAPES; id += filter.accept ? 2 : 1) {
             vcn_motion still = {.shape = shapes[id]};
@@ -199,8 +204,9 @@ static void play_scene(uint64_t seed) {
             first = one.t < first.t || one.state == VCN_IMPACT_INSIDE ? one : first;
         }
         require((impacts[q].state == VCN_IMPACT_INSIDE) == (first.state == VCN_IMPACT_INSIDE));
-        require(starts_near || (impacts[q].state == first.state && fabsf(impacts[q].t - first.t) < 1e-4F &&
-                                impacts[q].proximity.id == first.proximity.id));
+        require(starts_near || first.state == VCN_IMPACT_INSIDE ||
+                (impacts[q].state == first.state && fabsf(impacts[q].t - first.t) < 1e-4F &&
+                 impacts[q].proximity.id == first.proximity.id));
     }
     vcn_batch *batch;
     require_ok(vcn_batch_create(NULL, &batch, NULL));

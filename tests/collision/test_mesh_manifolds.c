@@ -146,7 +146,8 @@ static void require_loads_as_saved(vcn_scene *scene, void *meshes) {
     require_ok(vcn_scene_save(scene, &names, bytes, sizeof bytes, &size, NULL));
     require_ok(vcn_scene_load(bytes, size, &names, NULL, &loaded, NULL));
     vcn_manifolds found = vcn_scene_pair_manifolds(loaded, 0, 1);
-    require(found.count == 1 && same_bytes(found.items, vcn_scene_manifolds(scene).items, sizeof *found.items));
+    require(found.count == 1 &&
+            same_bytes(found.items, vcn_scene_manifolds(scene).items, sizeof *found.items));
     vcn_scene_destroy(loaded);
 }
 

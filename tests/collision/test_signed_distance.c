@@ -196,6 +196,40 @@ TEST(a_closed_mesh_is_solid_unless_it_faces_in) {
     assortment_free(&owner);
 }
 
+TEST(any_piece_of_a_mesh_may_be_the_one_inside) {
+    assortment owner = {0};
+    vcn_shape block = mesh_box(&owner, (float[]){1, 1, 1}, 3, ORIGIN);
+    for (int inside = 0; inside <= 20; inside++) {
+        shape pieces = {0};
+        for (int i = 0; i < 20; i++)
+            add_sheet(&pieces, (double[]){0.08 * i - 0.8, i == inside ? 0.9 : 1.05, 0},
+                      (double[]){0.05, 0, 0}, (double[]){0, 0, 0.05}, 3);
+        require_way_out(measure(mesh_of(&owner, &pieces), block), inside < 20 ? 0.1 : -0.05, 0, 1, 0);
+    }
+    assortment_free(&owner);
+}
+
+TEST(the_way_out_of_a_floor_of_boxes_is_not_along_their_seams) {
+    vcn_shape tiles[100];
+    for (int i = 0; i < 100; i++) {
+        int row = i / 10;
+        tiles[i] = moved_by(vcn_shape_box(HALF, NULL), i % 10 + 0.5, -0.5, row + 0.5);
+    }
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(tiles, COUNT_OF(tiles), NULL, &compound, NULL));
+    vcn_shape floor = vcn_shape_compound(compound, NULL);
+    rng random = {3};
+    for (int i = 0; i < 200; i++) {
+        double x = random_between(&random, 4.8, 5.2), z = random_between(&random, 4, 5);
+        double y = random_between(&random, -0.49, 0);
+        vcn_shape probe = moved_by(
+            i % 2 ? vcn_shape_ball(NULL, 0.1F) : vcn_shape_box((float[]){0.1F, 0.1F, 0.1F}, NULL), x, y, z);
+        require_way_out(measure(probe, floor), 0.1 - y, 0, 1, 0);
+        require_way_out(measure(floor, probe), 0.1 - y, 0, -1, 0);
+    }
+    vcn_compound_destroy(compound);
+}
+
 TEST(a_peg_that_fits_its_hole_exactly_only_touches) {
     assortment owner = {0};
     vcn_shape sleeve = mesh_box(&owner, (float[]){-0.5F, -3, -0.5F}, 2, ORIGIN);
@@ -293,6 +327,8 @@ int main(void) {
         cmocka_unit_test(the_depth_of_convex_meshes_is_nearly_always_the_shortest_move),
         cmocka_unit_test(a_mesh_leaves_a_floor_or_a_corner_the_short_way_whatever_its_triangles),
         cmocka_unit_test(a_closed_mesh_is_solid_unless_it_faces_in),
+        cmocka_unit_test(any_piece_of_a_mesh_may_be_the_one_inside),
+        cmocka_unit_test(the_way_out_of_a_floor_of_boxes_is_not_along_their_seams),
         cmocka_unit_test(a_peg_that_fits_its_hole_exactly_only_touches),
         cmocka_unit_test(a_scene_gives_its_nearest_shapes_in_order_and_batches_give_the_same),
         cmocka_unit_test(bad_queries_are_refused_by_position),

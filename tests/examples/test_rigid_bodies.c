@@ -96,7 +96,8 @@ static void stack_boxes(uint64_t seed) {
 
 static void stack_meshes(uint64_t seed) {
     vcn_mesh *cube;
-    require_ok(vcn_mesh_create_cube(&(vcn_box){{-0.5F, -0.5F, -0.5F}, {0.5F, 0.5F, 0.5F}}, NULL, &cube, NULL));
+    require_ok(
+        vcn_mesh_create_cube(&(vcn_box){{-0.5F, -0.5F, -0.5F}, {0.5F, 0.5F, 0.5F}}, NULL, &cube, NULL));
     require_stack_rests(vcn_shape_mesh(cube, NULL), &(rng){seed});
     vcn_mesh_destroy(cube);
 }

@@ -7,7 +7,8 @@
 #include "collision/impact/trajectory.h"
 #include "collision/planar/plane.h"
 
-// Shapes that roll in exact contact take about 1,500 steps for each radian. An impact takes about five.
+// Shapes that turn together in exact contact take about 1,500 steps for each radian. An impact takes about
+// five.
 enum { MAX_STEPS = 16384, MAX_TRIES = 8 };
 
 // The two shapes at the start of a step.
@@ -16,6 +17,12 @@ typedef struct instant {
     vcni_convex shapes[2];
     vcni_vec arms[2];  // From each pivot to its shape's origin.
     double reaches[2]; // Of each core from its axis of rotation.
+
+    // The part of each turn that moves a shape's surface. A round shape leaves out its spin about its own
+    // axis: its reach is then that of its centre, and these bound the rest.
+    vcni_vec swivels[2];
+    double accelerations[2]; // They hold only for an axis with no swing.
+    double unroundness;
 } instant;
 
 // The first time at which `value + slope * t - bend * t * t / 2` is 0.
@@ -31,7 +38,8 @@ static double free_time(const instant *now, vcni_vec normal, vcni_vec swing, dou
     const vcni_trajectory *paths = now->approach->trajectories;
     const vcni_convex *shapes = now->shapes;
     double tolerance = now->approach->tolerance;
-    double aim = now->approach->level + tolerance / 2 + shapes[0].radius + shapes[1].radius;
+    double aim =
+        now->approach->level + tolerance / 2 + shapes[0].radius + shapes[1].radius + now->unroundness;
     vcni_vec offset = vcni_sub(shapes[0].origin, shapes[1].origin);
     vcni_vec velocity = vcni_sub(paths[0].shift, paths[1].shift);
     double value = vcni_dot(normal, offset) - aim;
@@ -42,12 +50,13 @@ static double free_time(const instant *now, vcni_vec normal, vcni_vec swing, dou
     vcni_vec drifts[2]; // How the axis turns as each shape sees it.
     for (int own = 0; own < 2; own++) {
         vcni_vec lever = vcni_cross(normal, paths[own].turn);
-        drifts[own] = vcni_add(swing, lever);
+        drifts[own] = vcni_add(swing, vcni_cross(normal, now->swivels[own]));
         if (paths[own].angle == 0)
             continue;
         slope += (own ? -1 : 1) * vcni_dot(lever, now->arms[own]);
         double crossing = squared_swing > 0 ? vcni_length(vcni_cross(swing, paths[own].turn)) : 0;
         bend += now->reaches[own] * (2 * crossing + paths[own].angle * (vcni_length(lever) + t * crossing));
+        bend += now->accelerations[own];
     }
     for (int tries = 0;; tries++) {
         vcni_vec low = vcni_convex_support(&shapes[0], vcni_sub(vcni_times(drifts[0], -t), normal));
@@ -59,8 +68,8 @@ static double free_time(const instant *now, vcni_vec normal, vcni_vec swing, dou
             return t;
         if (tries == MAX_TRIES) {
             // A concave function lies above its chord.
-            double at_start =
-                vcni_separation_along(&shapes[0], &shapes[1], normal) - now->approach->level - tolerance / 2;
+            double at_start = vcni_separation_along(&shapes[0], &shapes[1], normal) - now->approach->level -
+                              now->unroundness - tolerance / 2;
             return at_start > 0 ? t * at_start / (at_start - at_end) : 0;
         }
         t = vcni_lesser(root_of(own_value, own_slope, bend), t);
@@ -77,6 +86,35 @@ static void place(instant *now, const vcni_convex *const starts[2], double t) {
     }
 }
 
+static bool is_round(const vcni_convex *convex) {
+    return convex->core == VCNI_CORE_CURVED &&
+           (convex->curved == &vcni_cylinder_functions || convex->curved == &vcni_cone_functions);
+}
+
+// The same, where a wheel counts as sliding and not as spinning. Its steps are then long while it rolls.
+static double free_time_of_wheels(instant now, vcni_vec normal, double longest) {
+    for (int own = 0; own < 2; own++) {
+        const vcni_trajectory *path = &now.approach->trajectories[own];
+        const vcni_vec *vectors = now.shapes[own].vectors;
+        if (path->angle == 0 || !is_round(&now.shapes[own]))
+            continue;
+        vcni_vec axis = vcni_unit(vcni_cross(vectors[2], vectors[0]));
+        if (vcni_size(axis) == 0)
+            return 0;
+
+        now.unroundness += 2 * (vcni_length(vcni_across(vectors[1], axis)) +
+                                vcni_length(vcni_sub(vectors[2], vcni_cross(vectors[0], axis))));
+        now.swivels[own] = vcni_across(path->turn, axis);
+        double swivel = vcni_length(now.swivels[own]);
+        now.accelerations[own] =
+            swivel * (swivel + fabs(vcni_dot(path->turn, axis))) * vcni_core_size(&now.shapes[own]);
+        now.reaches[own] = vcni_length(vcni_across(now.arms[own], path->axis));
+    }
+    bool is_apart = vcni_separation_along(&now.shapes[0], &now.shapes[1], normal) >
+                    now.approach->level + now.approach->tolerance + now.unroundness;
+    return is_apart ? free_time(&now, normal, (vcni_vec){0, 0, 0}, longest) : 0;
+}
+
 static vcni_gap measure(const instant *now) {
     const vcni_convex *shapes = now->shapes;
     if (now->approach->level > 0)
@@ -89,8 +127,7 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
                               double *t) {
     const vcni_convex *const starts[2] = {first, second};
     const vcni_trajectory *paths = approach->trajectories;
-    instant now;
-    now.approach = approach;
+    instant now = {.approach = approach, .swivels = {paths[0].turn, paths[1].turn}};
     for (int own = 0; own < 2; own++)
         now.reaches[own] =
             paths[own].angle > 0
@@ -121,6 +158,8 @@ vcn_impact_state vcni_advance(const vcni_approach *approach, const vcni_convex *
                 vcni_times(vcni_across(vcni_sub(gap.normal, last_normal), gap.normal), 1 / last_step);
             step = vcni_greater(step, free_time(&now, gap.normal, swing, left));
         }
+        if (step < left && steps > 0 && (is_round(first) || is_round(second)))
+            step = vcni_greater(step, free_time_of_wheels(now, gap.normal, left));
         if (step >= left || *t + step > cutoff)
             return VCN_IMPACT_FREE;
         if (*t + step == *t)

@@ -95,9 +95,9 @@ typedef struct slice {
     vcni_rigid move; // Of the shape at `start`, as the target sees it.
     vcni_rigid target_move;
     double start, end;
-    double speed;  // No point of one shape is faster against the other.
-    double stride; // How far they move in a slice, at least. 0 until elements have been seen.
-    size_t work;   // The pairs met, and something for the walk itself.
+    double speed;        // No point of one shape is faster against the other.
+    double stride;       // How far they move in a slice, at least. 0 until elements have been seen.
+    size_t work;         // The pairs met, and something for the walk itself.
     vcni_element met[2]; // The nearest pair.
     double nearest;
     vcni_vec normal; // Of the nearest pair in this slice, or else in the last.
@@ -296,7 +296,7 @@ static bool allow_contact(impact_search *search, const vcni_obstacles *obstacles
     bool has_depth = target && vcni_is_convex(search->shape->kind) && vcni_is_convex(target->shape.kind) &&
                      has_thick_one(search, nearest->elements);
     if (distance < (has_depth ? -NUDGE : NUDGE / 2) * rounding) {
-        vcni_parting_query query = {search->shape, obstacles, NULL, NUDGE * rounding};
+        vcni_parting_query query = {search->shape, obstacles, false, NUDGE * rounding};
         vcni_parting parting = {ZERO, ZERO};
         if (distance >= -NUDGE * rounding && vcni_find_parting(&query, nearest, &parting) == VCNI_PARTED)
             distance =
@@ -304,6 +304,7 @@ static bool allow_contact(impact_search *search, const vcni_obstacles *obstacles
         if (distance < -NUDGE * rounding || vcni_length(parting.tight) > 16 * NUDGE * rounding) {
             query.clearance =
                 target ? vcni_clearance_for(search->shape, &target->shape) : vcni_rounding_of(search->shape);
+            query.is_solid = true;
             *nearest = vcni_way_out(&query, nearest);
             return false;
         }
@@ -354,7 +355,7 @@ static double back_off(const impact_search *search, double t) {
 static vcn_impact describe(impact_search *search) {
     encounter *first = &search->first;
     if (first->state == VCN_IMPACT_FREE)
-        return (vcn_impact){VCN_IMPACT_FREE, 1, vcni_describe_pair(NULL)};
+        return (vcn_impact){.t = 1, .proximity = vcni_describe_pair(NULL)};
     double exact = time_of(first);
     // After a very long way, the poses are rounded more coarsely than at the start.
     const vcni_trajectory *paths = search->approach.trajectories;
@@ -369,7 +370,7 @@ static vcn_impact describe(impact_search *search) {
     pair->gap = vcni_gap_on_the_way(&search->approach, pair->elements, t);
     pair->gap.distance += nudge_along(&search->approach, pair->gap.normal, t);
     pair->gap.points[1] = vcni_sub(pair->gap.points[0], vcni_times(pair->gap.normal, pair->gap.distance));
-    return (vcn_impact){first->state, t, vcni_describe_pair(pair)};
+    return (vcn_impact){.state = first->state, .t = t, .proximity = vcni_describe_pair(pair)};
 }
 
 vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obstacles,
@@ -390,7 +391,16 @@ vcn_impact vcni_find_impact(const vcn_motion *motion, const vcni_obstacles *obst
     vcni_element_pair nearest =
         vcni_nearest_elements(search.shape, ZERO, &at_start, search.skin + 2 * search.rounding);
     if (nearest.gap.distance < INFINITY && !allow_contact(&search, &at_start, target, &nearest))
-        return (vcn_impact){VCN_IMPACT_INSIDE, 0, vcni_describe_pair(&nearest)};
+        return (vcn_impact){.state = VCN_IMPACT_INSIDE, .proximity = vcni_describe_pair(&nearest)};
+    vcn_shape enclosure;
+    uint32_t id = vcni_find_enclosure(search.shape, vcni_times(paths[1].nudge, -1), obstacles, &enclosure);
+    if (id != VCN_NO_ID) {
+        vcn_impact inside = {.state = VCN_IMPACT_INSIDE,
+                             .proximity = vcni_signed_distance(search.shape, &enclosure, 0)};
+        inside.proximity.id = id;
+        if (inside.proximity.distance < -NUDGE * search.rounding)
+            return inside;
+    }
     if (target) {
         meet_target(&search.visit, (vcn_hit){0, 0}, &target->shape);
     } else {

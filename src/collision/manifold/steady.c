@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "collision/compound/manifolds.h"
 #include "collision/pair.h"
+#include "collision/proximity/surface_pair.h"
 
 // The share of the smaller shape's bounding radius by which the kept points may miss the greatest depth.
 static const double DEPTH_SHARE = 0x1p-11;
@@ -95,6 +96,11 @@ void vcni_keep_old_points(const vcni_carry_kernels *kernels, const vcni_moved_ma
     for (int side = 0; side < 2; side++)
         if (vcni_is_convex(shapes[side]->kind))
             radius = vcni_lesser(radius, vcni_ball_around(shapes[side]).radius);
+    for (int side = 0; side < 2 && vcni_is_surface(shapes[0]->kind) && vcni_is_surface(shapes[1]->kind);
+         side++) {
+        vcn_shape surface = vcni_unpack_shape(shapes[side]);
+        radius = vcni_lesser(radius, vcni_surface_radius(&surface));
+    }
     if (radius == INFINITY) // A surface on a plane.
         return;
     contact_plane plane = plane_of(item->manifold);

@@ -61,6 +61,12 @@ vcn_box vcni_box_around(const vcni_convex *convex, double distance) {
     return box;
 }
 
+vcn_box vcni_box_after(const vcn_shape *shape, const vcni_rigid *move, double distance) {
+    vcni_convex around = vcni_convex_around(shape);
+    around = vcni_rigid_convex(move, &around);
+    return vcni_box_around(&around, distance);
+}
+
 double vcni_core_reach(const vcni_convex *convex, vcni_vec point, vcni_vec axis) {
     vcni_convex box;
     if (convex->core == VCNI_CORE_HULL) {
@@ -145,8 +151,10 @@ vcni_element_pair vcni_nearest_elements(const vcn_shape *shape, vcni_vec shift,
 }
 
 vcn_proximity vcni_describe_pair(const vcni_element_pair *pair) {
-    vcn_proximity proximity = {
-        .distance = INFINITY, .children = {VCN_NO_ID, VCN_NO_ID}, .triangles = {VCN_NO_ID, VCN_NO_ID}};
+    vcn_proximity proximity = {.distance = INFINITY,
+                               .id = VCN_NO_ID,
+                               .children = {VCN_NO_ID, VCN_NO_ID},
+                               .triangles = {VCN_NO_ID, VCN_NO_ID}};
     if (!pair || pair->gap.distance == INFINITY)
         return proximity;
     proximity.distance = (float)pair->gap.distance + 0.0F;

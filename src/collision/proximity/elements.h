@@ -75,6 +75,9 @@ vcni_convex vcni_convex_around(const vcn_shape *shape);
 // Around all within `distance` of it, rounded outwards.
 vcn_box vcni_box_around(const vcni_convex *convex, double distance);
 
+// The same around a shape that is no plane, after a move.
+vcn_box vcni_box_after(const vcn_shape *shape, const vcni_rigid *move, double distance);
+
 // No point of the core is farther than this from the line through `point` along the unit `axis`. An axis of
 // zeros stands for the point alone.
 double vcni_core_reach(const vcni_convex *convex, vcni_vec point, vcni_vec axis);
@@ -115,8 +118,13 @@ typedef struct vcni_obstacles {
 void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
                          vcni_element_walk *walk);
 
-// Whether one shape, or a child of it, lies inside a closed mesh of the other. Their surfaces are apart.
+// Whether a piece of one shape lies inside a closed mesh of the other. Surfaces that cross may not count.
 bool vcni_is_enclosed(const vcn_shape *first, vcni_vec shift, const vcn_shape *second);
+
+// The lowest id of the obstacles for which that holds, or VCN_NO_ID. Sets `*found` to it, unless that is
+// NULL.
+uint32_t vcni_find_enclosure(const vcn_shape *shape, vcni_vec shift, const vcni_obstacles *obstacles,
+                             vcn_shape *found);
 
 typedef struct vcni_element_pair {
     vcni_element elements[2];

@@ -9,7 +9,7 @@
 
 #include "collision/planar/plane.h"
 
-enum { MAX_PLANES = 12, MAX_DIRECTIONS = 24, MAX_PUSHES = 5, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
+enum { MAX_PLANES = 12, MAX_DIRECTIONS = 40, MAX_PUSHES = 5, MAX_ROUNDS = 12, MAX_DESCENTS = 4 };
 
 // Each probe is this much longer than the last. Less finds narrower openings, in more time.
 static const double GROWTH = 1.5;
@@ -39,10 +39,14 @@ static void end_if_near(vcni_element_walk *walk, const vcni_element elements[2])
         walk->reach = -INFINITY;
 }
 
+static bool is_held(const vcni_parting_query *query, vcni_vec shift) {
+    return query->is_solid && vcni_find_enclosure(query->shape, shift, query->obstacles, NULL) != VCN_NO_ID;
+}
+
 static bool is_free(const vcni_parting_query *query, vcni_vec shift) {
     overlap_test test = {{.reach = query->clearance / 2, .meet = end_if_near}, shift};
     vcni_walk_obstacles(query->shape, shift, query->obstacles, &test.walk);
-    return test.walk.reach > 0 && !(query->solid && vcni_is_enclosed(query->shape, shift, query->solid));
+    return test.walk.reach > 0 && !is_held(query, shift);
 }
 
 // The translations T with `normal . T >= height`.
@@ -249,8 +253,9 @@ static void survey_pair(vcni_element_walk *walk, const vcni_element elements[2])
     }
 }
 
-static int list_directions(const vcn_shape *shape, const survey *seen, const vcni_element_pair *deepest,
-                           vcni_vec directions[MAX_DIRECTIONS]) {
+static int list_directions(const vcni_parting_query *query, const survey *seen,
+                           const vcni_element_pair *deepest, vcni_vec directions[MAX_DIRECTIONS]) {
+    const vcn_shape *shape = query->shape;
     vcni_vec fronts[2] = {vcni_unit(seen->fronts[0]), vcni_unit(seen->fronts[1])};
     vcni_vec all_samples = ZERO;
     for (int i = 0; i < seen->sample_count; i++)
@@ -271,6 +276,22 @@ static int list_directions(const vcn_shape *shape, const survey *seen, const vcn
                          vcni_across(vcni_times(likeliest[i], sign), seen->across));
         for (int i = 0; i < seen->sample_count; i++)
             add_distinct(directions, &count, MAX_DIRECTIONS, vcni_times(seen->samples[i], sign));
+    }
+    // Deep among convex children, the normals seen are those of the seams between them.
+    for (int i = 0; i < 12; i++) {
+        const vcni_convex *convex = &deepest->elements[i / 6].convex;
+        vcni_vec face = vcni_cross(convex->vectors[i % 3], convex->vectors[(i + 1) % 3]);
+        if (deepest->elements[i / 6].child != VCN_NO_ID && convex->core > VCNI_CORE_TRIANGLE)
+            add_distinct(directions, &count, MAX_DIRECTIONS,
+                         vcni_across(vcni_times(face, i % 2 ? 1 : -1), seen->across));
+    }
+    const vcn_shape *framed = query->obstacles->shape && !vcni_is_convex(query->obstacles->shape->kind)
+                                  ? query->obstacles->shape
+                                  : shape;
+    for (int i = 0; i < 6; i++) {
+        vcni_vec axis = vcni_transform_column(&framed->transform, i % 3);
+        add_distinct(directions, &count, MAX_DIRECTIONS,
+                     vcni_across(vcni_times(axis, i % 2 ? 1 : -1), seen->across));
     }
     return count;
 }
@@ -335,9 +356,8 @@ vcni_parting_outcome vcni_find_parting(const vcni_parting_query *query, const vc
                    .judges_touch = fabs(gap->distance) <= clearance};
     vcni_walk_obstacles(query->shape, ZERO, query->obstacles, &seen.walk);
     vcni_vec directions[MAX_DIRECTIONS];
-    int count = list_directions(query->shape, &seen, deepest, directions);
-    bool only_touches = seen.has_fit && !seen.has_overlap &&
-                        !(query->solid && vcni_is_enclosed(query->shape, ZERO, query->solid));
+    int count = list_directions(query, &seen, deepest, directions);
+    bool only_touches = seen.has_fit && !seen.has_overlap && !is_held(query, ZERO);
     double longest = only_touches ? TOUCH_REACH * clearance : LONGEST_WAY;
     probe(query, directions, count, GROWTH * (fabs(gap->distance) + clearance), longest, parting);
     if (!(vcni_length(parting->clear) <= longest)) {
@@ -356,9 +376,9 @@ vcni_element_pair vcni_way_out(const vcni_parting_query *query, const vcni_eleme
     if (vcni_find_parting(query, deepest, &parting) == VCNI_TIGHT_FIT)
         return *deepest;
     vcni_element_pair pair = vcni_nearest_elements(query->shape, parting.clear, query->obstacles, INFINITY);
-    if (query->solid && pair.gap.distance > TOUCH_REACH * query->clearance) {
+    if (query->is_solid && pair.gap.distance > TOUCH_REACH * query->clearance) {
         // It got out without passing a surface, so the mesh is not closed after all.
-        vcni_parting_query open = {query->shape, query->obstacles, NULL, query->clearance};
+        vcni_parting_query open = {query->shape, query->obstacles, false, query->clearance};
         return deepest->gap.distance > 0 ? *deepest : vcni_way_out(&open, deepest);
     }
     double depth = vcni_length(parting.tight);
@@ -378,7 +398,7 @@ vcn_proximity vcni_signed_distance(const vcn_shape *shape, const vcn_shape *targ
         if (is_enclosed && pair.gap.distance == INFINITY)
             pair = vcni_nearest_elements(shape, ZERO, &obstacles, INFINITY);
         if (is_enclosed || pair.gap.distance <= 0) {
-            vcni_parting_query query = {shape, &obstacles, target, vcni_clearance_for(shape, target)};
+            vcni_parting_query query = {shape, &obstacles, true, vcni_clearance_for(shape, target)};
             pair = vcni_way_out(&query, &pair);
         }
     }

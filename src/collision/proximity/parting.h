@@ -7,8 +7,8 @@
 typedef struct vcni_parting_query {
     const vcn_shape *shape;
     const vcni_obstacles *obstacles;
-    const vcn_shape *solid; // The only target, if closed meshes count as solid. Else NULL.
-    double clearance;       // Above 0. Shallower overlaps count as touching.
+    bool is_solid;    // Closed meshes count as solid.
+    double clearance; // Above 0. Shallower overlaps count as touching.
 } vcni_parting_query;
 
 // Above the rounding of the smaller shape, and far above that of `double` in the larger.

@@ -8,6 +8,7 @@
 #include "collision/proximity/surface_pair.h"
 
 #include "base/numbers.h"
+#include "collision/manifold/kernels.h"
 #include "collision/pair.h"
 #include "collision/proximity/parting.h"
 
@@ -15,6 +16,16 @@ enum { MAX_NORMALS = 8, SPOKES = 8 };
 
 // A pair belongs to a normal if it is no nearer along it than the nearest, by this share of its triangles.
 static const double FLATNESS = 0x1p-12;
+
+// Depths within this share of the smaller shape's radius count as equal.
+static const double SLOP = 0x1p-12;
+
+// Between faces that lie on each other, the nearest features change with every tremor. A normal that is as
+// near as this to a face's is replaced by it.
+static const double FACE_COSINE = 1 - 0x1p-15;
+
+// A later point must be this much better to be chosen, so that ties do not flicker.
+static const double LEAD = 1.04;
 
 // Points are looked for within this many triangles' sizes of the nearest, which bounds the number of pairs.
 static const double MAX_REACH = 2;
@@ -29,13 +40,14 @@ typedef struct contact_point {
 typedef struct gatherer {
     vcni_element_walk walk;
     vcni_vec shift; // Parts the shapes.
-    double margin, rounding;
+    double margin, rounding, slop;
     vcni_gap planes[MAX_NORMALS]; // The last is being gathered.
     int plane_count;
 
     // The deepest point, and the outermost in each direction within the plane.
     vcni_vec spokes[SPOKES];
     contact_point points[SPOKES + 1];
+    vcni_vec faces[2]; // Of each shape, the normal of a triangle that is nearest to that of the plane.
     vcni_element_pair next;
 } gatherer;
 
@@ -49,13 +61,18 @@ static double depth_of(const gatherer *all, vcni_vec normal, double gap) {
     return vcni_dot(normal, all->shift) - gap;
 }
 
+// A gap counts against a point, or one on a steep side would hide the foot beneath it.
+static double score_of(const gatherer *all, int spoke, const contact_point *found) {
+    return (spoke < SPOKES ? vcni_dot(all->spokes[spoke], found->point) : 0) - found->gap;
+}
+
 static void offer(gatherer *all, contact_point found) {
     if (found.gap > all->walk.reach ||
         depth_of(all, all->planes[all->plane_count - 1].normal, found.gap) < -all->margin)
         return;
     for (int i = 0; i <= SPOKES; i++) {
         contact_point *kept = &all->points[i];
-        found.score = i < SPOKES ? vcni_dot(all->spokes[i], found.point) : -found.gap;
+        found.score = score_of(all, i, &found);
         // The same corner comes up with many triangles, and should keep one name.
         if (found.score > kept->score + all->rounding / 64 ||
             (found.score >= kept->score - all->rounding / 64 && goes_before(&found, kept)))
@@ -78,6 +95,9 @@ static void offer_overlap(gatherer *all, const vcni_convex *const both[2], const
     for (int own = 0; own < 2; own++) {
         vcni_vec face = vcni_cross(edges[!own][0], edges[!own][1]);
         double area = vcni_dot(face, normal);
+        double length = vcni_length(face);
+        if (fabs(area) > vcni_dot(all->faces[!own], normal) * length)
+            all->faces[!own] = vcni_times(face, copysign(1 / length, area));
         for (int i = 0; i < 3 && fabs(area) > FLATNESS * vcni_size(face); i++) {
             bool is_over = true;
             for (int k = 0; k < 3; k++)
@@ -136,6 +156,7 @@ static void begin_normal(gatherer *all, const vcn_shape *shape) {
     const vcni_element_pair *pair = &all->next;
     vcni_vec normal = pair->gap.normal;
     all->planes[all->plane_count++] = pair->gap;
+    all->faces[0] = all->faces[1] = (vcni_vec){0, 0, 0};
     // They turn with the shape, so the same corners stay the outermost.
     vcni_vec side = vcni_unit(vcni_transform_column(&shape->transform, 0));
     if (fabs(vcni_dot(side, normal)) > 0.8)
@@ -155,8 +176,7 @@ static void begin_normal(gatherer *all, const vcn_shape *shape) {
                              15};
     for (int i = 0; i <= SPOKES; i++) {
         all->points[i] = nearest;
-        all->points[i].score =
-            (i < SPOKES ? vcni_dot(all->spokes[i], nearest.point) : -nearest.gap) - all->rounding / 8;
+        all->points[i].score = score_of(all, i, &nearest) - all->rounding / 8;
     }
     all->next.gap.distance = INFINITY;
 }
@@ -178,12 +198,8 @@ static double gain_of(const contact_point *const *chosen, int count, vcni_vec po
     return most;
 }
 
-// Four points that span much of the area. The deepest is one of them, unless an outer one is nearly as deep.
-static int choose_points(const gatherer *all, vcni_vec normal, const contact_point *chosen[4]) {
-    chosen[0] = &all->points[SPOKES];
-    for (int i = SPOKES; i-- > 0;)
-        chosen[0] =
-            all->points[i].gap <= all->points[SPOKES].gap + all->rounding ? &all->points[i] : chosen[0];
+// Adds up to three points to the first, which span much of the area.
+static int spread_points(const gatherer *all, vcni_vec normal, const contact_point *chosen[4]) {
     double least = 16 * all->rounding;
     for (int count = 1; count < 4; count++) {
         const contact_point *best = NULL;
@@ -192,7 +208,7 @@ static int choose_points(const gatherer *all, vcni_vec normal, const contact_poi
         for (int i = 0; i < SPOKES; i++) {
             int at;
             double gain = gain_of(chosen, count, all->points[i].point, normal, &at);
-            if (gain > most * (1 + FLATNESS)) {
+            if (gain > most * LEAD) {
                 best = &all->points[i];
                 most = gain;
                 place = at;
@@ -208,12 +224,34 @@ static int choose_points(const gatherer *all, vcni_vec normal, const contact_poi
     return 4;
 }
 
+// They go by their places, which do not flicker, unless that leaves out a point that is clearly the deepest.
+static int choose_points(const gatherer *all, vcni_vec normal, const contact_point *chosen[4]) {
+    chosen[0] = &all->points[0];
+    int count = spread_points(all, normal, chosen);
+    for (int i = 0; i < count; i++)
+        if (chosen[i]->gap <= all->points[SPOKES].gap + all->slop)
+            return count;
+    chosen[0] = &all->points[SPOKES];
+    return spread_points(all, normal, chosen);
+}
+
 static vcni_ground_manifold finish_normal(const gatherer *all) {
     vcni_vec normal = all->planes[all->plane_count - 1].normal;
     const contact_point *chosen[4];
     vcni_ground_manifold made = {.manifold.point_count = (uint32_t)choose_points(all, normal, chosen),
                                  .compound = {.is_set = true, .children = {VCN_NO_ID, VCN_NO_ID}}};
-    vcni_vec_store(made.manifold.normal, vcni_times(normal, -1));
+    // A solver takes the points in turn, so an order that followed their depths would make it tremble.
+    for (uint32_t k = 1; k < made.manifold.point_count; k++) {
+        const contact_point *point = chosen[k];
+        uint32_t at = k;
+        for (; at > 0 && vcni_dot(all->spokes[0], vcni_sub(point->point, chosen[at - 1]->point)) < 0; at--)
+            chosen[at] = chosen[at - 1];
+        chosen[at] = point;
+    }
+    vcni_vec steady = normal;
+    for (int own = 2; own-- > 0;)
+        steady = vcni_dot(all->faces[own], normal) > FACE_COSINE ? all->faces[own] : steady;
+    vcni_vec_store(made.manifold.normal, vcni_times(steady, -1));
     float deepest = -INFINITY;
     for (uint32_t k = 0; k < made.manifold.point_count; k++) {
         const contact_point *point = chosen[k];
@@ -231,6 +269,11 @@ static vcni_ground_manifold finish_normal(const gatherer *all) {
     return made;
 }
 
+double vcni_surface_radius(const vcn_shape *surface) {
+    vcni_convex around = vcni_convex_around(surface);
+    return vcni_core_reach(&around, around.origin, (vcni_vec){0, 0, 0});
+}
+
 void vcni_collide_surfaces(const vcni_collider *collider, const vcni_packed_shape *shape,
                            const vcni_packed_shape *target, vcni_ground_collision *result) {
     const vcn_shape first = vcni_unpack_shape(shape), second = vcni_unpack_shape(target);
@@ -245,7 +288,7 @@ void vcni_collide_surfaces(const vcni_collider *collider, const vcni_packed_shap
                     .rounding = vcni_clearance_for(&first, &second)};
     all.next = vcni_nearest_elements(&first, all.shift, &obstacles, INFINITY);
     if (all.next.gap.distance < all.rounding / 2) {
-        vcni_parting_query query = {&first, &obstacles, NULL, all.rounding};
+        vcni_parting_query query = {&first, &obstacles, false, all.rounding};
         vcni_parting parting;
         if (vcni_find_parting(&query, &all.next, &parting) == VCNI_PARTED) {
             all.shift = parting.clear;
@@ -256,6 +299,10 @@ void vcni_collide_surfaces(const vcni_collider *collider, const vcni_packed_shap
     double size = vcni_greater(vcni_core_size(&nearest[0].convex), vcni_core_size(&nearest[1].convex));
     all.walk.reach = all.rounding + vcni_lesser(all.margin + vcni_length(all.shift),
                                                 all.next.gap.distance + MAX_REACH * size);
+    double room = all.margin - (vcni_size(all.shift) > 0 ? 0 : all.next.gap.distance) - 4 * all.rounding;
+    double radius = vcni_lesser(vcni_surface_radius(&first), vcni_surface_radius(&second));
+    result->slack = (float)vcni_lesser(vcni_greater(room, 0), VCNI_CARRY_SHARE * radius / 2);
+    all.slop = all.rounding + SLOP * radius;
     while (all.next.gap.distance < INFINITY && all.plane_count < MAX_NORMALS) {
         begin_normal(&all, &first);
         vcni_walk_obstacles(&first, all.shift, &obstacles, &all.walk);

@@ -8,4 +8,7 @@
 void vcni_collide_surfaces(const vcni_collider *collider, const vcni_packed_shape *shape,
                            const vcni_packed_shape *target, vcni_ground_collision *result);
 
+// Of a ball around it.
+double vcni_surface_radius(const vcn_shape *surface);
+
 #endif

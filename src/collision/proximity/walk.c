@@ -7,9 +7,6 @@
 #include "collision/planar/plane.h"
 #include "collision/proximity/elements.h"
 
-// A closed mesh winds once around what it holds. An open bin can come near that.
-static const float ENCLOSING_WINDING = 0.98F;
-
 // Two shapes, and where each goes to be measured against the other as it is.
 typedef struct shape_pair {
     const vcn_shape *shapes[2];
@@ -136,12 +133,6 @@ static void walk_surfaces(shape_pair *pair) {
         vcni_walk_mesh_pair(&moved, pair->shapes[1], &relay.inner);
 }
 
-static vcn_box box_after(const vcn_shape *shape, const vcni_rigid *move, double distance) {
-    vcni_convex around = vcni_convex_around(shape);
-    around = vcni_rigid_convex(move, &around);
-    return vcni_box_around(&around, distance);
-}
-
 static void walk_pair(shape_pair *pair);
 
 typedef struct child_relay {
@@ -166,7 +157,7 @@ static void walk_children(const shape_pair *pair, int own) {
     const vcn_shape *compound = pair->shapes[own], *other = pair->shapes[!own];
     child_relay relay = {{.reach = reach_for_children(pair->walk), .meet = relay_child}, *pair, own};
     if (other->kind != VCN_SHAPE_PLANE) {
-        relay.inner.path.box = box_after(other, pair->moves[!own], 0);
+        relay.inner.path.box = vcni_box_after(other, pair->moves[!own], 0);
         vcni_walk_children(compound, &relay.inner);
         return;
     }
@@ -223,7 +214,7 @@ static void walk_all_obstacles(const vcn_shape *shape, vcni_vec shift, const vcn
         return;
     }
     scene_relay relay = {{.meet = relay_shape}, shape, move, walk};
-    vcn_box_cast range = {.box = box_after(shape, &move, vcni_greater(walk->reach, 0))};
+    vcn_box_cast range = {.box = vcni_box_after(shape, &move, vcni_greater(walk->reach, 0))};
     vcni_visit_shapes(obstacles->scene, VCNI_SHAPE_BOX, &range, &relay.visit);
 }
 
@@ -247,75 +238,4 @@ void vcni_walk_obstacles(const vcn_shape *shape, vcni_vec shift, const vcni_obst
                          vcni_element_walk *walk) {
     revising_walk relay = {{walk->reach, relay_revised, walk->roam, 0}, walk, obstacles};
     walk_all_obstacles(shape, shift, obstacles, obstacles->revise ? &relay.inner : walk);
-}
-
-// It does not depend on a mesh's tree. A heightfield's first cell may be a hole.
-static vcni_triangle any_triangle_of(const vcn_mesh *surface) {
-    if (!surface->grid)
-        return vcni_mesh_triangle(surface, 0);
-    uint32_t ref = 0;
-    for (vcni_node node; !(ref & VCNI_LEAF);)
-        ref = vcni_mesh_node(surface, ref, &node)->refs[0];
-    vcni_triangle_leaf leaf;
-    return vcni_leaf_triangle(vcni_mesh_leaf(surface, ref, &leaf), 0);
-}
-
-static bool encloses(const vcn_shape *outer, const vcn_shape *inner, vcni_vec shift) {
-    if (outer->kind != VCN_SHAPE_MESH)
-        return false;
-    vcni_vec point;
-    if (vcni_is_convex(inner->kind)) {
-        vcni_convex convex = vcni_convex_of_shape(inner);
-        vcni_vec ends = vcni_add(vcni_convex_support(&convex, (vcni_vec){1, 2, 3}),
-                                 vcni_convex_support(&convex, (vcni_vec){-1, -2, -3}));
-        point = vcni_add(convex.origin, vcni_times(ends, 0.5));
-    } else if (vcni_is_surface(inner->kind) && vcni_shape_surface(inner)->triangle_count) {
-        vcni_triangle triangle = any_triangle_of(vcni_shape_surface(inner));
-        point = vcni_transform_point(&inner->transform, vcni_triangle_point(&triangle, 0.25, 0.25));
-    } else {
-        return false;
-    }
-    vcni_inverse inverse = vcni_transform_invert(&outer->transform);
-    point = vcni_sub(vcni_add(point, shift), vcni_transform_column(&outer->transform, 3));
-    point = vcni_inverse_apply(&inverse, point);
-    const vcn_box *bounds = &outer->mesh->tree.bounds;
-    if (!(point.x > bounds->min[0] && point.y > bounds->min[1] && point.z > bounds->min[2] &&
-          point.x < bounds->max[0] && point.y < bounds->max[1] && point.z < bounds->max[2]))
-        return false;
-    float local[3], winding;
-    vcni_vec_store(local, point);
-    return vcn_mesh_winding_number(outer->mesh, local, &winding) == VCN_OK && winding > ENCLOSING_WINDING;
-}
-
-typedef struct enclosure_search {
-    vcni_child_walk walk;
-    const vcn_shape *other;
-    vcni_vec shift; // Of the other.
-} enclosure_search;
-
-static void end_if_enclosed(vcni_child_walk *walk, uint32_t child, const vcn_shape *placed) {
-    (void)child;
-    const enclosure_search *search = (const enclosure_search *)walk;
-    if (vcni_is_enclosed(search->other, search->shift, placed))
-        walk->reach = -1;
-}
-
-static bool may_enclose(const vcn_shape *shape) {
-    return shape->kind == VCN_SHAPE_MESH ||
-           (vcni_is_compound(shape->kind) && !shape->compound->is_all_convex);
-}
-
-bool vcni_is_enclosed(const vcn_shape *first, vcni_vec shift, const vcn_shape *second) {
-    if ((!may_enclose(first) && !may_enclose(second)) || first->kind == VCN_SHAPE_PLANE ||
-        second->kind == VCN_SHAPE_PLANE)
-        return false;
-    if (!vcni_is_compound(first->kind) && !vcni_is_compound(second->kind))
-        return encloses(second, first, shift) || encloses(first, second, vcni_times(shift, -1));
-    bool opens_first = vcni_is_compound(first->kind);
-    enclosure_search search = {
-        {.meet = end_if_enclosed}, opens_first ? second : first, vcni_times(shift, opens_first ? -1 : 1)};
-    vcni_rigid move = vcni_rigid_shift(search.shift);
-    search.walk.path.box = box_after(search.other, &move, 0);
-    vcni_walk_children(opens_first ? first : second, &search.walk);
-    return search.walk.reach < 0;
 }
