@@ -20,10 +20,6 @@ static const double FLATNESS = 0x1p-12;
 // Depths within this share of the smaller shape's radius count as equal.
 static const double SLOP = 0x1p-12;
 
-// Between faces that lie on each other, the nearest features change with every tremor. A normal that is as
-// near as this to a face's is replaced by it.
-static const double FACE_COSINE = 1 - 0x1p-15;
-
 // A later point must be this much better to be chosen, so that ties do not flicker.
 static const double LEAD = 1.04;
 
@@ -47,7 +43,6 @@ typedef struct gatherer {
     // The deepest point, and the outermost in each direction within the plane.
     vcni_vec spokes[SPOKES];
     contact_point points[SPOKES + 1];
-    vcni_vec faces[2]; // Of each shape, the normal of a triangle that is nearest to that of the plane.
     vcni_element_pair next;
 } gatherer;
 
@@ -95,9 +90,6 @@ static void offer_overlap(gatherer *all, const vcni_convex *const both[2], const
     for (int own = 0; own < 2; own++) {
         vcni_vec face = vcni_cross(edges[!own][0], edges[!own][1]);
         double area = vcni_dot(face, normal);
-        double length = vcni_length(face);
-        if (fabs(area) > vcni_dot(all->faces[!own], normal) * length)
-            all->faces[!own] = vcni_times(face, copysign(1 / length, area));
         for (int i = 0; i < 3 && fabs(area) > FLATNESS * vcni_size(face); i++) {
             bool is_over = true;
             for (int k = 0; k < 3; k++)
@@ -156,7 +148,6 @@ static void begin_normal(gatherer *all, const vcn_shape *shape) {
     const vcni_element_pair *pair = &all->next;
     vcni_vec normal = pair->gap.normal;
     all->planes[all->plane_count++] = pair->gap;
-    all->faces[0] = all->faces[1] = (vcni_vec){0, 0, 0};
     // They turn with the shape, so the same corners stay the outermost.
     vcni_vec side = vcni_unit(vcni_transform_column(&shape->transform, 0));
     if (fabs(vcni_dot(side, normal)) > 0.8)
@@ -248,10 +239,7 @@ static vcni_ground_manifold finish_normal(const gatherer *all) {
             chosen[at] = chosen[at - 1];
         chosen[at] = point;
     }
-    vcni_vec steady = normal;
-    for (int own = 2; own-- > 0;)
-        steady = vcni_dot(all->faces[own], normal) > FACE_COSINE ? all->faces[own] : steady;
-    vcni_vec_store(made.manifold.normal, vcni_times(steady, -1));
+    vcni_vec_store(made.manifold.normal, vcni_times(normal, -1));
     float deepest = -INFINITY;
     for (uint32_t k = 0; k < made.manifold.point_count; k++) {
         const contact_point *point = chosen[k];
