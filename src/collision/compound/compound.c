@@ -56,9 +56,7 @@ static vcni_sleeve sleeve_of(const vcn_shape *shape, const vcn_box *local, doubl
     vcni_vec low = vcni_vec_of(local->min), high = vcni_vec_of(local->max);
     vcni_vec center = vcni_times(vcni_add(low, high), 0.5), half = vcni_times(vcni_sub(high, low), 0.5);
     // A round hull is much smaller than its box.
-    double ball = shape->kind == VCN_SHAPE_HULL
-                      ? shape->hull->polytope.reach * vcni_greatest_stretch(transform)
-                      : INFINITY;
+    double ball = shape->hull ? shape->hull->polytope.reach * vcni_greatest_stretch(transform) : INFINITY;
     if (ball * ball * ball < 2 * half.x * half.y * half.z * fabs(vcni_transform_determinant(transform))) {
         center = half = (vcni_vec){0, 0, 0};
         radius += ball;

@@ -245,6 +245,7 @@ void vcni_collide_compounds(const vcni_collider *collider, const vcni_packed_sha
     if (target_count == 1)
         vcni_queue_compounds(&single.queue, shape, *targets, 0);
     else
-        add_test(&single.queue, (vcni_compound_test){.shape = shape, .targets = targets}, target_count);
+        add_test(&single.queue, (vcni_compound_test){.shape = shape, .target = *targets, .targets = targets},
+                 target_count);
     vcni_finish_compound_queue(&single.queue);
 }

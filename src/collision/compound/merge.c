@@ -302,8 +302,8 @@ void vcni_merge_child_manifolds(vcni_child_manifolds *list, bool is_last) {
     float depths[VCNI_CHILD_MANIFOLDS];
     list_depths(list, depths);
     for (face next; take_face(list, depths, &next);) {
-        if (next.count == 1)
-            keep(&all, next.leader, list->are_merged[next.members[0]]);
+        if (next.count < 2)
+            keep(&all, next.leader, list->are_merged[next.leader - list->items]);
         else if (list->count <= VCN_MAX_MANIFOLDS && next.count <= MAX_LEGS && has_legs(list, &next))
             keep_legs(&all, &next);
         else
