@@ -1,6 +1,6 @@
 // Compounds: many shapes, the children, that are placed and tested as one. A table is five boxes.
 //
-// A compound works in every call that takes a shape. It may move in a sweep or ask for contacts if all its
+// A compound works in every query and in scenes. It may move in a sweep or ask for contacts if all its
 // children are convex. Its own children never collide with each other.
 //
 // A manifold names the child of each side in `children`, and a triangle of that child in `triangles`. Where
@@ -17,7 +17,7 @@
 /// The most children of a compound, with those of the compounds that it was made from.
 #define VCN_COMPOUND_MAX_CHILDREN 1000000
 
-/// The most levels of compounds within compounds, the outermost included.
+/// The most levels of compounds within compounds, the outermost included. Each level rounds the transforms.
 #define VCN_COMPOUND_MAX_DEPTH 8
 
 #ifdef __cplusplus

@@ -186,6 +186,24 @@ TEST(children_that_abut_give_no_ghost_normals) {
     run_rounds(150, rest_on_tiles);
 }
 
+TEST(a_shape_that_is_buried_in_a_seam_leaves_by_the_outer_face) {
+    vcn_shape *tiles = make_tiles(4, 1);
+    vcn_compound *floor = create_compound(tiles, 16);
+    vcn_shape ground = vcn_shape_compound(floor, NULL);
+    rng random = {1};
+    for (int i = 0; i < 200; i++) {
+        float x = (float)random_between(&random, -0.025, 0.025),
+              y = (float)random_between(&random, -0.2, -0.03);
+        float z = i % 4 < 2 ? 0.5F : (float)random_between(&random, -0.02, 0.02);
+        vcn_shape pebble =
+            i % 2 ? vcn_shape_ball((float[3]){x, y, z}, 0.03F) : box_at(x, y, z, 0.03F, 0.03F, 0.03F);
+        manifold_list found = manifolds_of(&ground, &pebble, MARGIN);
+        require_level_support(found.items, found.count, 0, 0.03 - y, &pebble.transform, -0.03);
+    }
+    vcn_compound_destroy(floor);
+    free(tiles);
+}
+
 static vcn_scene *create_scene(const vcn_tasks *tasks) {
     vcn_scene *scene;
     require_ok(vcn_scene_create(
@@ -415,6 +433,7 @@ int main(void) {
         cmocka_unit_test(manifolds_come_from_the_children_that_touch),
         cmocka_unit_test(a_batch_gives_what_single_calls_do),
         cmocka_unit_test(children_that_abut_give_no_ghost_normals),
+        cmocka_unit_test(a_shape_that_is_buried_in_a_seam_leaves_by_the_outer_face),
         cmocka_unit_test(compounds_and_plain_shapes_form_one_floor_in_a_scene),
         cmocka_unit_test(merging_keeps_the_outline_the_deepest_and_the_other_normals),
         cmocka_unit_test(of_too_many_normals_the_deepest_are_kept),

@@ -239,10 +239,26 @@ static const way_out *first_real_way(const way_list *list) {
     return NULL;
 }
 
+// Whether a piece that abuts pushes the opposite way, so that the shape is buried in the seam between them.
+static bool is_buried(const vcni_ground *ground, const vcni_ground_piece *piece) {
+    vcni_vec normal = vcni_vec_of(piece->normal);
+    for (const vcni_ground_piece *other = ground->pieces; other < ground->pieces + ground->piece_count;
+         other++) {
+        if (other != piece && other->triangle == VCN_NO_ID &&
+            (vcni_state_of(other) == VCNI_PIECE_MENDED ||
+             vcni_dot(normal, vcni_vec_of(other->normal)) < -VCNI_SAME_NORMAL) &&
+            fabs(vcni_piece_level(ground, piece, normal) +
+                 vcni_piece_level(ground, other, vcni_times(normal, -1))) <= ground->crack)
+            return true;
+    }
+    return false;
+}
+
 // Shapes may also just overlap, and then each keeps its normal. So the way must be one that a neighbour
 // shares, or be little longer than that out of the deepest piece.
 static void mend_convex(vcni_ground *ground, vcni_ground_piece *piece) {
-    way_list list = {ground, piece, -2.0 * ground->size, INFINITY, 0, {{.distance = 0}}};
+    way_list list = {ground,   piece, is_buried(ground, piece) ? -INFINITY : -2.0 * ground->size,
+                     INFINITY, 0,     {{.distance = 0}}};
     vcni_convex convex = vcni_convex_of_piece(ground, piece);
     offer_axes(&list, &convex, false);
     const way_out *way = first_real_way(&list);
