@@ -17,9 +17,12 @@ extern "C" {
 VCN_API vcn_status vcn_shape_overlap(const vcn_shape *a, const vcn_shape *b, bool *overlaps);
 
 typedef struct vcn_separation {
-    float distance;        ///< 0 if the shapes overlap. INFINITY, with no points, if they are too far apart.
-    float points[2][3];    ///< The nearest point of each shape. If they overlap, one that they share.
-    uint32_t triangles[2]; ///< That each point lies on; VCN_NO_ID for a convex shape. Ties go to the lowest.
+    float distance;     ///< 0 if the shapes overlap. INFINITY, with no points, if they are too far apart.
+    float points[2][3]; ///< The nearest point of each shape. If they overlap, one that they share.
+
+    /// That each point lies on; VCN_NO_ID for a convex shape, and for a compound the part. Ties go to the
+    /// lowest.
+    uint32_t triangles[2];
 } vcn_separation;
 
 /// `max_distance` may be INFINITY; a smaller one makes the query faster.

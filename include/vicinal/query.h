@@ -26,7 +26,7 @@ typedef enum vcn_side { VCN_SIDE_NONE = 0, VCN_SIDE_FRONT, VCN_SIDE_BACK } vcn_s
 /// A point on a surface, found along a ray or near a point.
 typedef struct vcn_surface_hit {
     uint32_t id;       ///< Of the shape in a scene. In a query on one mesh, the triangle again.
-    uint32_t triangle; ///< VCN_NO_ID on a shape that is no mesh.
+    uint32_t triangle; ///< VCN_NO_ID on a convex shape or a plane. On a compound, the part.
     float distance;    ///< Along a ray this is t, in lengths of the direction.
     float point[3];
     float normal[3];      ///< Of length 1, out of the triangle's front; zero if it has no area.
@@ -38,7 +38,7 @@ typedef struct vcn_surface_hit {
 /// Where a convex shape meets a target, at rest or at the end of a sweep.
 typedef struct vcn_contact {
     uint32_t id;       ///< Of the target in a scene, else 0.
-    uint32_t triangle; ///< Of the target; VCN_NO_ID if it is no mesh.
+    uint32_t triangle; ///< Of the target, as in a `vcn_surface_hit`.
     float t;           ///< The share of a sweep's motion that is free; 0 at rest.
 
     /// How far the shape must move along the normal to just touch, negative across a gap. For a sweep it is 0
