@@ -23,20 +23,24 @@ nav:
       - basics.md
       - filters.md
       - python.md
+      - engine.md
+      - Coming from other libraries: porting.md
       - Playground: playground/index.html
   - Collision:
-      - world.md
+      - shapes.md
       - collision.md
+      - scenes.md
       - contacts.md
+      - world.md
       - compounds.md
       - terrain.md
       - character.md
       - 2d.md
       - robots.md
-      - engine.md
   - Geometry:
       - meshes.md
       - mesh-tools.md
+      - clashes.md
       - bvh.md
       - visibility.md
   - Particles:
