@@ -16,8 +16,8 @@ vcn_status vcni_heightfield_allocate(const vcn_heightfield_data *data, const vcn
                                      vcn_heightfield **heightfield, vcn_error *error);
 
 // Checks a caller's region, which may be NULL, of samples or else of cells.
-vcn_status vcni_span_of_region(const vcni_grid *grid, const vcn_heightfield_region *region, bool is_of_samples,
-                               vcni_cell_span *span, vcn_error *error);
+vcn_status vcni_span_of_region(const vcni_grid *grid, const vcn_heightfield_region *region,
+                               bool is_of_samples, vcni_cell_span *span, vcn_error *error);
 
 static inline bool vcni_span_is_empty(vcni_cell_span span) {
     return span.first[0] == span.end[0] || span.first[1] == span.end[1];
