@@ -3,7 +3,7 @@
 #
 # Each platform is built in FOLDER/PLATFORM and plays the seeded run. Then each loads the files that the others
 # saved, and the cross builds run the library's tests. docs/platforms.md describes them.
-# SEEDED_ONLY=1 leaves out those tests, which take longest.
+# With QUICK=1 each plays one pass, on its best instruction set, and the saved files are only compared.
 set -eu
 cd "$(dirname "$0")/.."
 mkdir -p "$1"
@@ -11,6 +11,7 @@ out=$(cd "$1" && pwd)
 shift
 [ $# -gt 0 ] || set -- gcc clang aarch64-linux x86_64-windows wasm32-wasi
 platforms=$*
+is_quick=${QUICK:-}
 jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 export VICINAL_TEST_ROUNDS="${VICINAL_TEST_ROUNDS:-0.1}"
 export WINEPREFIX="$out/wine" WINEDEBUG=-all WINEDLLOVERRIDES=winedbg.exe=d # No debugger waits after a crash.
@@ -36,9 +37,11 @@ is_cross() {
 configure() {
     compiler=-DCMAKE_C_COMPILER=$1
     if is_cross "$1"; then compiler=-DCMAKE_TOOLCHAIN_FILE=$PWD/cmake/toolchains/$1.cmake; fi
+    others=-DVICINAL_OTHER_PLATFORMS=$(others_than "$1" | paste -sd';')
+    if [ -n "$is_quick" ]; then others=-UVICINAL_OTHER_PLATFORMS; fi
     cmake -S . -B "$out/$1" -G Ninja --log-level=WARNING "$compiler" \
         -DCMAKE_C_FLAGS_RELEASE="${OPTIMISATION:--O2}" -DVICINAL_TESTS=ON -DVICINAL_WERROR=ON \
-        -DVICINAL_OTHER_PLATFORMS="$(others_than "$1" | paste -sd';')"
+        "$others"
 }
 
 build() {
@@ -76,12 +79,12 @@ for platform in $platforms; do
         diff -r "$out/$platform/tests/ports/saved" "$out/$other/tests/ports/saved"
         cmake -E copy_directory "$out/$other/tests/ports/saved" "$out/$platform/tests/ports/from-$other"
     done
-    [ $# -eq 1 ] || run_tests "$platform" -R seeded_run_loads
+    [ $# -eq 1 ] || [ -n "$is_quick" ] || run_tests "$platform" -R seeded_run_loads
 done
 
 # `make test` runs these natively.
 for platform in $platforms; do
-    if ! is_cross "$platform" || [ -n "${SEEDED_ONLY:-}" ]; then continue; fi
+    if ! is_cross "$platform" || [ -n "$is_quick" ]; then continue; fi
     echo "== $platform: the library's tests"
     build "$platform" all
     run_tests "$platform" -E seeded_run
