@@ -140,7 +140,7 @@ void physics_draw(double width, double height, double x, double y) {
     page_pen("query", 1, 2);
     page_circle(x, y, 12, OUTLINED);
 
-    page_figure("pointed", pointed == VCN_NO_ID ? NAN : pointed);
+    page_figure("pointed", pointed == VCN_NO_ID ? NAN : (double)pointed);
     page_figure("hash", (uint32_t)line.hash);
     page_figure("first_hash", (uint32_t)timeline_first_hash(&line));
     page_figure("replay", line.step == line.last_step ? 0 : line.hash == timeline_first_hash(&line) ? 1 : 2);

@@ -10,7 +10,7 @@
 extern vcn_error error;
 
 /// Stops the view unless the status is VCN_OK.
-void check(vcn_status status);
+void check(vcn_status status); // NOLINT(readability-redundant-declaration): solver.h has one too
 
 /// Like `realloc`, but stops the view if memory runs out.
 void *resize(void *items, size_t count, size_t item_size);

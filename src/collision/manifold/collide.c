@@ -68,6 +68,7 @@ void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape 
         size_t left = counts[kinds];
         if (left && collider->planar_kernels && kinds != number_of_pair(VCN_SHAPE_BALL, VCN_SHAPE_BALL))
             left = vcni_collide_flat_pairs(collider, list.shapes, items[kinds], left, results);
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): the first `left` items are set
         if (left && has_quick_attempt(firsts[items[kinds][0]]->kind, seconds[items[kinds][0]]->kind,
                                       collider->wants_points))
             left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);

@@ -107,7 +107,7 @@ void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 
         load_hull(convex, columns, lengths, shapes);
     } else if (convex->core == VCNI_CORE_CURVED) {
         load_box(convex, columns, lengths, half);
-        convex->top = shapes[0]->kind == VCN_SHAPE_CYLINDER;
+        convex->top = shapes[0]->kind == VCN_SHAPE_CYLINDER ? 1.0F : 0.0F;
         half = convex->half_size;
         convex->misfits |= m8_bits(f8_less(f8_scale(half.x, MAX_SKEW), f8_abs(f8_sub(half.x, half.z))));
     }
