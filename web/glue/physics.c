@@ -15,8 +15,7 @@ static timeline line;
 static uint32_t count, pointed = VCN_NO_ID;
 static double yaw = 0.5, pitch = 0.55, clock_time;
 static pull held = {VCN_NO_ID, {0, 0, 0}}, toss = {VCN_NO_ID, {0, 0, 0}};
-static vec grip; // From the pointer's ray to the held body's centre.
-static float grip_distance;
+static float grip_distance; // The held body's centre goes this far along the pointer's ray.
 
 static vcn_camera aim_camera(double width, double height) {
     double half_height = height / 2 / (FOCAL_LENGTH * fmin(width, height));
@@ -46,8 +45,8 @@ bool physics_press(double x, double y) {
     if (hit.id == VCN_NO_ID)
         return false;
     held = (pull){hit.id, line.now.bodies[hit.id].position};
-    grip = plus(held.target, -1, vec_of(hit.point));
-    grip_distance = hit.distance;
+    vcn_ray ray = ray_through((spot){x, y});
+    grip_distance = dot(plus(held.target, -1, vec_of(ray.origin)), vec_of(ray.direction));
     return true;
 }
 
@@ -58,7 +57,7 @@ void physics_drag(double x, double y, double across, double down) {
         return;
     }
     vcn_ray ray = ray_through((spot){x, y});
-    vec to = plus(plus(vec_of(ray.origin), grip_distance, vec_of(ray.direction)), 1, grip);
+    vec to = plus(vec_of(ray.origin), grip_distance, vec_of(ray.direction));
     // Over the terrain and not through it, so that no body is lost.
     double reach = BASIN_RADIUS - 1.5;
     held.target = (vec){(float)limit(to.x, -reach, reach), (float)limit(to.y, 0.5, 8),

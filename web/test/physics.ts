@@ -34,7 +34,7 @@ browserTest("shapes pile up, and the slider replays to the same hash", "physics"
     await visit.slide("count", 0);
     await playUntil(visit, 50);
     const early = { step: await visit.figure("step"), hash: await hashOf(visit) };
-    await playUntil(visit, 130);
+    await playUntil(visit, early.step + 120);
     const late = { step: await visit.figure("step"), hash: await hashOf(visit) };
     assert.notEqual(early.hash, late.hash);
     assert.ok((await visit.figure("manifolds")) >= 20);
