@@ -28,7 +28,7 @@ FNR == 1 {
 }
 
 # The other rows compare vicinal with itself or with a budget.
-FNR > 1 && $2 ~ /^(jolt|bullet|embree|fcl|nanoflann|iitii|boost|sqlite|libspatialindex|LAMMPS|loop|qsort)/ {
+FNR > 1 && $1 !~ /\// && $2 ~ /^(jolt|box2d|scipy|shapely|libigl|bullet|embree|fcl|nanoflann|iitii|boost|sqlite|libspatialindex|LAMMPS|loop|qsort)/ {
     bottom += step
     start = x_of($3 < 1 ? $3 : 1)
     end = x_of($3 < 1 ? 1 : $3)
