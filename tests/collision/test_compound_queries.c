@@ -277,12 +277,52 @@ TEST(a_moving_compound_is_all_its_children) {
     run_rounds(80, move_compound);
 }
 
+enum { SIDE = 30, TILES = SIDE * SIDE };
+
+// Far more than are taken as one surface. In the scene, the middle compound begins within such a group.
+TEST(each_of_very_many_children_gives_its_contacts_once) {
+    static vcn_shape tiles[TILES];
+    static vcn_contact contacts[3 * TILES];
+    for (int i = 0; i < TILES; i++) {
+        int place = i * 7 % TILES, row = place / SIDE;
+        tiles[i] = vcn_shape_ball((float[]){(float)(place % SIDE), 0, (float)row}, 0.125F);
+    }
+    vcn_compound *compounds[2];
+    require_ok(vcn_compound_create(tiles, 50, NULL, &compounds[0], NULL));
+    require_ok(vcn_compound_create(tiles, TILES, NULL, &compounds[1], NULL));
+    vcn_shape targets[3];
+    for (int i = 0; i < 3; i++) {
+        vcn_transform place = vcn_transform_make((float[]){0.3F * (float)i, 0, 0}, NULL, NULL);
+        targets[i] = vcn_shape_compound(compounds[i > 0], &place);
+    }
+    vcn_scene *scene;
+    require_ok(vcn_scene_create(NULL, &scene, NULL));
+    require_ok(vcn_scene_add(scene, NULL, targets, 3, NULL, NULL));
+    require_ok(vcn_scene_flush(scene, NULL));
+    vcn_shape lid = vcn_shape_from_box(&(vcn_box){{-1, 0.1F, -1}, {SIDE + 1, 1, SIDE}});
+    size_t count;
+    require_ok(vcn_shape_contacts(&lid, &targets[1], 0, NULL, contacts, COUNT_OF(contacts), &count));
+    require(count == TILES);
+    require_ok(vcn_scene_contacts(scene, &lid, 0, NULL, contacts, COUNT_OF(contacts), &count));
+    require(count == 50 + 2 * TILES);
+    bool is_seen[3][TILES] = {{false}};
+    for (const vcn_contact *contact = contacts; contact < contacts + count; contact++) {
+        require(!is_seen[contact->id][contact->triangle]);
+        require(fabsf(contact->depth - 0.025F) < 1e-5F && contact->normal[1] > 0.9999F);
+        is_seen[contact->id][contact->triangle] = true;
+    }
+    vcn_scene_destroy(scene);
+    vcn_compound_destroy(compounds[0]);
+    vcn_compound_destroy(compounds[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distances_are_those_of_the_nearest_children),
         cmocka_unit_test(rays_and_closest_points_name_their_children),
         cmocka_unit_test(contacts_and_sweeps_meet_the_children_as_those_of_a_scene),
         cmocka_unit_test(a_moving_compound_is_all_its_children),
+        cmocka_unit_test(each_of_very_many_children_gives_its_contacts_once),
     };
     return RUN_TESTS(tests);
 }

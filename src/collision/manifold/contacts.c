@@ -3,7 +3,8 @@
 #include "collision/manifold/ground.h"
 #include "collision/pair.h"
 
-// Targets are taken as one surface this many at a time, by id and then by child.
+// Targets are taken as one surface this many at a time, by id and then by child. Each such round takes a
+// visit, so a compound that fills one alone has the rest of its children taken in the order of its tree.
 enum { TARGETS_AT_ONCE = 128 };
 _Static_assert((int)TARGETS_AT_ONCE <= (int)VCNI_GROUND_TARGETS, "They are one ground.");
 
@@ -18,7 +19,9 @@ typedef struct contact_search {
     vcni_ground ground;
     vcni_target_visit visit;
     uint64_t first_key; // Of those that are still to come.
+    uint64_t last_key;
     bool has_more;
+    bool is_streaming; // A full round is tested at once, in the middle of the visit.
     size_t target_count;
     uint32_t ids[TARGETS_AT_ONCE], first_parts[TARGETS_AT_ONCE];
     const vcni_packed_shape *targets[TARGETS_AT_ONCE];
@@ -91,17 +94,26 @@ static uint64_t key_at(const contact_search *search, size_t at) {
     return (uint64_t)search->ids[at] << 32 | search->first_parts[at];
 }
 
+static void test_round(contact_search *search) {
+    search->ground.target_count = search->target_count;
+    vcni_collide_with_ground(&search->ground);
+    search->target_count = 0;
+}
+
 // Keeps the lowest ids, in order.
 static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *target) {
     contact_search *search = (void *)((char *)visit - offsetof(contact_search, visit));
     uint64_t key = (uint64_t)id << 32 | visit->first_part;
-    if (key < search->first_key || !is_wanted(search, target))
+    if (key < search->first_key || key > search->last_key || !is_wanted(search, target))
         return;
+    if (search->is_streaming && search->target_count == TARGETS_AT_ONCE)
+        test_round(search);
     size_t at = search->target_count;
     const vcni_packed_shape *room = &search->shapes[at % TARGETS_AT_ONCE];
     if (at == TARGETS_AT_ONCE) {
         search->has_more = true;
-        if (key > key_at(search, --at))
+        search->last_key = key_at(search, --at);
+        if (key > search->last_key)
             return;
         room = search->targets[at];
     }
@@ -117,12 +129,22 @@ static void meet_target(vcni_target_visit *visit, uint32_t id, const vcn_shape *
     search->targets[at] = room;
 }
 
+// Starts over with the compound that fills the round, and tests all its children but those of a last round.
+static void stream_children(contact_search *search, const vcni_targets *targets) {
+    search->first_key = key_at(search, 0);
+    search->last_key = search->first_key | UINT32_MAX;
+    search->is_streaming = true;
+    search->target_count = 0;
+    targets->visit(targets, &search->visit);
+}
+
 // Returns false, and keeps the contacts, if the box holds no more targets than `*met_count`. With NULL for
 // that, the contacts are added to those in the heap.
 static bool search_box(contact_search *search, const vcni_targets *targets, size_t *met_count) {
     search->first_key = 0;
     do {
-        search->has_more = false;
+        search->last_key = UINT64_MAX;
+        search->has_more = search->is_streaming = false;
         search->target_count = 0;
         targets->visit(targets, &search->visit);
         if (search->first_key == 0 && met_count) {
@@ -133,9 +155,12 @@ static bool search_box(contact_search *search, const vcni_targets *targets, size
         }
         if (search->target_count == 0)
             break;
-        search->ground.target_count = search->target_count;
-        vcni_collide_with_ground(&search->ground);
-        search->first_key = key_at(search, search->target_count - 1) + 1;
+        if (search->has_more && search->ids[0] == search->ids[TARGETS_AT_ONCE - 1])
+            stream_children(search, targets);
+        search->first_key =
+            (search->is_streaming ? search->last_key : key_at(search, search->target_count - 1)) + 1;
+        if (search->target_count) // A filter may have changed its mind.
+            test_round(search);
     } while (search->has_more);
     return true;
 }
