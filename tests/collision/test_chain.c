@@ -568,6 +568,40 @@ TEST(each_allocation_may_fail) {
     counting_allocator_destroy(allocator);
 }
 
+static vcn_chain *chain_of(const float *points, size_t count) {
+    vcn_chain *chain;
+    require_ok(vcn_chain_create(points, 0, count, NULL, &chain, NULL));
+    return chain;
+}
+
+TEST(two_chains_that_cross_at_their_joints_have_normals_within_the_plane) {
+    vcn_chain *chains[] = {
+        chain_of((float[]){-1, 0.25F, -0.75F, -0.25F, -0.5F, -0.25F, -0.25F, -0.25F, 0, 0.25F}, 5),
+        chain_of((float[]){-0.5F, 0.75F, -0.5F, 0.25F, -0.5F, -0.25F, -0.5F, -0.75F}, 4)};
+    vcn_shape a = vcn_shape_chain(chains[0], NULL), b = vcn_shape_chain(chains[1], NULL);
+    vcn_manifold found[VCN_MAX_MANIFOLDS];
+    size_t count;
+    require_ok(vcn_shape_manifolds(&a, &b, 0.02F, NULL, found, VCN_MAX_MANIFOLDS, &count, NULL));
+    require(count > 0);
+    for (size_t i = 0; i < count; i++)
+        require(found[i].normal[2] == 0);
+    vcn_chain_destroy(chains[0]);
+    vcn_chain_destroy(chains[1]);
+}
+
+// Any two segments that cross lie in one plane, but their chains need not.
+TEST(two_chains_in_different_planes_only_touch) {
+    vcn_chain *chain = chain_of((float[]){1, 0, -1, 0, -2, 1}, 3);
+    for (int i = 1; i < 40; i++) {
+        vcn_transform turn = vcn_transform_make(NULL, (float[]){0.3F, 0.05F * (float)i, 0.7F, 1}, NULL);
+        vcn_shape a = vcn_shape_chain(chain, NULL), b = vcn_shape_chain(chain, &turn);
+        vcn_proximity found;
+        require_ok(vcn_shape_signed_distance(&a, &b, INFINITY, &found));
+        require(fabsf(found.distance) < 1e-5F);
+    }
+    vcn_chain_destroy(chain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_slide_over_the_seams_of_any_flat_floor),
@@ -582,6 +616,8 @@ int main(void) {
         cmocka_unit_test(a_closest_point_on_a_chain_tells_the_side),
         cmocka_unit_test(bad_points_are_refused_by_position),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(two_chains_that_cross_at_their_joints_have_normals_within_the_plane),
+        cmocka_unit_test(two_chains_in_different_planes_only_touch),
     };
     return RUN_TESTS(tests);
 }

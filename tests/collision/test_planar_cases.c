@@ -309,6 +309,77 @@ TEST(a_polygon_gives_its_outline_counter_clockwise) {
     vcn_hull_destroy(solid);
 }
 
+static vcn_shape circle_at(float x, float y, float radius) {
+    return vcn_shape_ball((float[]){x, y, 0}, radius);
+}
+
+static vcn_shape polygon_of(const float *points, size_t count, vcn_hull **hull) {
+    require_ok(vcn_hull_create_2d(points, 0, count, NULL, hull, NULL));
+    return vcn_shape_hull(*hull, NULL);
+}
+
+static float depth_among(vcn_shape shape, const vcn_shape *targets, size_t count) {
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(targets, count, NULL, &compound, NULL));
+    vcn_shape target = vcn_shape_compound(compound, NULL);
+    vcn_contact deepest;
+    require_ok(vcn_shape_contacts(&shape, &target, 0.02F, NULL, &deepest, 1, &count));
+    require(count == 1);
+    vcn_compound_destroy(compound);
+    return deepest.depth;
+}
+
+// Each contact's point lies inside the other shape, as that of a ghost does.
+TEST(a_corner_in_the_crease_of_two_shapes_keeps_its_depth_beside_a_third) {
+    vcn_hull *hulls[2];
+    vcn_shape shape =
+        polygon_of((float[]){0.3125F, -0.6875F, -0.625F, -1.9375F, -0.3125F, -0.375F, 0, -1.3125F}, 4, hulls);
+    const vcn_shape targets[] = {
+        polygon_of((float[]){-1.512F, 1.369F, 0.738F, -0.881F, 0.738F, 0.619F, -0.762F, -0.131F}, 4,
+                   hulls + 1),
+        circle_at(-1.012F, -0.131F, 0.75F),
+        vcn_shape_segment((float[]){-1.012F, 0.369F}, (float[]){-0.012F, 0.369F}, 0.75F, NULL)};
+    require(fabs(depth_among(shape, targets, 3) - (0.75 - hypot(0.6995, 0.244))) < 1e-5);
+    vcn_hull_destroy(hulls[0]);
+    vcn_hull_destroy(hulls[1]);
+}
+
+TEST(a_point_in_such_a_crease_is_not_sent_out_of_the_far_side) {
+    vcn_transform place = vcn_transform_2d(0.5F, 0.5F, 1, 0);
+    const vcn_shape targets[] = {vcn_shape_rectangle(1, 1, &place),
+                                 vcn_shape_segment((float[]){0, -0.5F}, (float[]){-1, 1}, 0.75F, NULL)};
+    vcn_hull *hull;
+    require(fabsf(depth_among(polygon_of((float[]){0.737F, -0.485F}, 1, &hull), targets, 2) - 0.015F) <
+            1e-5F);
+    vcn_hull_destroy(hull);
+}
+
+TEST(a_circle_among_circles_leaves_within_the_plane) {
+    vcn_shape raft[25];
+    for (int i = 0; i < 25; i++) {
+        int row = i / 5;
+        raft[i] = circle_at((float)(i % 5 - 2), (float)(row - 2), 0.75F);
+    }
+    vcn_compound *compound;
+    require_ok(vcn_compound_create(raft, 25, NULL, &compound, NULL));
+    vcn_shape target = vcn_shape_compound(compound, NULL), shape = circle_at(0.5F, 0.25F, 0.5F);
+    vcn_proximity found;
+    require_ok(vcn_shape_signed_distance(&shape, &target, 0, &found));
+    require(found.normal[2] == 0 && found.distance < -2.6F && found.distance > -3.5F);
+    vcn_compound_destroy(compound);
+}
+
+TEST(the_distance_from_a_half_plane_has_a_normal_within_the_plane) {
+    for (int i = 0; i < 100; i++) {
+        float slope = 0.037F * (float)i - 2;
+        vcn_shape wall = vcn_shape_plane_through((float[]){0.3F, slope, 0}, (float[]){slope, 0.7F, 0});
+        vcn_shape shape = i % 2 ? circle_at(0.1F, 0.2F, 0.5F) : vcn_shape_rectangle(0.3F, 0.4F, NULL);
+        vcn_proximity found;
+        require_ok(vcn_shape_signed_distance(&shape, &wall, INFINITY, &found));
+        require(found.normal[2] == 0 && fabsf(found.normal[1] - 0.7F / hypotf(slope, 0.7F)) < 1e-6F);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_and_a_ray_meet_the_ground_however_it_is_made),
@@ -321,6 +392,10 @@ int main(void) {
         cmocka_unit_test(two_polygons_of_thousands_of_corners_meet_like_circles),
         cmocka_unit_test(a_segment_is_placed_by_its_transform_with_its_offset),
         cmocka_unit_test(a_polygon_gives_its_outline_counter_clockwise),
+        cmocka_unit_test(a_corner_in_the_crease_of_two_shapes_keeps_its_depth_beside_a_third),
+        cmocka_unit_test(a_point_in_such_a_crease_is_not_sent_out_of_the_far_side),
+        cmocka_unit_test(a_circle_among_circles_leaves_within_the_plane),
+        cmocka_unit_test(the_distance_from_a_half_plane_has_a_normal_within_the_plane),
     };
     return RUN_TESTS(tests);
 }

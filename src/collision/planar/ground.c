@@ -180,19 +180,45 @@ static bool measure(const flat_ground *flat, const piece *own, vcni_planar_gap *
     return !is_hidden && (float)gap->nearest.distance <= ground->collider->margin;
 }
 
-static way_out way_of(const flat_ground *flat, const piece *own, const vcni_planar_gap *gap) {
-    if (!is_real(flat, own, gap->normal))
-        return mend(flat, own);
-    return (way_out){gap->normal, gap->nearest.distance, vcni_outline_level(&own->outline, gap->normal),
-                     false, own->target};
-}
-
 static void begin_near_shape(const flat_ground *flat, uint32_t target, piece_cursor *cursor) {
     const vcni_ground *ground = flat->ground;
     vcni_convex around = ground->convex;
     around.origin = ground->position;
     around.radius += ground->collider->margin + 2 * VCNI_CARRY_SHARE * ground->size + ground->crack;
     begin_pieces(flat, target, &around, cursor);
+}
+
+static bool is_short(const flat_ground *flat, way_out way, const vcni_planar_gap *gap) {
+    return way.distance >= vcni_lesser(gap->nearest.distance, 0) - MAX_DETOUR * flat->shape.size;
+}
+
+// Whether another piece is level with this one along its mended way, or abuts it along its ghost's.
+static bool is_tile(const flat_ground *flat, const piece *own, way_out way, vcni_xy ghost) {
+    double side = vcni_outline_level(&own->outline, ghost), crack = flat->ground->crack;
+    for (size_t i = 0; i < flat->target_count; i++) {
+        if (flat->targets[i] == own->target)
+            continue;
+        piece_cursor cursor;
+        begin_near_shape(flat, flat->targets[i], &cursor);
+        for (piece other; next_piece(flat, &cursor, &other);)
+            if (fabs(vcni_outline_level(&other.outline, way.normal) - way.level) <= crack ||
+                fabs(vcni_outline_level(&other.outline, vcni_xy_negate(ghost)) + side) <= crack)
+                return true;
+    }
+    return false;
+}
+
+// A shape may be buried among tiles. In the crease between shapes that just overlap, a long way is a wrong
+// one.
+static way_out way_of(const flat_ground *flat, const piece *own, const vcni_planar_gap *gap) {
+    if (is_real(flat, own, gap->normal))
+        return (way_out){gap->normal, gap->nearest.distance, vcni_outline_level(&own->outline, gap->normal),
+                         false, own->target};
+    way_out way = mend(flat, own);
+    return own->triangle != VCN_NO_ID || way.distance == -INFINITY || is_short(flat, way, gap) ||
+                   is_tile(flat, own, way, gap->normal)
+               ? way
+               : NO_WAY;
 }
 
 static bool next_near(const flat_ground *flat, piece_cursor *cursor, near_piece *near) {
@@ -247,9 +273,7 @@ static way_out choose_way(const flat_ground *flat, const near_piece *near) {
         shared.distance >= anchor->distance - flat->ground->crack &&
         (way.distance < shared.distance || own->outline.count > 2))
         return shared;
-    return way.distance >= vcni_lesser(near->gap.nearest.distance, 0) - MAX_DETOUR * flat->shape.size
-               ? way
-               : NO_WAY;
+    return is_short(flat, way, &near->gap) ? way : NO_WAY;
 }
 
 // `found` is on the piece. The corners of pieces are named within each.
@@ -265,10 +289,12 @@ static void add_point(const flat_ground *flat, const piece *own, vcni_xy normal,
 }
 
 // A target that is near has a manifold, also if it has only ghosts. It then repeats the anchor's contact,
-// which adds nothing to what holds the shape.
+// which adds nothing to what holds the shape. In the crease between two pieces that overlap, that may be less
+// deep than the piece, which then keeps its own.
 static void add_stand_in(const flat_ground *flat, const near_piece *near, vcni_contact_rows *rows) {
     const way_out *anchor = &flat->anchor;
-    if (anchor->distance == -INFINITY) {
+    if (anchor->distance == -INFINITY ||
+        near->gap.nearest.distance < anchor->distance - flat->ground->crack) {
         add_point(flat, &near->own, near->gap.normal, near->gap.nearest, rows);
         return;
     }

@@ -160,6 +160,9 @@ vcn_proximity vcni_describe_pair(const vcni_element_pair *pair) {
     proximity.distance = (float)pair->gap.distance + 0.0F;
     proximity.id = pair->id;
     vcni_vec_store(proximity.normal, pair->gap.normal);
+    // A plane is measured as a box, whose roundings would take a normal in 2D out of z = 0.
+    for (int axis = 0; axis < 3; axis++)
+        proximity.normal[axis] = fabsf(proximity.normal[axis]) < 0x1p-36F ? 0 : proximity.normal[axis];
     for (int own = 0; own < 2; own++) {
         vcni_vec_store(proximity.points[own], pair->gap.points[own]);
         proximity.children[own] = pair->elements[own].child;

@@ -184,6 +184,7 @@ typedef struct survey {
     vcni_vec samples[6]; // Some of those normals that differ, towards the first shape.
     int sample_count;
     vcni_vec across; // The normal of a plane that the shapes collide in, or zero.
+    bool has_depth;  // Some pair is not of two balls at one z, which are circles.
 
     // Where meshes on one lattice overlap, no two triangles have a depth. These tell that from a tight fit.
     bool judges_touch;
@@ -237,9 +238,11 @@ static void survey_pair(vcni_element_walk *walk, const vcni_element elements[2])
     vcni_vec fronts[2] = {vcni_element_front(&elements[0]), vcni_element_front(&elements[1])};
     if (seen->judges_touch)
         judge_touch(seen, elements, fronts);
+    const vcni_convex *first = &elements[0].convex, *second = &elements[1].convex;
+    seen->has_depth |= first->core != VCNI_CORE_POINT || second->core != VCNI_CORE_POINT ||
+                       first->origin.z != second->origin.z;
     vcni_vec across;
-    if (vcni_are_planar(elements) &&
-        vcni_collide_in_plane(&elements[0].convex, &elements[1].convex, &across)) {
+    if (vcni_are_planar(elements) && vcni_collide_in_plane(first, second, &across)) {
         seen->across = across;
         fronts[0] = elements[0].side;
         fronts[1] = elements[1].side;
@@ -355,6 +358,7 @@ vcni_parting_outcome vcni_find_parting(const vcni_parting_query *query, const vc
                    .clearance = clearance,
                    .judges_touch = fabs(gap->distance) <= clearance};
     vcni_walk_obstacles(query->shape, ZERO, query->obstacles, &seen.walk);
+    seen.across = seen.has_depth ? seen.across : (vcni_vec){0, 0, 1};
     vcni_vec directions[MAX_DIRECTIONS];
     int count = list_directions(query, &seen, deepest, directions);
     bool only_touches = seen.has_fit && !seen.has_overlap && !is_held(query, ZERO);

@@ -136,7 +136,7 @@ static void gather_pair(vcni_element_walk *walk, const vcni_element elements[2])
         return;
     }
     double limit = vcni_lesser(walk->reach, all->next.gap.distance);
-    vcni_gap gap = vcni_convex_gap(&first, second, limit);
+    vcni_gap gap = vcni_element_gap(elements, all->shift, limit);
     if (gap.distance <= limit && depth_of(all, gap.normal, gap.distance) >= -all->margin &&
         vcni_beats_pair(gap.distance, 0, elements, &all->next))
         all->next = (vcni_element_pair){{elements[0], elements[1]}, gap, 0};

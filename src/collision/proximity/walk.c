@@ -117,13 +117,21 @@ static void relay_triangles(vcni_pair_walk *inner, const uint32_t ids[2], const 
     inner->reach = rounded_reach(relay);
 }
 
+// Any two segments that cross lie in one plane, so it is their surfaces that must.
+static bool are_flat_in_one_plane(const vcn_shape *first, const vcn_shape *second) {
+    const vcn_mesh *a = vcni_shape_surface(first), *b = vcni_shape_surface(second);
+    if (!a->flat_axes || !b->flat_axes || !(a->is_wire || b->is_wire))
+        return false;
+    const vcni_convex slabs[2] = {vcni_convex_around(first), vcni_convex_around(second)};
+    return vcni_share_plane(&slabs[0], &slabs[1], &(vcni_vec){0});
+}
+
 static void walk_surfaces(shape_pair *pair) {
     vcn_shape moved = *pair->shapes[0];
     moved.transform = vcni_rigid_transform(pair->moves[0], &moved.transform);
-    const vcn_mesh *a = vcni_shape_surface(&moved), *b = vcni_shape_surface(pair->shapes[1]);
+    bool is_planar = are_flat_in_one_plane(&moved, pair->shapes[1]);
     for (int own = 0; own < 2; own++)
-        begin_surface(&pair->elements[own], pair->shapes[own],
-                      a->flat_axes && b->flat_axes && (a->is_wire || b->is_wire));
+        begin_surface(&pair->elements[own], pair->shapes[own], is_planar);
     surface_relay relay = {
         {0, relay_triangles}, pair, vcni_rounding_of(&moved) + vcni_rounding_of(pair->shapes[1])};
     relay.inner.reach = rounded_reach(&relay);
