@@ -1,110 +1,11 @@
-// Chooses the normals of a shape on its ground, deepest first, and gathers each piece's points under them.
+// Gathers the points of a ground's pieces under the chosen normals, and makes each target's manifolds.
 #include "collision/manifold/ground.h"
 
 #include "collision/manifold/plane.h"
-#include "collision/pair.h"
 #include "collision/planar/ground.h"
-#include "collision/proximity/surface_pair.h"
-
-// A convex target that lies lower than this share of the shape's size, and the margin, is no part of a floor.
-static const double MAX_STEP = 0x1p-5;
 
 // The cosine from which two normals differ only by rounding.
 static const double EQUAL_NORMAL = 1 - 0x1p-21;
-
-static bool is_alike(vcni_vec normal, const float other[3]) {
-    return vcni_dot(normal, vcni_vec_of(other)) >= VCNI_SAME_NORMAL;
-}
-
-// Whether moving out along the plane's normal frees the shape from the piece too.
-static bool is_beneath(const vcni_ground *ground, const vcni_ground_plane *plane,
-                       const vcni_ground_piece *piece) {
-    double crack = ground->crack + piece->doubt + plane->source.doubt;
-    double height = vcni_piece_level(ground, piece, plane->normal) - plane->level;
-    if (height > crack)
-        return false;
-    if (piece->triangle == VCN_NO_ID && height < -(MAX_STEP * ground->size + ground->collider->margin))
-        return false;
-    bool is_mended = vcni_state_of(piece) == VCNI_PIECE_MENDED;
-    // A mended contact may be less deep than its plane, and then a deeper one has to take its place.
-    if (is_mended && is_alike(plane->normal, piece->normal))
-        return plane->source.distance <= piece->distance + crack;
-    return plane->source.distance <= (is_mended ? piece->seam_distance : piece->distance) + crack ||
-           is_alike(plane->normal, piece->face);
-}
-
-// One of another normal comes first, as it takes that of the piece away.
-static const vcni_ground_plane *plane_above(const vcni_ground *ground, const vcni_ground_piece *piece) {
-    const vcni_ground_plane *best = NULL;
-    double best_match = -INFINITY;
-    for (const vcni_ground_plane *plane = ground->planes; plane < ground->planes + ground->plane_count;
-         plane++) {
-        if (!is_beneath(ground, plane, piece))
-            continue;
-        double match = vcni_greater(vcni_dot(plane->normal, vcni_vec_of(piece->normal)),
-                                    vcni_dot(plane->normal, vcni_vec_of(piece->face)));
-        best = match > best_match ? plane : best;
-        best_match = vcni_greater(match, best_match);
-    }
-    return best;
-}
-
-// A wall between two tiles may come before the floor above it, which then replaces it.
-static void add_plane(vcni_ground *ground, const vcni_ground_piece *piece) {
-    vcni_ground_plane added = {*piece, vcni_vec_of(piece->normal), 0};
-    added.level = vcni_piece_level(ground, piece, added.normal);
-    size_t kept = 0;
-    for (size_t i = 0; i < ground->plane_count; i++) {
-        const vcni_ground_plane *plane = &ground->planes[i];
-        if ((vcni_state_of(&plane->source) != VCNI_PIECE_MENDED &&
-             is_alike(added.normal, plane->source.normal)) ||
-            !is_beneath(ground, &added, &plane->source))
-            ground->planes[kept++] = *plane;
-    }
-    if (kept < VCN_MAX_MANIFOLDS)
-        ground->planes[kept++] = added;
-    ground->plane_count = kept;
-}
-
-static bool needs_mending(const vcni_ground *ground, const vcni_ground_piece *piece) {
-    return piece->triangle == VCN_NO_ID || piece->distance + ground->convex.radius <= ground->crack;
-}
-
-// Real pieces take their turns from the deepest on. Then come the mended seams from the least deep on, since
-// the way out of one may be far longer than one that frees it too.
-static vcni_ground_piece *next_turn(vcni_ground *ground, bool mends) {
-    vcni_ground_piece *deepest = NULL;
-    vcni_ground_piece *seam = NULL;
-    for (vcni_ground_piece *piece = ground->pieces; piece < ground->pieces + ground->piece_count; piece++) {
-        vcni_piece_state state = vcni_state_of(piece);
-        bool is_seam = state >= VCNI_PIECE_MENDED;
-        if (piece->state & VCNI_PIECE_TAKEN ||
-            (is_seam && (!mends || (state == VCNI_PIECE_SEAM && !needs_mending(ground, piece)))) ||
-            (!is_seam && deepest && piece->distance >= deepest->distance) || plane_above(ground, piece))
-            continue;
-        if (!is_seam)
-            deepest = piece;
-        else if (!seam || (vcni_state_of(seam) == VCNI_PIECE_MENDED &&
-                           (state == VCNI_PIECE_SEAM || piece->distance > seam->distance)))
-            seam = piece;
-    }
-    return deepest ? deepest : seam;
-}
-
-static void choose_planes(vcni_ground *ground, bool mends) {
-    for (vcni_ground_piece *piece; (piece = next_turn(ground, mends)) != NULL;) {
-        if (vcni_state_of(piece) == VCNI_PIECE_SEAM) {
-            vcni_mend_seam(ground, piece);
-            continue;
-        }
-        if (vcni_state_of(piece) == VCNI_PIECE_UNJUDGED)
-            vcni_judge_piece(ground, piece);
-        if (vcni_state_of(piece) != VCNI_PIECE_SEAM) {
-            piece->state |= VCNI_PIECE_TAKEN;
-            add_plane(ground, piece);
-        }
-    }
-}
 
 // The points of one target along one normal. Each has its triangle beside it.
 typedef struct cluster {
@@ -158,7 +59,7 @@ static void thin_out(cluster *group, float size) {
 static cluster *cluster_along(collector *all, const float normal[3], float distance) {
     cluster *shallowest = all->clusters;
     for (cluster *group = all->clusters; group < all->clusters + all->cluster_count; group++) {
-        if (is_alike(vcni_vec_of(normal), group->normal))
+        if (vcni_is_same_normal(vcni_vec_of(normal), group->normal))
             return group;
         shallowest = group->distance > shallowest->distance ? group : shallowest;
     }
@@ -225,7 +126,7 @@ static void request(collector *all, vcni_clip_request wanted) {
 // The deepest point may be at a seam, and then has only nearly the ground's normal.
 static vcni_vec shared_normal(const vcni_ground *ground, const cluster *group) {
     for (size_t i = 0; i < ground->plane_count; i++)
-        if (is_alike(ground->planes[i].normal, group->normal))
+        if (vcni_is_same_normal(ground->planes[i].normal, group->normal))
             return ground->planes[i].normal;
     return vcni_vec_of(group->normal);
 }
@@ -329,7 +230,7 @@ static void finish_target(collector *all) {
         // Where the shape just touches a rim, that may have found any of many normals.
         if (deepest->state & VCNI_PIECE_ON_FACE)
             memcpy(deepest->normal, deepest->face, sizeof deepest->normal);
-        if (all->is_deepest_beneath && needs_mending(ground, deepest))
+        if (all->is_deepest_beneath && vcni_needs_mending(ground, deepest))
             vcni_mend_seam(ground, deepest);
         add_own_point(all, deepest);
     }
@@ -350,7 +251,7 @@ static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_
         vcni_collision collision;
         vcni_collide_solids(ground->collider, ground->shape, ground->targets[piece->target], &collision);
         // The piece was judged in the other order, which may break a tie between two normals the other way.
-        if (!is_alike(vcni_times(vcni_vec_of(piece->normal), -1), collision.manifold.normal)) {
+        if (!vcni_is_same_normal(vcni_times(vcni_vec_of(piece->normal), -1), collision.manifold.normal)) {
             vcni_collide_solids(ground->collider, ground->targets[piece->target], ground->shape, &collision);
             collision.manifold = vcni_reverse_manifold(collision.manifold);
         }
@@ -374,7 +275,7 @@ static void collect_piece(collector *all, vcni_ground_piece *piece) {
     if (piece->target != all->target)
         finish_target(all);
     all->target = piece->target;
-    const vcni_ground_plane *plane = plane_above(ground, piece);
+    const vcni_ground_plane *plane = vcni_plane_above(ground, piece);
     vcni_piece_state state = vcni_state_of(piece);
     double along_face = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->face)) : 0;
     double along_own = plane ? vcni_dot(plane->normal, vcni_vec_of(piece->normal)) : state != VCNI_PIECE_SEAM;
@@ -431,10 +332,10 @@ void vcni_collide_with_ground(vcni_ground *ground) {
         return;
     // The real contacts of all pieces must be known before any seam is mended.
     if (has_more) {
-        choose_planes(ground, false);
+        vcni_choose_planes(ground, false);
         while (has_more) {
             has_more = vcni_load_pieces(ground, &cursor);
-            choose_planes(ground, false);
+            vcni_choose_planes(ground, false);
         }
         vcni_cursor_begin(&cursor, NULL, reach);
         has_more = vcni_load_pieces(ground, &cursor);
@@ -443,7 +344,7 @@ void vcni_collide_with_ground(vcni_ground *ground) {
     all.deepest = (vcni_ground_piece){.distance = INFINITY};
     all.is_deepest_beneath = false;
     for (;; has_more = vcni_load_pieces(ground, &cursor)) {
-        choose_planes(ground, true);
+        vcni_choose_planes(ground, true);
         for (size_t i = 0; i < ground->piece_count; i++)
             collect_piece(&all, &ground->pieces[i]);
         run_requests(&all);
@@ -451,95 +352,4 @@ void vcni_collide_with_ground(vcni_ground *ground) {
             break;
     }
     finish_target(&all);
-}
-
-typedef struct ground_run {
-    vcni_ground ground;
-    vcni_ground_collision *result;
-} ground_run;
-
-static float depth_of(const vcni_fresh_manifold *manifold) {
-    float depth = -INFINITY;
-    for (uint32_t i = 0; i < manifold->point_count; i++)
-        depth = vcni_max(manifold->points[i][3], depth);
-    return depth;
-}
-
-// When there is no room, the least deep of those that are not the only one of their target gives way.
-static void keep_manifold(vcni_ground *ground, const vcni_ground_manifold *manifold) {
-    vcni_ground_collision *result = ((ground_run *)ground)->result;
-    vcni_ground_manifold *items = result->manifolds;
-    if (result->count == VCN_MAX_MANIFOLDS) {
-        size_t last = VCN_MAX_MANIFOLDS - 1;
-        size_t dropped = VCN_MAX_MANIFOLDS;
-        float least = items[last].target == manifold->target ? depth_of(&manifold->manifold) : INFINITY;
-        for (size_t i = 0; i <= last; i++) {
-            bool has_sibling = (i > 0 && items[i - 1].target == items[i].target) ||
-                               (i < last ? items[i + 1].target : manifold->target) == items[i].target;
-            if (has_sibling && depth_of(&items[i].manifold) < least) {
-                least = depth_of(&items[i].manifold);
-                dropped = i;
-            }
-        }
-        if (dropped == VCN_MAX_MANIFOLDS)
-            return;
-        memmove(items + dropped, items + dropped + 1, (--result->count - dropped) * sizeof *items);
-    }
-    items[result->count++] = *manifold;
-}
-
-static void run_on_ground(ground_run *run, const vcni_collider *collider, const vcni_packed_shape *shape,
-                          const vcni_packed_shape *const *targets, size_t target_count,
-                          vcni_ground_collision *result) {
-    run->ground.collider = collider;
-    run->ground.shape = shape;
-    run->ground.targets = targets;
-    run->ground.target_count = target_count;
-    run->ground.filter = NULL;
-    run->ground.take = keep_manifold;
-    run->result = result;
-    result->count = 0;
-    vcni_collide_with_ground(&run->ground);
-}
-
-void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *shape,
-                       const vcni_packed_shape *mesh, vcni_ground_collision *result) {
-    if (vcni_is_plane(shape->kind) || vcni_is_plane(mesh->kind)) {
-        vcni_collide_plane_as_ground(collider, shape, mesh, result);
-        return;
-    }
-    if (vcni_is_surface(shape->kind)) {
-        vcni_collide_surfaces(collider, shape, mesh, result);
-        return;
-    }
-    ground_run run;
-    run_on_ground(&run, collider, shape, &mesh, 1, result);
-    const vcni_ground *ground = &run.ground;
-    float room = fabsf(ground->nearest - collider->margin) - (ground->doubt + 0x1p-14F * ground->size);
-    result->is_within = ground->nearest <= collider->margin;
-    if (!(room > 0)) {
-        vcn_shape shapes[2] = {vcni_unpack_shape(shape), vcni_unpack_shape(mesh)};
-        result->is_within = vcni_shapes_within(&shapes[0], &shapes[1], collider->margin);
-    }
-    result->count = result->is_within ? result->count : 0;
-    result->slack = vcni_min(vcni_max(room, 0), VCNI_CARRY_SHARE * ground->size);
-    // Slack would say that a shape behind a chain is no pair with it.
-    result->slack = result->is_within && result->count == 0 ? 0 : result->slack;
-}
-
-void vcni_collide_ground(const vcni_collider *collider, const vcni_packed_shape *shape,
-                         const vcni_packed_shape *const *targets, size_t target_count,
-                         vcni_ground_collision *result) {
-    ground_run run;
-    run_on_ground(&run, collider, shape, targets, target_count, result);
-    // Flat ground comes first.
-    for (size_t i = 1; i < result->count; i++) {
-        for (size_t at = i; at > 0 && result->manifolds[at - 1].target > result->manifolds[at].target; at--) {
-            vcni_ground_manifold later = result->manifolds[at - 1];
-            result->manifolds[at - 1] = result->manifolds[at];
-            result->manifolds[at] = later;
-        }
-    }
-    result->is_within = true;
-    result->slack = 0;
 }

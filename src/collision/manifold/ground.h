@@ -69,6 +69,21 @@ static inline vcni_piece_state vcni_state_of(const vcni_ground_piece *piece) {
     return (vcni_piece_state)(piece->state & VCNI_PIECE_STATES);
 }
 
+static inline bool vcni_is_same_normal(vcni_vec normal, const float other[3]) {
+    return vcni_dot(normal, vcni_vec_of(other)) >= VCNI_SAME_NORMAL;
+}
+
+// normals.c
+
+// Gives each of `pieces` its turn to add a plane. Seams have one only if it `mends` them.
+void vcni_choose_planes(vcni_ground *ground, bool mends);
+
+// A plane along whose normal the shape gets free of the piece too, or NULL.
+const vcni_ground_plane *vcni_plane_above(const vcni_ground *ground, const vcni_ground_piece *piece);
+
+// Whether a seam is convex or reaches the shape's core.
+bool vcni_needs_mending(const vcni_ground *ground, const vcni_ground_piece *piece);
+
 // pieces.c
 
 void vcni_ground_begin(vcni_ground *ground);
