@@ -93,12 +93,7 @@ static vcn_shape draw_other(shape_store *store, transform_kind placing, rng *ran
         return draw_curved(placing, random);
     if (!random_one_in(random, 5))
         return with_small_hull(draw_convex(store, placing, 1, random), store, random);
-    shape made = make_cloud(placing == TRANSFORM_LATTICE ? CLOUD_LATTICE : CLOUD_BALL, 3, random);
-    shape_add_triangle(&made, 0, 1, 2);
-    vcn_transform place = draw_transform(placing, 1, random);
-    vcn_shape triangle = vcn_shape_mesh(store_mesh(store, &made), &place);
-    shape_free(&made);
-    return triangle;
+    return draw_lone_triangle(store, placing, random);
 }
 
 static vcni_convex convex_of(const vcn_shape *placed) {
@@ -113,11 +108,6 @@ static vcni_gap gap_of(const vcn_shape shapes[2]) {
     return vcni_convex_gap(&first, &second, INFINITY);
 }
 
-static void scale_shape(vcn_shape *placed, int exponent) {
-    for (int i = 0; i < 12; i++)
-        placed->transform.rows[i / 4][i % 4] = ldexpf(placed->transform.rows[i / 4][i % 4], exponent);
-}
-
 // The first is a cylinder or cone. Most pairs nearly touch, and many have parallel faces and axes.
 static void draw_pair(shape_store *store, vcn_shape shapes[2], rng *random) {
     bool is_aligned = random_one_in(random, 2);
@@ -128,8 +118,11 @@ static void draw_pair(shape_store *store, vcn_shape shapes[2], rng *random) {
                                                                                        : TRANSFORM_UNEVEN);
         shapes[side] = side ? draw_other(store, placing, random) : draw_curved(placing, random);
     }
-    if (random_one_in(random, 8))
-        scale_shape(&shapes[random_below(random, 2)], 4 + (int)random_below(random, 6));
+    if (random_one_in(random, 8)) {
+        float factor = ldexpf(16, (int)random_below(random, 6));
+        vcn_shape *larger = &shapes[random_below(random, 2)];
+        *larger = scaled_by(*larger, factor);
+    }
     if (is_aligned && random_one_in(random, 2)) {
         vcn_transform tilt = draw_tilt(pow(10, random_between(random, -7, -1)), random);
         transform_shape(&shapes[0], &tilt);
@@ -254,10 +247,8 @@ static void play_batch(uint64_t seed) {
         vcn_shape pair[2];
         draw_pair(&store, pair, &random);
         expected[i] = manifolds_of(&pair[i % 2], &pair[!(i % 2)], 0.02F);
-        for (size_t side = 0; side < 2; side++) {
-            shapes[side][i] = pair[side ^ i % 2];
-            scale_shape(&shapes[side][i], exponent);
-        }
+        for (size_t side = 0; side < 2; side++)
+            shapes[side][i] = scaled_by(pair[side ^ i % 2], ldexpf(1, exponent));
         for (size_t at = 0; at < 4 * expected[i].count; at++) {
             vcn_manifold_point *point = &expected[i].items[at / 4].points[at % 4];
             point->depth = ldexpf(point->depth, exponent);

@@ -13,17 +13,7 @@ typedef enum setting { ANYHOW, RESTING, FAR_AWAY, TINY_ON_HUGE, SETTING_COUNT } 
 static vcn_shape draw_shape(shape_store *store, bool may_be_triangle, transform_kind placing, rng *random) {
     if (!may_be_triangle || !random_one_in(random, 6))
         return with_small_hull(draw_convex(store, placing, 1, random), store, random);
-    shape made = make_cloud(placing == TRANSFORM_LATTICE ? CLOUD_LATTICE : CLOUD_BALL, 3, random);
-    shape_add_triangle(&made, 0, 1, 2);
-    vcn_transform place = draw_transform(placing, 1, random);
-    vcn_shape triangle = vcn_shape_mesh(store_mesh(store, &made), &place);
-    shape_free(&made);
-    return triangle;
-}
-
-static void scale_shape(vcn_shape *placed, int exponent) {
-    for (int i = 0; i < 12; i++)
-        placed->transform.rows[i / 4][i % 4] = ldexpf(placed->transform.rows[i / 4][i % 4], exponent);
+    return draw_lone_triangle(store, placing, random);
 }
 
 // Only a triangle can have more than one, as a capsule's ends may see it along different normals.
@@ -58,7 +48,7 @@ static pose draw_pose(shape_store *store, setting kind, float margin, rng *rando
         made.shapes[side] = draw_shape(store, made.shapes[0].kind != VCN_SHAPE_MESH, placing, random);
     }
     if (kind == TINY_ON_HUGE)
-        scale_shape(&made.shapes[1], 4 + (int)random_below(random, 10));
+        made.shapes[1] = scaled_by(made.shapes[1], ldexpf(1, 4 + (int)random_below(random, 10)));
     if (is_aligned && random_one_in(random, 2)) {
         vcn_transform tilt = draw_tilt(pow(10, random_between(random, -7, -1)), random);
         transform_shape(&made.shapes[0], &tilt);
@@ -245,8 +235,8 @@ static void play_scaled(uint64_t seed) {
         for (int axis = 0; axis < 3; axis++)
             point->point[axis] = ldexpf(point->point[axis], exponent);
     }
-    scale_shape(&given.shapes[0], exponent);
-    scale_shape(&given.shapes[1], exponent);
+    given.shapes[0] = scaled_by(given.shapes[0], ldexpf(1, exponent));
+    given.shapes[1] = scaled_by(given.shapes[1], ldexpf(1, exponent));
     manifold_list scaled = manifolds_of(&given.shapes[0], &given.shapes[1], ldexpf(margin, exponent));
     require(are_same_manifolds(&expected, scaled.items, scaled.count));
     shape_store_free(&store);

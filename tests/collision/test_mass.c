@@ -113,8 +113,7 @@ static void integrate_a_solid(uint64_t seed) {
 
     // A power of two changes no digit, however huge or tiny it makes the shape.
     int exponent = random_one_in(&random, 2) ? 50 : -60;
-    for (int i = 0; i < 12; i++)
-        placed.transform.rows[i / 4][i % 4] = ldexpf(placed.transform.rows[i / 4][i % 4], exponent);
+    placed = scaled_by(placed, ldexpf(1, exponent));
     vcn_mass_properties scaled = mass_of(&placed);
     require(scaled.volume == ldexp(found.volume, 3 * exponent) &&
             scaled.center[1] == ldexp(found.center[1], exponent) &&

@@ -64,12 +64,6 @@ TEST(distances_match_brute_force_on_vertices_transformed_beforehand) {
     run_rounds(200, play_distance);
 }
 
-static vcn_shape scaled(vcn_shape placed, float factor) {
-    for (int i = 0; i < 12; i++)
-        placed.transform.rows[i / 4][i % 4] *= factor;
-    return placed;
-}
-
 static void play_scaling(uint64_t seed) {
     rng random = {seed};
     shape_store store = {0};
@@ -78,8 +72,8 @@ static void play_scaling(uint64_t seed) {
     vcn_shape b = draw_any_placed(&store, placing, 1, &random);
     answers plain = ask(&a, &b, 0.25F);
     float factor = seed % 2 ? 0x1p50F : 0x1p-50F;
-    a = scaled(a, factor);
-    b = scaled(b, factor);
+    a = scaled_by(a, factor);
+    b = scaled_by(b, factor);
     answers found = ask(&a, &b, 0.25F * factor);
     require(found.separation.distance == plain.separation.distance * factor && found.count == plain.count);
     for (size_t i = 0; i < found.count; i++) {

@@ -49,11 +49,6 @@ typedef struct plane_case {
     double scale, slack, lowest;
 } plane_case;
 
-static void scale_shape(vcn_shape *placed, double scale) {
-    for (int i = 0; i < 12; i++)
-        placed->transform.rows[i / 4][i % 4] *= (float)scale;
-}
-
 // A third of the cases are huge or tiny.
 static plane_case draw_case(uint64_t seed, bool allows_meshes) {
     plane_case drawn = {.random = {seed}};
@@ -68,8 +63,8 @@ static plane_case draw_case(uint64_t seed, bool allows_meshes) {
     drawn.shape = with_small_hull(drawn.shape, &drawn.store, random);
     drawn.shape.kind = kind;
     drawn.scale = random_one_in(random, 3) ? ldexp(1, random_one_in(random, 2) ? 40 : -40) : 1;
-    scale_shape(&drawn.plane, drawn.scale);
-    scale_shape(&drawn.shape, drawn.scale);
+    drawn.plane = scaled_by(drawn.plane, (float)drawn.scale);
+    drawn.shape = scaled_by(drawn.shape, (float)drawn.scale);
     drawn.slack = 2e-5 * drawn.scale;
     drawn.lowest = lowest_of(&drawn.plane, &drawn.shape);
     return drawn;
@@ -312,7 +307,7 @@ static void measure_two_planes(uint64_t seed) {
     plane_case drawn = draw_case(seed, false);
     vcn_transform place = draw_transform(seed % 2 ? TRANSFORM_LATTICE : TRANSFORM_RIGID, 2, &drawn.random);
     vcn_shape other = vcn_shape_plane(&place);
-    scale_shape(&other, drawn.scale);
+    other = scaled_by(other, (float)drawn.scale);
     bool are_opposed = vcni_size(vcni_add(normal_of(&other), normal_of(&drawn.plane))) == 0;
     double gap = are_opposed ? height_of(&drawn.plane, vcni_transform_column(&other.transform, 3)) : 0;
     vcn_separation found;

@@ -53,8 +53,7 @@ static body *body_of(const model *all, uint32_t id) {
 static void draw_body(model *all, body *one) {
     one->shape = all->palette[random_below(&all->random, PALETTE)];
     one->shape.transform = draw_transform(TRANSFORM_RIGID, all->reach, &all->random);
-    for (int i = 0; i < 12; i++)
-        one->shape.transform.rows[i / 4][i % 4] *= all->scale;
+    one->shape = scaled_by(one->shape, all->scale);
     vcn_box box;
     require_ok(vcn_shape_bounds(&one->shape, &box));
     one->size = (float)(hypot(hypot((double)box.max[0] - box.min[0], (double)box.max[1] - box.min[1]),

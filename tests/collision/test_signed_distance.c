@@ -66,19 +66,13 @@ TEST(distances_and_convex_depths_match_brute_force) {
     run_rounds(300, play_brute_force);
 }
 
-static vcn_shape scaled(vcn_shape placed, float scale) {
-    for (int i = 0; i < 12; i++)
-        placed.transform.rows[i / 4][i % 4] *= scale;
-    return placed;
-}
-
 static void play_promises(uint64_t seed) {
     rng random = {seed};
     assortment owner = {0};
     transform_kind placing = (transform_kind)(seed % TRANSFORM_KIND_COUNT);
     float scale = (float[]){1, 1, 0x1p-30F, 0x1p40F}[random_below(&random, 4)];
-    vcn_shape a = scaled(draw_assorted(&owner, placing, 2, &random), scale);
-    vcn_shape b = scaled(draw_assorted(&owner, placing, 1, &random), scale);
+    vcn_shape a = scaled_by(draw_assorted(&owner, placing, 2, &random), scale);
+    vcn_shape b = scaled_by(draw_assorted(&owner, placing, 1, &random), scale);
     double error = 3e-5 * scale;
     vcn_proximity found = measure(a, b);
     set_context(CONTEXT_QUERY, "kinds %d and %d at %g", a.kind, b.kind, found.distance / scale);

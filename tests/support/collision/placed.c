@@ -200,3 +200,18 @@ vcn_shape draw_any_placed(shape_store *store, transform_kind placing, double rea
     return draw_placed(store, (vcn_shape_kind)random_below(random, VCN_SHAPE_MESH + 1), placing, reach,
                        random);
 }
+
+vcn_shape draw_lone_triangle(shape_store *store, transform_kind placing, rng *random) {
+    shape made = make_cloud(placing == TRANSFORM_LATTICE ? CLOUD_LATTICE : CLOUD_BALL, 3, random);
+    shape_add_triangle(&made, 0, 1, 2);
+    vcn_transform place = draw_transform(placing, 1, random);
+    vcn_shape triangle = vcn_shape_mesh(store_mesh(store, &made), &place);
+    shape_free(&made);
+    return triangle;
+}
+
+vcn_shape scaled_by(vcn_shape placed, float factor) {
+    for (int i = 0; i < 12; i++)
+        placed.transform.rows[i / 4][i % 4] *= factor;
+    return placed;
+}

@@ -24,6 +24,9 @@ void draw_direction(rng *random, double direction[3]);
 /// In `double`, without the library.
 void place_point(const vcn_transform *transform, const float point[3], double placed[3]);
 
+/// About the origin, so its position is scaled too.
+vcn_shape scaled_by(vcn_shape placed, float factor);
+
 typedef enum cloud_kind {
     CLOUD_BALL,
     CLOUD_SPHERE,
@@ -63,5 +66,8 @@ vcn_shape draw_placed(shape_store *store, vcn_shape_kind kind, transform_kind pl
 /// The same, of a random kind.
 vcn_shape draw_convex(shape_store *store, transform_kind placing, double reach, rng *random);
 vcn_shape draw_any_placed(shape_store *store, transform_kind placing, double reach, rng *random);
+
+/// A mesh of one triangle.
+vcn_shape draw_lone_triangle(shape_store *store, transform_kind placing, rng *random);
 
 #endif
