@@ -238,6 +238,7 @@ static bool next_near(const flat_ground *flat, piece_cursor *cursor, near_piece 
 static void survey(flat_ground *flat) {
     way_out *anchor = &flat->anchor;
     *anchor = NO_WAY;
+    flat->anchor_point = (vcni_xy){0, 0};
     flat->near_count = 0;
     for (size_t i = 0; i < flat->target_count; i++) {
         piece_cursor cursor;
