@@ -366,6 +366,13 @@ TEST(a_circle_among_circles_leaves_within_the_plane) {
     vcn_proximity found;
     require_ok(vcn_shape_signed_distance(&shape, &target, 0, &found));
     require(found.normal[2] == 0 && found.distance < -2.6F && found.distance > -3.5F);
+    vcn_hull *hull;
+    vcn_proximity as_hull;
+    shape = polygon_of((float[]){0.5F, 0.25F}, 1, &hull);
+    shape.radius = 0.5F;
+    require_ok(vcn_shape_signed_distance(&shape, &target, 0, &as_hull));
+    require(as_hull.normal[2] == 0 && fabsf(as_hull.distance - found.distance) < 1e-3F);
+    vcn_hull_destroy(hull);
     vcn_compound_destroy(compound);
 }
 
