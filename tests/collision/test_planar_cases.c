@@ -366,6 +366,10 @@ TEST(a_circle_among_circles_leaves_within_the_plane) {
     vcn_proximity found;
     require_ok(vcn_shape_signed_distance(&shape, &target, 0, &found));
     require(found.normal[2] == 0 && found.distance < -2.6F && found.distance > -3.5F);
+    vcn_impact impact;
+    require_ok(vcn_shape_time_of_impact(&(vcn_motion){.shape = shape, .shift = {1}},
+                                        &(vcn_motion){.shape = target}, 0, &impact));
+    require(impact.state == VCN_IMPACT_INSIDE && impact.proximity.normal[2] == 0);
     vcn_hull *hull;
     vcn_proximity as_hull;
     shape = polygon_of((float[]){0.5F, 0.25F}, 1, &hull);

@@ -19,8 +19,10 @@ static void place(const vcni_approach *approach, const vcni_element starts[2], d
 }
 
 bool vcni_stay_in_plane(const vcni_approach *approach, const vcni_element elements[2]) {
-    vcni_vec normal;
-    if (!vcni_are_planar(elements) || !vcni_share_plane(&elements[0].convex, &elements[1].convex, &normal))
+    const vcni_convex *first = &elements[0].convex, *second = &elements[1].convex;
+    vcni_vec normal = {0, 0, 1};
+    if (!vcni_are_planar(elements) ||
+        !(vcni_are_circles(first, second) || vcni_share_plane(first, second, &normal)))
         return false;
     const vcni_trajectory *paths = approach->trajectories;
     for (int own = 0; own < 2; own++)

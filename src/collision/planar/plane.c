@@ -126,6 +126,11 @@ bool vcni_collide_in_plane(const vcni_convex *first, const vcni_convex *second, 
     return !vcni_outline_holds(&a, &b, tolerance) && !vcni_outline_holds(&b, &a, tolerance);
 }
 
+bool vcni_are_circles(const vcni_convex *first, const vcni_convex *second) {
+    return may_be_flat(first) && may_be_flat(second) && span_of_core(first).dimension == 0 &&
+           span_of_core(second).dimension == 0 && vcni_convex_middle(first).z == vcni_convex_middle(second).z;
+}
+
 // Judges by the shape's middle and its farthest points along x and y.
 static bool is_on_mesh(const vcni_convex *convex, const vcn_mesh *mesh, const vcn_transform *transform,
                        int axis) {

@@ -36,6 +36,9 @@ bool vcni_share_plane(const vcni_convex *first, const vcni_convex *second, vcni_
 // The same, but false for those that keep their answer in space.
 bool vcni_collide_in_plane(const vcni_convex *first, const vcni_convex *second, vcni_vec *normal);
 
+// Whether the cores are two points at one z. They span no plane, and are 2D all the same.
+bool vcni_are_circles(const vcni_convex *first, const vcni_convex *second);
+
 // Whether a convex shape lies in the plane of a chain or of a mesh that serves as 2D. Of the latter, one with
 // area must lie at constant z, and the shape not wholly on it. It is else a floor or a wall.
 bool vcni_lies_in_mesh(const vcni_convex *convex, const vcn_mesh *mesh, const vcn_transform *transform,

@@ -184,7 +184,7 @@ typedef struct survey {
     vcni_vec samples[6]; // Some of those normals that differ, towards the first shape.
     int sample_count;
     vcni_vec across; // The normal of a plane that the shapes collide in, or zero.
-    bool has_depth;  // Some pair does not lie at one z.
+    bool has_depth;  // Some pair is not of two circles.
 
     // Where meshes on one lattice overlap, no two triangles have a depth. These tell that from a tight fit.
     bool judges_touch;
@@ -231,16 +231,6 @@ static void add_distinct(vcni_vec *directions, int *count, int capacity, vcni_ve
         directions[(*count)++] = direction;
 }
 
-// Two circles span no plane, and are 2D all the same.
-static bool are_at_one_z(const vcni_convex *first, const vcni_convex *second) {
-    double levels[4];
-    for (int i = 0; i < 4; i++) {
-        const vcni_convex *core = i < 2 ? first : second;
-        levels[i] = core->origin.z + vcni_convex_support(core, (vcni_vec){0, 0, i % 2 ? 1 : -1}).z;
-    }
-    return levels[0] == levels[1] && levels[0] == levels[2] && levels[0] == levels[3];
-}
-
 static void survey_pair(vcni_element_walk *walk, const vcni_element elements[2]) {
     survey *seen = (survey *)walk;
     if (vcni_convex_distance(&elements[0].convex, &elements[1].convex, walk->reach).distance > walk->reach)
@@ -249,7 +239,7 @@ static void survey_pair(vcni_element_walk *walk, const vcni_element elements[2])
     if (seen->judges_touch)
         judge_touch(seen, elements, fronts);
     const vcni_convex *first = &elements[0].convex, *second = &elements[1].convex;
-    seen->has_depth = seen->has_depth || !vcni_are_planar(elements) || !are_at_one_z(first, second);
+    seen->has_depth = seen->has_depth || !vcni_are_planar(elements) || !vcni_are_circles(first, second);
     vcni_vec across;
     if (vcni_are_planar(elements) && vcni_collide_in_plane(first, second, &across)) {
         seen->across = across;
