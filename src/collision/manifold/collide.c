@@ -54,6 +54,20 @@ static size_t attempt_all(const pair_list *list, uint16_t *items, size_t count, 
     return left;
 }
 
+// The items are all of the same two kinds, and there is at least one.
+static void collide_items(const pair_list *list, uint16_t *items, size_t count) {
+    const vcni_collider *collider = list->collider;
+    vcn_shape_kind a = list->shapes[0][items[0]]->kind, b = list->shapes[1][items[0]]->kind;
+    if (collider->planar_kernels && (a != VCN_SHAPE_BALL || b != VCN_SHAPE_BALL))
+        count = vcni_collide_flat_pairs(collider, list->shapes, items, count, list->results);
+    if (count && has_quick_attempt(a, b, collider->wants_points))
+        count = attempt_all(list, items, count, VCNI_ATTEMPT_QUICK);
+    if (count)
+        count = attempt_all(list, items, count, VCNI_ATTEMPT_GJK);
+    if (count)
+        attempt_all(list, items, count, VCNI_ATTEMPT_EXACT);
+}
+
 void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape *const *firsts,
                          const vcni_packed_shape *const *seconds, size_t count, vcni_collision *results) {
     uint16_t items[KIND_PAIRS][VCNI_COLLIDE_BATCH];
@@ -64,17 +78,18 @@ void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape 
         results[i].is_sunk_in_plane = false;
     }
     pair_list list = {collider, {firsts, seconds}, results};
-    for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++) {
-        size_t left = counts[kinds];
-        if (left && collider->planar_kernels && kinds != number_of_pair(VCN_SHAPE_BALL, VCN_SHAPE_BALL))
-            left = vcni_collide_flat_pairs(collider, list.shapes, items[kinds], left, results);
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): the first `left` items are set
-        if (left && has_quick_attempt(firsts[items[kinds][0]]->kind, seconds[items[kinds][0]]->kind,
-                                      collider->wants_points))
-            left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_QUICK);
-        if (left)
-            left = attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_GJK);
-        if (left)
-            attempt_all(&list, items[kinds], left, VCNI_ATTEMPT_EXACT);
+    for (unsigned kinds = 0; kinds < KIND_PAIRS; kinds++)
+        if (counts[kinds])
+            collide_items(&list, items[kinds], counts[kinds]);
+}
+
+void vcni_collide_alike(const vcni_collider *collider, const vcni_packed_shape *const *firsts,
+                        const vcni_packed_shape *const *seconds, size_t count, vcni_collision *results) {
+    uint16_t items[VCNI_COLLIDE_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (uint16_t)i;
+        results[i].is_sunk_in_plane = false;
     }
+    if (count)
+        collide_items(&(pair_list){collider, {firsts, seconds}, results}, items, count);
 }

@@ -44,6 +44,10 @@ enum { VCNI_COLLIDE_BATCH = 256 };
 void vcni_collide_convex(const vcni_collider *collider, const vcni_packed_shape *const *firsts,
                          const vcni_packed_shape *const *seconds, size_t count, vcni_collision *results);
 
+// The same for pairs that are all of the same two kinds, in either order.
+void vcni_collide_alike(const vcni_collider *collider, const vcni_packed_shape *const *firsts,
+                        const vcni_packed_shape *const *seconds, size_t count, vcni_collision *results);
+
 // A manifold of a convex shape with one of the shapes that it was tested against.
 typedef struct vcni_ground_manifold {
     vcni_fresh_manifold manifold; // The convex shape is the first.

@@ -7,19 +7,16 @@
 // An approach is face-on if more than this share of it goes across the plane. In 2D none of it does.
 static const double FACE_ON = 0x1p-6;
 
-static const vcni_lane_polygon SQUARE = {{1, -1, -1, 1, 1, 1, 1, 1}, {1, 1, -1, -1, 1, 1, 1, 1}, 4};
-static const vcni_lane_polygon DIAGONAL = {{1, -1, 1, 1, 1, 1, 1, 1}, {1, -1, 1, 1, 1, 1, 1, 1}, 2};
-
-// NULL unless it is one at the z of its position.
-static inline const vcni_lane_polygon *polygon_of(const vcni_packed_shape *shape) {
+// Whether the kernel takes it: it lies at the z of its position, and has few corners.
+static inline bool is_level(const vcni_packed_shape *shape, vcn_shape_kind kind) {
+    if (kind == VCN_SHAPE_BALL)
+        return true;
     const float *row = shape->transform.rows[2];
     if ((vcni_float_bits(row[0]) | vcni_float_bits(row[1])) << 1)
-        return NULL;
-    if (shape->kind == VCN_SHAPE_HULL) {
-        const vcni_lane_polygon *polygon = &vcni_packed_hull(shape)->rim.polygon;
-        return polygon->count ? polygon : NULL;
-    }
-    return shape->half_size[2] != 0 ? NULL : shape->kind == VCN_SHAPE_BOX ? &SQUARE : &DIAGONAL;
+        return false;
+    if (kind == VCN_SHAPE_HULL)
+        return vcni_packed_hull(shape)->rim.polygon.count > 0;
+    return kind < VCN_SHAPE_HULL && !(vcni_float_bits(shape->half_size[2]) << 1);
 }
 
 static vcni_fresh_manifold manifold_of(const vcni_plane_frame *frame, const vcni_outline outlines[2],
@@ -69,15 +66,15 @@ static bool collide_in_double(const vcni_collider *collider, const vcni_packed_s
     return true;
 }
 
-static void run_kernel(const vcni_collider *collider, vcni_polygon_pairs *pairs) {
-    vcni_lane_pairs *lanes = &pairs->lanes;
-    for (unsigned lane = lanes->count; lane < 8; lane++) {
+static void run_kernel(const vcni_collider *collider, vcni_lane_pairs *lanes, unsigned count,
+                       unsigned reversed) {
+    lanes->count = count;
+    lanes->reversed = reversed;
+    for (unsigned lane = count; lane < 8; lane++) {
         lanes->firsts[lane] = lanes->firsts[0];
         lanes->seconds[lane] = lanes->seconds[0];
-        pairs->polygons[0][lane] = pairs->polygons[0][0];
-        pairs->polygons[1][lane] = pairs->polygons[1][0];
     }
-    for (unsigned rest = collider->planar_kernels->collide_polygons(collider, pairs); rest;
+    for (unsigned rest = collider->planar_kernels->collide_polygons(collider, lanes); rest;
          rest &= rest - 1) {
         unsigned lane = vcni_lowest_bit(rest);
         const vcni_packed_shape *shapes[2] = {lanes->firsts[lane], lanes->seconds[lane]};
@@ -89,7 +86,6 @@ static void run_kernel(const vcni_collider *collider, vcni_polygon_pairs *pairs)
                                 lanes->results[lane]);
         }
     }
-    lanes->count = lanes->reversed = 0;
 }
 
 // Balls and capsules are common in space too. There they collide in no plane but one of constant z.
@@ -100,35 +96,39 @@ static inline bool are_round_in_space(const vcni_packed_shape *first, const vcni
 
 size_t vcni_collide_flat_pairs(const vcni_collider *collider, const vcni_packed_shape *const *const shapes[2],
                                uint16_t *items, size_t count, vcni_collision *results) {
-    vcni_polygon_pairs pairs;
-    vcni_lane_pairs *lanes = &pairs.lanes;
-    lanes->count = lanes->reversed = 0;
+    const vcni_packed_shape *const *as = shapes[0], *const *bs = shapes[1];
+    const vcn_shape_kind a_kind = as[items[0]]->kind, b_kind = bs[items[0]]->kind;
+    const vcn_shape_kind low = a_kind < b_kind ? a_kind : b_kind, high = a_kind < b_kind ? b_kind : a_kind;
+    if (high > VCN_SHAPE_HULL)
+        return count;
+    vcni_lane_pairs lanes;
+    unsigned lane = 0, reversed = 0;
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
-        uint16_t item = items[i];
-        items[left] = item;
-        if (!vcni_may_be_flat(shapes[0][item]) || !vcni_may_be_flat(shapes[1][item])) {
-            left++;
+        size_t item = items[i];
+        // Indexed, since a branch on the order would be a coin toss.
+        const vcni_packed_shape *both[2] = {as[item], bs[item]};
+        unsigned is_reversed = both[0]->kind != low;
+        const vcni_packed_shape *first = both[is_reversed], *second = both[is_reversed ^ 1];
+        if (!is_level(second, high) || !is_level(first, low) ||
+            first->transform.rows[2][3] != second->transform.rows[2][3]) {
+            items[left] = (uint16_t)item;
+            left += !vcni_may_be_flat(second) || !vcni_may_be_flat(first) ||
+                    are_round_in_space(first, second) ||
+                    !collide_in_double(collider, both[0], both[1], &results[item]);
             continue;
         }
-        unsigned is_reversed = shapes[0][item]->kind > shapes[1][item]->kind, lane = lanes->count;
-        const vcni_packed_shape *first = shapes[is_reversed][item], *second = shapes[!is_reversed][item];
-        if (first->transform.rows[2][3] != second->transform.rows[2][3] ||
-            !(pairs.polygons[0][lane] = first->kind == VCN_SHAPE_BALL ? &DIAGONAL : polygon_of(first)) ||
-            !(pairs.polygons[1][lane] = polygon_of(second))) {
-            left += are_round_in_space(first, second) ||
-                    !collide_in_double(collider, shapes[0][item], shapes[1][item], &results[item]);
-            continue;
+        lanes.firsts[lane] = first;
+        lanes.seconds[lane] = second;
+        lanes.results[lane] = &results[item];
+        reversed |= is_reversed << lane;
+        if (++lane == 8) {
+            run_kernel(collider, &lanes, lane, reversed);
+            lane = reversed = 0;
         }
-        lanes->firsts[lane] = first;
-        lanes->seconds[lane] = second;
-        lanes->results[lane] = &results[item];
-        lanes->reversed |= is_reversed << lane;
-        if (++lanes->count == 8)
-            run_kernel(collider, &pairs);
     }
-    if (lanes->count)
-        run_kernel(collider, &pairs);
+    if (lane)
+        run_kernel(collider, &lanes, lane, reversed);
     return left;
 }
 
@@ -147,6 +147,8 @@ static bool is_face_on(vcni_vec approach, vcni_vec normal) {
 
 void vcni_keep_face_on(const vcni_collider *collider, const vcni_packed_shape *first,
                        const vcni_packed_shape *second, vcni_vec approach, vcni_collision *result) {
+    if (approach.z == 0 && is_level(first, first->kind) && is_level(second, second->kind))
+        return;
     vcn_shape shapes[2] = {vcni_unpack_shape(first), vcni_unpack_shape(second)};
     vcni_convex a = vcni_convex_of_shape(&shapes[0]), b = vcni_convex_of_shape(&shapes[1]);
     vcni_vec normal;

@@ -10,22 +10,16 @@
 // Cores that overlap by this share of the smaller shape's size may have met face-on.
 #define VCNI_SUNK_SHARE 0.25F
 
-// Eight pairs at one constant z. The second shapes are `polygons`, and so are the first unless they are all
-// balls. Those of boxes and capsules are scaled by the half size.
-typedef struct vcni_polygon_pairs {
-    vcni_lane_pairs lanes;
-    const vcni_lane_polygon *polygons[2][8];
-} vcni_polygon_pairs;
-
 typedef struct vcni_planar_kernels {
-    // Returns the lanes that `float` cannot serve.
-    unsigned (*collide_polygons)(const vcni_collider *collider, const vcni_polygon_pairs *pairs);
+    // For pairs at one constant z each, of which only the first shapes may be balls. Returns the lanes that
+    // `float` cannot serve.
+    unsigned (*collide_polygons)(const vcni_collider *collider, const vcni_lane_pairs *lanes);
 } vcni_planar_kernels;
 
 VCNI_DECLARE_KERNELS(vcni_planar_kernels, planar_kernels);
 
-// `items` are positions of pairs of the same two kinds. Settles those that collide in a plane, moves the
-// others to the front and returns their number.
+// `items` are positions of one or more pairs of the same two kinds. Settles those that collide in a plane,
+// moves the others to the front and returns their number.
 size_t vcni_collide_flat_pairs(const vcni_collider *collider, const vcni_packed_shape *const *const shapes[2],
                                uint16_t *items, size_t count, vcni_collision *results);
 

@@ -101,20 +101,22 @@ static void add_word(const mover_jobs *jobs, size_t word, shape_run *run) {
         by_slot[vcni_bit_take(&slots, word)] =
             VCNI_NEW_STATIC << VCNI_MOVER_FLAG_BITS | VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND;
     // In most frames every shape has merely been moved.
-    uint64_t plain = jobs->movers->flushed.count ? 0 : lasting & bodies->flags[word][VCNI_MOVED];
+    uint64_t plain = jobs->movers->flushed.count ? 0 : lasting & ~statics & bodies->flags[word][VCNI_MOVED];
     const vcni_packed_shape *shapes = vcni_shape_in(bodies, 0), *queued = queued_shape(bodies, 0);
     size_t count = run->count;
     for (uint64_t slots = changed_in_word(bodies, word) & ~shared; slots; count++) {
         uint32_t slot = vcni_bit_take(&slots, word);
         const vcni_packed_shape *shape = &shapes[slot];
-        bool lasts = lasting >> slot % 64 & 1;
-        bool is_ground = (statics >> slot % 64 & 1) | vcni_is_always_ground(shape->kind);
-        by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS |
-                        (lasts ? 0U : VCNI_MOVER_IS_NEW) | (is_ground ? VCNI_MOVER_IS_GROUND : 0U);
-        run->befores[count] = plain >> slot % 64 & 1 ? &queued[slot]
-                              : lasts                ? shape_before(jobs, slot)
-                                                     : &nothing;
+        uint32_t flags = vcni_is_always_ground(shape->kind) ? VCNI_MOVER_IS_GROUND : VCNI_MOVER_IS_PLAIN;
+        run->befores[count] = &queued[slot];
         run->afters[count] = shape;
+        if (!(plain >> slot % 64 & 1)) {
+            bool lasts = lasting >> slot % 64 & 1;
+            flags = statics >> slot % 64 & 1 ? VCNI_MOVER_IS_GROUND : flags;
+            flags = lasts ? flags : (flags & VCNI_MOVER_IS_GROUND) | VCNI_MOVER_IS_NEW;
+            run->befores[count] = lasts ? shape_before(jobs, slot) : &nothing;
+        }
+        by_slot[slot] = (uint32_t)(run->first + count) << VCNI_MOVER_FLAG_BITS | flags;
     }
     run->count = count;
 }

@@ -15,9 +15,10 @@ static inline bool vcni_is_always_ground(vcn_shape_kind kind) {
 typedef uint32_t vcni_mover;
 
 enum {
-    VCNI_MOVER_IS_GROUND = 1, // Static, or a mesh.
-    VCNI_MOVER_IS_NEW = 2,    // Added, or removed and added again: it inherits nothing.
-    VCNI_MOVER_FLAG_BITS = 2
+    VCNI_MOVER_IS_PLAIN = 1,  // It changed, and is neither of the following.
+    VCNI_MOVER_IS_GROUND = 2, // Static, or a mesh.
+    VCNI_MOVER_IS_NEW = 4,    // Added, or removed and added again: it inherits nothing.
+    VCNI_MOVER_FLAG_BITS = 3
 };
 
 // The first motions stand for many shapes each.

@@ -20,6 +20,7 @@ static bool reserve_plan(vcni_narrow_phase *narrow, size_t count) {
     // Links between pairs have 31 bits.
     if (count >= INT32_MAX || !RESIZE_SCRATCH(memory, &narrow->plans, count) ||
         !RESIZE_SCRATCH(memory, &narrow->due, vcni_divide_up(count, 32)) ||
+        !RESIZE_SCRATCH(memory, &narrow->touching, count) ||
         !RESIZE_SCRATCH(memory, &narrow->next_records, count + 1) ||
         !RESIZE_SCRATCH(memory, &narrow->first_grounds, mover_count) ||
         !RESIZE_SCRATCH(memory, &narrow->shares, share_count))
@@ -52,6 +53,7 @@ static void free_scratch(vcni_narrow_phase *narrow) {
     VCNI_FREE(memory, &narrow->keep);
     VCNI_FREE(memory, &narrow->plans);
     VCNI_FREE(memory, &narrow->due);
+    VCNI_FREE(memory, &narrow->touching);
     VCNI_FREE(memory, &narrow->next_records);
     VCNI_FREE(memory, &narrow->first_grounds);
     VCNI_FREE(memory, &narrow->shares);
@@ -64,7 +66,8 @@ static size_t bytes_in_demand(const vcni_narrow_phase *narrow) {
     if (!narrow->collider.wants_points)
         return narrow->keep.count;
     size_t staged = vcni_max_size(narrow->manifolds.count * VCNI_STAGED_FULL, narrow->stage.words.count);
-    return narrow->keep.count * (1 + sizeof(vcni_pair_plan) + 2 * sizeof(vcni_pair_record)) +
+    return narrow->keep.count *
+               (1 + sizeof(uint32_t) + sizeof(vcni_pair_plan) + 2 * sizeof(vcni_pair_record)) +
            (narrow->manifolds.count + narrow->spill.count + narrow->resting.manifold_count) *
                sizeof(vcn_manifold) +
            staged * sizeof(uint32_t) + narrow->resting.pair_count * 2 * sizeof(vcni_resting_pair) +
@@ -110,6 +113,7 @@ void vcni_narrow_phase_init(vcni_narrow_phase *narrow, const vcn_scene *scene, b
                             .bodies = vcni_world_body_table(scene->world),
                             .tasks = &settings->tasks,
                             .kernels = VCNI_KERNELS(carry_kernels, settings->simd),
+                            .stage_kernels = VCNI_KERNELS(stage_kernels, settings->simd),
                             .collider = vcni_collider_of(settings->simd, scene->margin, keeps_manifolds)};
     settings->scene = &narrow->hook;
 }

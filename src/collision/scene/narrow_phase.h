@@ -23,15 +23,12 @@ typedef struct vcni_pair_record {
 // A record follows the last, with VCN_NO_ID for its ids. Only an empty array may lack that.
 typedef VCNI_ARRAY(vcni_pair_record) vcni_record_array;
 
-typedef enum vcni_pair_state { VCNI_CARRIED, VCNI_TO_TEST, VCNI_TESTED } vcni_pair_state;
-
 // Where an asked pair's manifolds come from.
 typedef struct vcni_pair_plan {
-    uint32_t old_first; // In the resting pool if it `wakes`, and else among the manifolds.
+    uint32_t old_first; // Where its old ones are, or would be. If it `wakes` they are in the resting pool.
     uint32_t staged;    // Where the new ones are, if it was tested.
     uint8_t old_count, count;
-    uint8_t state; // A `vcni_pair_state`.
-    bool wakes;
+    bool is_tested, wakes;
 } vcni_pair_plan;
 
 // One job's run of the asked pairs.
@@ -51,6 +48,7 @@ typedef struct vcni_narrow_phase {
     const vcni_bodies *bodies;
     const vcn_tasks *tasks;
     const vcni_carry_kernels *kernels;
+    const vcni_stage_kernels *stage_kernels;
     vcni_collider collider; // Without `wants_points`, all that is used below is `keep`.
 
     // What is remembered. The first two are sorted by pair.
@@ -64,6 +62,7 @@ typedef struct vcni_narrow_phase {
     VCNI_ARRAY(bool) keep;
     VCNI_ARRAY(vcni_pair_plan) plans;
     vcni_u32_array due;             // A bit for each that has no slack left.
+    vcni_u32_array touching;        // From the start of each share, the positions of those with manifolds.
     vcni_record_array next_records; // Until the second half, `first` links the grounds of a shape.
 
     VCNI_ARRAY(vcni_atomic) first_grounds; // For each mover: one more than the position of a pair, or 0.
@@ -120,6 +119,15 @@ static inline const vcni_packed_shape *vcni_shape_of(const vcni_narrow_phase *na
 
 static inline vcni_mover_table vcni_movers_of(const vcni_narrow_phase *narrow) {
     return vcni_mover_table_of(&narrow->movers, narrow->bodies);
+}
+
+// The old manifolds of an asked pair that has some, until they are overwritten.
+static inline const vcn_manifold *vcni_old_manifolds(const vcni_narrow_phase *narrow, size_t position) {
+    const vcni_pair_plan *plan = &narrow->plans.items[position];
+    return plan->wakes
+               ? narrow->resting.pool.items +
+                     vcni_resting_find(&narrow->resting, narrow->next_records.items[position].pair)->first
+               : narrow->manifolds.items + plan->old_first;
 }
 
 // Whether a pair of the last update now rests. If not, and it is not asked about, it has ended.

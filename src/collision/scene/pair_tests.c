@@ -19,20 +19,15 @@ static float stagger(float slack, vcn_pair pair) {
     return slack * (1 - (float)(hash >> 24) * 0x1p-10F);
 }
 
-static inline void conclude(const vcni_narrow_phase *narrow, size_t position, float slack, uint32_t staged,
-                            size_t count) {
-    vcni_pair_record *record = &narrow->next_records.items[position];
-    vcni_pair_plan *plan = &narrow->plans.items[position];
+static inline void conclude(vcni_pair_record *record, vcni_pair_plan *plan, float slack, size_t count) {
     record->slack = stagger(slack, record->pair);
-    plan->staged = staged;
     plan->count = (uint8_t)count;
-    plan->state = VCNI_TESTED;
+    plan->is_tested = true;
 }
 
 static vcni_vec approach_of(const vcni_narrow_phase *narrow, size_t position) {
-    const vcni_pair_plan *plan = &narrow->plans.items[position];
-    const vcn_manifold *old = plan->wakes ? narrow->resting.pool.items : narrow->manifolds.items;
-    return vcni_approach_of(plan->old_count ? old + plan->old_first : NULL,
+    return vcni_approach_of(narrow->plans.items[position].old_count ? vcni_old_manifolds(narrow, position)
+                                                                    : NULL,
                             vcni_motions_of(vcni_movers_of(narrow), narrow->asked.items[position]));
 }
 
@@ -45,43 +40,72 @@ enum {
 };
 
 _Static_assert((int)BATCH <= (int)VCNI_COLLIDE_BATCH, "They are collided in one call.");
+_Static_assert(CONVEX_KINDS == 4, "Two kinds are below it if their union is.");
 
 typedef struct convex_batch {
     const vcni_collider *collider;
+    bool is_mixed;
     size_t count;
     uint32_t positions[BATCH];
     const vcni_packed_shape *firsts[BATCH], *seconds[BATCH];
 } convex_batch;
 
+static const uint8_t BATCH_OF_KINDS[CONVEX_KINDS][CONVEX_KINDS] = {
+    {0, 1, 3, 6}, {1, 2, 4, 7}, {3, 4, 5, 8}, {6, 7, 8, 9}};
+
 static inline size_t batch_of(const vcni_packed_shape *a, const vcni_packed_shape *b) {
-    size_t low = vcni_min_size(a->kind, b->kind), high = vcni_max_size(a->kind, b->kind);
-    return high < CONVEX_KINDS ? high * (high + 1) / 2 + low : BATCH_COUNT - 2;
+    return (a->kind | b->kind) < CONVEX_KINDS ? BATCH_OF_KINDS[a->kind][b->kind] : BATCH_COUNT - 2;
 }
 
-static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
-    size_t count = batch->count, size = 0;
-    if (!count)
+// `hits` are the items that are within the margin.
+static void stage_batch(vcni_narrow_phase *narrow, const convex_batch *batch, const vcni_collision *results,
+                        const uint8_t *hits, size_t hit_count) {
+    const uint32_t *positions = batch->positions;
+    size_t size = hit_count ? vcni_staged_spare(results[hits[hit_count - 1]].manifold.point_count) : 0;
+    for (size_t k = 0; k < hit_count; k++)
+        size += vcni_staged_size(results[hits[k]].manifold.point_count);
+    uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
+    if (at == VCNI_NONE)
         return;
-    batch->count = 0;
-    vcni_collision results[BATCH];
-    vcni_collide_convex(batch->collider, batch->firsts, batch->seconds, count, results);
-    for (size_t i = 0; i < count; i++) {
+    vcni_pair_record *records = narrow->next_records.items;
+    vcni_pair_plan *plans = narrow->plans.items;
+    for (size_t i = 0, count = batch->count; i < count; i++)
+        conclude(&records[positions[i]], &plans[positions[i]], results[i].slack, results[i].is_within);
+    uint32_t *words = narrow->stage.words.items;
+    for (size_t k = 0; k < hit_count; k++) {
+        plans[positions[hits[k]]].staged = at;
+        at += vcni_stage_put(words + at, &results[hits[k]].manifold);
+    }
+}
+
+// Returns how many are within the margin, and lists those.
+static size_t list_hits(const vcni_narrow_phase *narrow, const convex_batch *batch, vcni_collision *results,
+                        uint8_t *hits) {
+    bool *keep = narrow->keep.items;
+    size_t hit_count = 0;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
         if (results[i].is_sunk_in_plane && batch->collider->wants_points)
             vcni_keep_face_on(batch->collider, batch->firsts[i], batch->seconds[i],
                               approach_of(narrow, batch->positions[i]), &results[i]);
-        narrow->keep.items[batch->positions[i]] = results[i].is_within;
-        size += batch->collider->wants_points && results[i].is_within
-                    ? vcni_staged_size(results[i].manifold.point_count)
-                    : 0;
+        bool is_within = results[i].is_within;
+        keep[batch->positions[i]] = is_within;
+        hits[hit_count] = (uint8_t)i;
+        hit_count += is_within;
     }
-    if (!batch->collider->wants_points)
+    return hit_count;
+}
+
+static void test_batch(vcni_narrow_phase *narrow, convex_batch *batch) {
+    if (!batch->count)
         return;
-    uint32_t at = size ? vcni_stage_claim(&narrow->stage, size) : 0;
-    for (size_t i = 0; at != VCNI_NONE && i < count; i++) {
-        conclude(narrow, batch->positions[i], results[i].slack, at, results[i].is_within);
-        if (results[i].is_within)
-            at = vcni_stage_put(&narrow->stage, at, &results[i].manifold);
-    }
+    vcni_collision results[BATCH];
+    (batch->is_mixed ? vcni_collide_convex : vcni_collide_alike)(batch->collider, batch->firsts,
+                                                                 batch->seconds, batch->count, results);
+    uint8_t hits[BATCH];
+    size_t hit_count = list_hits(narrow, batch, results, hits);
+    if (batch->collider->wants_points)
+        stage_batch(narrow, batch, results, hits, hit_count);
+    batch->count = 0;
 }
 
 static void stage_collision(vcni_narrow_phase *narrow, size_t position, const vcni_ground_collision *result,
@@ -89,7 +113,8 @@ static void stage_collision(vcni_narrow_phase *narrow, size_t position, const vc
     uint32_t at = result->count ? vcni_stage_claim(&narrow->stage, vcni_staged_ground_size(result)) : 0;
     if (at == VCNI_NONE)
         return;
-    conclude(narrow, position, slack, at, result->count);
+    conclude(&narrow->next_records.items[position], &narrow->plans.items[position], slack, result->count);
+    narrow->plans.items[position].staged = at;
     for (size_t i = 0; i < result->count; i++)
         at = vcni_stage_put_ground(&narrow->stage, at, &result->manifolds[i], is_ground_first);
 }
@@ -137,8 +162,17 @@ typedef struct due_pair {
     const vcni_packed_shape *a, *b;
 } due_pair;
 
-static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BATCH_COUNT],
-                             vcni_compound_queue *compounds, const due_pair *due) {
+static inline void add_to_batch(vcni_narrow_phase *narrow, convex_batch *batch, const due_pair *due) {
+    size_t count = batch->count++;
+    batch->positions[count] = (uint32_t)due->position;
+    batch->firsts[count] = due->a;
+    batch->seconds[count] = due->b;
+    if (count + 1 == BATCH)
+        test_batch(narrow, batch);
+}
+
+static void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BATCH_COUNT],
+                      vcni_compound_queue *compounds, const due_pair *due) {
     size_t position = due->position;
     vcn_pair pair = narrow->asked.items[position];
     const vcni_packed_shape *a = due->a, *b = due->b;
@@ -148,7 +182,7 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     bool lacks_points = narrow->collider.wants_points &&
                         (is_excluded || mesh_count == 2 || ((a->flags | b->flags) & VCNI_SHAPE_IS_SENSOR));
     if (lacks_points)
-        conclude(narrow, position, 0, 0, 0);
+        conclude(&narrow->next_records.items[position], &narrow->plans.items[position], 0, 0);
     convex_batch *batch = &batches[lacks_points ? BATCH_COUNT - 1 : mesh_count ? 0 : batch_of(a, b)];
     if (is_excluded) {
         narrow->keep.items[position] = false;
@@ -161,30 +195,58 @@ static inline void test_pair(vcni_narrow_phase *narrow, convex_batch batches[BAT
     } else if (mesh_count == 1) {
         test_with_mesh(narrow, batch->collider, position, a, b);
     } else {
-        batch->positions[batch->count] = (uint32_t)position;
-        batch->firsts[batch->count] = a;
-        batch->seconds[batch->count] = b;
-        if (++batch->count == BATCH)
-            test_batch(narrow, batch);
+        add_to_batch(narrow, batch, due);
     }
+}
+
+// Most pairs need only be put into the batch of their kinds.
+static void test_due(vcni_narrow_phase *narrow, convex_batch batches[BATCH_COUNT],
+                     vcni_compound_queue *compounds, const due_pair *next, const due_pair *end) {
+    const vcni_exclusions exclusions = narrow->scene->exclusions;
+    const vcn_pair *pairs = narrow->asked.items;
+    for (; next < end; next++) {
+        const vcni_packed_shape *a = next->a, *b = next->b;
+        if ((a->kind | b->kind) >= CONVEX_KINDS || (a->flags | b->flags) ||
+            (exclusions.count &&
+             vcni_is_excluded(&exclusions, pairs[next->position].a, pairs[next->position].b)))
+            test_pair(narrow, batches, compounds, next);
+        else
+            add_to_batch(narrow, &batches[batch_of(a, b)], next);
+    }
+}
+
+static uint64_t due_in_stripe(const vcni_narrow_phase *narrow, size_t begin) {
+    if (!narrow->plans.items)
+        return ((uint64_t)1 << vcni_min_size(STRIPE, narrow->asked.count - begin)) - 1;
+    uint64_t due = narrow->due.items[begin / STRIPE];
+
+    for (uint64_t rest = narrow->stage.is_rerun ? due : 0; rest;) {
+        size_t i = vcni_bit_take(&rest, 0);
+        due ^= (uint64_t)narrow->plans.items[begin + i].is_tested << i;
+    }
+    return due;
 }
 
 // Returns the end of the list.
 static due_pair *list_stripe(const vcni_narrow_phase *narrow, size_t begin, due_pair *next) {
-    const vcni_pair_plan *plans = narrow->plans.items;
-    size_t length = vcni_min_size(STRIPE, narrow->asked.count - begin);
-    for (uint64_t due = plans ? narrow->due.items[begin / STRIPE] : ((uint64_t)1 << length) - 1; due;) {
+    const vcn_pair *pairs = narrow->asked.items;
+    const vcni_bodies *bodies = narrow->bodies;
+    const vcni_packed_shape *shapes = vcni_shape_in(bodies, 0);
+    const vcni_pair_record *records = narrow->plans.items ? narrow->next_records.items : NULL;
+    bool are_ids = vcni_slots_are_ids(bodies);
+    for (uint64_t due = due_in_stripe(narrow, begin); due; next++) {
         size_t position = begin + vcni_bit_take(&due, 0);
-        vcn_pair pair = narrow->asked.items[position];
-        *next = (due_pair){position, vcni_shape_of(narrow, pair.a), vcni_shape_of(narrow, pair.b)};
-        vcni_prefetch(&next->a->flags);
-        vcni_prefetch(next->b);
-        vcni_prefetch(&next->b->flags);
-        if (plans)
-            vcni_prefetch(&narrow->next_records.items[position]);
-        // The job may be running again, after the stage has grown.
-        next += !plans || plans[position].state == VCNI_TO_TEST;
+        vcn_pair pair = pairs[position];
+        const vcni_packed_shape *a = &shapes[are_ids ? pair.a : vcni_find_slot(bodies, pair.a)];
+        const vcni_packed_shape *b = &shapes[are_ids ? pair.b : vcni_find_slot(bodies, pair.b)];
+        *next = (due_pair){position, a, b};
+        vcni_prefetch(&a->flags);
+        vcni_prefetch(b);
+        vcni_prefetch(&b->flags);
+        if (records)
+            vcni_prefetch(&records[position]);
     }
+
     return next;
 }
 
@@ -194,6 +256,7 @@ static void test_job(void *argument, size_t job) {
     convex_batch batches[BATCH_COUNT];
     for (size_t i = 0; i < BATCH_COUNT; i++) {
         batches[i].collider = i + 1 < BATCH_COUNT ? &narrow->collider : &jobs->without_points;
+        batches[i].is_mixed = i + 2 >= BATCH_COUNT;
         batches[i].count = 0;
     }
     compound_tests compounds;
@@ -204,8 +267,7 @@ static void test_job(void *argument, size_t job) {
         for (; begin < narrow->asked.count && end - due <= (ptrdiff_t)2 * STRIPE;
              begin += jobs->job_count * STRIPE)
             end = list_stripe(narrow, begin, end);
-        for (const due_pair *next = due; next < end; next++)
-            test_pair(narrow, batches, &compounds.queue, next);
+        test_due(narrow, batches, &compounds.queue, due, end);
     }
     vcni_finish_compound_queue(&compounds.queue);
     for (size_t i = 0; i < BATCH_COUNT; i++)

@@ -30,26 +30,18 @@ static void pass_over(const vcni_narrow_phase *narrow, const vcni_pair_record *r
     }
 }
 
-static vcni_pair_plan plan_newcomer(const vcni_narrow_phase *narrow, vcn_pair pair, vcni_pair_share *share) {
+static uint8_t count_resting(const vcni_narrow_phase *narrow, vcn_pair pair, vcni_pair_share *share) {
     const vcni_resting_pair *resting = vcni_resting_find(&narrow->resting, pair);
-    if (!resting)
-        return (vcni_pair_plan){.state = VCNI_TO_TEST};
-    share->waker_count++;
-    return (vcni_pair_plan){.old_first = resting->first,
-                            .old_count = (uint8_t)resting->count,
-                            .state = VCNI_TO_TEST,
-                            .wakes = true};
+    share->waker_count += resting != NULL;
+    return resting ? (uint8_t)resting->count : 0;
 }
 
-// Some asked pairs in a row.
+// Some asked pairs in a row. A word has a bit for each.
 typedef struct pair_chunk {
     size_t first, count;
     vcni_pair_motion motions[CHUNK];
     float slacks[CHUNK + 8];
-
-    // Those of a changed shape with a ground: the shape's number, below the position in the chunk.
-    size_t grounded_count;
-    uint64_t grounded[CHUNK];
+    uint32_t plain[CHUNK / 32]; // Those of two plain movers.
 } pair_chunk;
 
 // Plans the pairs as if all were carried. Returns the old record at which the next chunk goes on.
@@ -57,74 +49,78 @@ static const vcni_pair_record *merge_chunk(const vcni_narrow_phase *narrow, cons
                                            pair_chunk *chunk, vcni_pair_share *share) {
     const vcn_pair *pairs = narrow->asked.items + chunk->first;
     vcni_pair_plan *plans = narrow->plans.items + chunk->first;
+    vcni_pair_record *records = narrow->next_records.items + chunk->first;
+    bool *keep = narrow->keep.items + chunk->first;
     for (size_t i = 0, count = chunk->count; i < count; i++) {
-        if (memcmp(&old->pair, &pairs[i], sizeof *pairs) != 0) {
-            for (; vcni_pair_key(old->pair) < vcni_pair_key(pairs[i]); old++)
+        vcn_pair pair = pairs[i];
+        records[i].pair = pair;
+        if (memcmp(&old->pair, &pair, sizeof pair) != 0) {
+            for (; vcni_pair_key(old->pair) < vcni_pair_key(pair); old++)
                 pass_over(narrow, old, share);
-            if (vcni_pair_key(old->pair) != vcni_pair_key(pairs[i])) {
-                plans[i] = plan_newcomer(narrow, pairs[i], share);
+            if (vcni_pair_key(old->pair) != vcni_pair_key(pair)) {
+                uint8_t resting = count_resting(narrow, pair, share);
+                plans[i] =
+                    (vcni_pair_plan){.old_first = old->first, .old_count = resting, .wakes = resting > 0};
                 chunk->slacks[i] = 0;
+                keep[i] = false;
                 continue;
             }
         }
-        uint8_t old_count = (uint8_t)(old[1].first - old->first);
-        plans[i] = (vcni_pair_plan){old->first, 0, old_count, old_count, VCNI_CARRIED, false};
+        uint32_t old_first = old->first;
+        uint8_t old_count = (uint8_t)(old[1].first - old_first);
+        plans[i] = (vcni_pair_plan){old_first, 0, old_count, old_count, false, false};
+        keep[i] = old_count > 0;
         chunk->slacks[i] = old++->slack;
     }
     return old;
 }
 
-// For a pair that is not of two shapes which have merely moved.
-static void note_oddity(const vcni_narrow_phase *narrow, pair_chunk *chunk, size_t i, vcni_mover a,
-                        vcni_mover b) {
-    vcn_pair pair = narrow->asked.items[chunk->first + i];
-    a = a == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.a) : a;
-    b = b == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.b) : b;
-    if ((a | b) & VCNI_MOVER_IS_NEW)
-        narrow->plans.items[chunk->first + i].old_count = 0;
-    // All the pairs of a changed shape are asked about, so only then are its grounds known.
-    uint32_t number = (a & VCNI_MOVER_IS_GROUND ? b : a) >> VCNI_MOVER_FLAG_BITS;
-    if ((a ^ b) & VCNI_MOVER_IS_GROUND && number != VCNI_UNCHANGED)
-        chunk->grounded[chunk->grounded_count++] = (uint64_t)i << 32 | number;
-}
-
 static void find_motions(const vcni_narrow_phase *narrow, pair_chunk *chunk) {
     const vcn_pair *pairs = narrow->asked.items + chunk->first;
     vcni_mover_table movers = vcni_movers_of(narrow);
-    chunk->grounded_count = 0;
-    for (size_t i = 0, count = chunk->count; i < count; i++) {
-        vcni_mover a = vcni_mover_of(movers, pairs[i].a), b = vcni_mover_of(movers, pairs[i].b);
-        chunk->motions[i] = (vcni_pair_motion){vcni_motion_of(movers, a), vcni_motion_of(movers, b)};
-        vcni_prefetch_motion(vcni_motion_of(movers, b));
-        if ((a | b) & (VCNI_MOVER_IS_NEW | VCNI_MOVER_IS_GROUND) || a == VCNI_UNCHANGED ||
-            b == VCNI_UNCHANGED)
-            note_oddity(narrow, chunk, i, a, b);
+    for (size_t begin = 0; begin < chunk->count; begin += 32) {
+        uint32_t plain = 0;
+        for (size_t i = vcni_min_size(begin + 32, chunk->count); i-- > begin;) {
+            vcni_mover a = vcni_mover_of(movers, pairs[i].a), b = vcni_mover_of(movers, pairs[i].b);
+            chunk->motions[i] = (vcni_pair_motion){vcni_motion_of(movers, a), vcni_motion_of(movers, b)};
+            vcni_prefetch_motion(vcni_motion_of(movers, b));
+            plain = 2 * plain + (a & b & VCNI_MOVER_IS_PLAIN);
+        }
+        chunk->plain[begin / 32] = plain;
     }
+}
+
+// For a pair that is not plain, and is due or has manifolds. One with a new shape is always due.
+static void note_oddity(const vcni_narrow_phase *narrow, size_t position, vcni_pair_share *share) {
+    vcn_pair pair = narrow->asked.items[position];
+    vcni_mover a = vcni_mover_of(vcni_movers_of(narrow), pair.a);
+    vcni_mover b = vcni_mover_of(vcni_movers_of(narrow), pair.b);
+    a = a == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.a) : a;
+    b = b == VCNI_UNCHANGED ? unchanged_mover(narrow->bodies, pair.b) : b;
+    if ((a | b) & VCNI_MOVER_IS_NEW)
+        narrow->plans.items[position].old_count = 0;
+    // All the pairs of a changed shape are asked about, so only then are its grounds known.
+    uint32_t number = (a & VCNI_MOVER_IS_GROUND ? b : a) >> VCNI_MOVER_FLAG_BITS;
+    if ((a ^ b) & VCNI_MOVER_IS_GROUND && number != VCNI_UNCHANGED)
+        share->has_seams |= link_ground(narrow, number, position);
 }
 
 static void plan_chunk(const vcni_narrow_phase *narrow, pair_chunk *chunk, vcni_pair_share *share) {
     memset(chunk->slacks + chunk->count, 0, 8 * sizeof(float));
     narrow->kernels->spend_slacks(chunk->motions, chunk->count, chunk->slacks);
-    const vcn_pair *pairs = narrow->asked.items + chunk->first;
-    vcni_pair_plan *plans = narrow->plans.items + chunk->first;
     vcni_pair_record *records = narrow->next_records.items + chunk->first;
-    bool *keep = narrow->keep.items + chunk->first;
+    const bool *keep = narrow->keep.items + chunk->first;
     for (size_t begin = 0; begin < chunk->count; begin += 32) {
-        uint32_t due = 0;
-        for (size_t i = begin, end = vcni_min_size(begin + 32, chunk->count); i < end; i++) {
-            due |= (uint32_t)(vcni_float_bits(chunk->slacks[i]) == 0) << i % 32;
-            keep[i] = plans[i].count > 0;
-            records[i] = (vcni_pair_record){pairs[i], chunk->slacks[i], 0};
+        uint32_t due = 0, touching = 0;
+        for (size_t i = vcni_min_size(begin + 32, chunk->count); i-- > begin;) {
+            due = 2 * due + (vcni_float_bits(chunk->slacks[i]) == 0);
+            touching = 2 * touching + keep[i];
+            records[i].slack = chunk->slacks[i];
         }
         narrow->due.items[(chunk->first + begin) / 32] = due;
         share->test_count += vcni_count_bits(due);
-        for (uint64_t rest = due; rest;)
-            plans[begin + vcni_bit_take(&rest, 0)].state = VCNI_TO_TEST;
-    }
-    for (size_t k = 0; k < chunk->grounded_count; k++) {
-        size_t i = (size_t)(chunk->grounded[k] >> 32);
-        if (plans[i].state == VCNI_TO_TEST || plans[i].count)
-            share->has_seams |= link_ground(narrow, (uint32_t)chunk->grounded[k], chunk->first + i);
+        for (uint64_t odd = (due | touching) & ~chunk->plain[begin / 32]; odd;)
+            note_oddity(narrow, chunk->first + begin + vcni_bit_take(&odd, 0), share);
     }
 }
 

@@ -5,10 +5,6 @@
 #include "collision/manifold/carry.h"
 #include "collision/scene/scene.h"
 
-static bool has_old_in_array(const vcni_pair_plan *plan) {
-    return (plan->old_count > 0) & !plan->wakes;
-}
-
 static void tally_job(void *argument, size_t job) {
     const vcni_narrow_phase *narrow = argument;
     const vcni_pair_plan *plans = narrow->plans.items;
@@ -86,7 +82,8 @@ enum { BATCH = 64, BATCH_ROOM = BATCH + VCN_MAX_MANIFOLDS };
 typedef struct writer {
     const vcni_narrow_phase *narrow;
     const vcni_pair_plan *plans;
-    vcni_pair_record *records;
+    const vcni_pair_record *records;
+    const uint32_t *stage;
     vcni_mover_table movers;
     vcn_manifold *manifolds;
     const vcn_manifold *old, *spill;
@@ -102,6 +99,12 @@ VCNI_ALWAYS_INLINE const vcn_manifold *old_manifold(const writer *job, size_t po
     return job->old + position;
 }
 
+VCNI_ALWAYS_INLINE const vcn_manifold *old_of_pair(const writer *job, size_t position, size_t index) {
+    const vcni_pair_plan *plan = &job->plans[position];
+    return plan->wakes ? vcni_old_manifolds(job->narrow, position) + index
+                       : old_manifold(job, plan->old_first + index);
+}
+
 // Fetches an old manifold of the next batch, in the direction in which the job goes through them.
 VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t old_first, size_t first) {
     size_t next = first > old_first ? old_first - BATCH : old_first + BATCH;
@@ -109,21 +112,17 @@ VCNI_ALWAYS_INLINE void prefetch_ahead(const writer *job, size_t old_first, size
         vcni_prefetch((const char *)&job->old[next] + line);
 }
 
-static void put_aside(writer job, const uint32_t *positions, size_t count, vcn_manifold *old) {
-    const vcn_manifold *resting = job.narrow->resting.pool.items;
-    const uint32_t *stage = job.narrow->stage.words.items;
-    for (const uint32_t *position = positions; position < positions + count; position++) {
-        const vcni_pair_plan plan = job.plans[*position];
-        prefetch_ahead(&job, plan.old_first, job.records[*position].first);
-        vcni_prefetch(stage + plan.staged);
-        vcni_prefetch(stage + plan.staged + vcni_staged_size(1));
-        for (size_t i = plan.old_first; i < plan.old_first + plan.old_count; i++)
-            *old++ = plan.wakes ? resting[i] : *old_manifold(&job, i);
-    }
-}
+// Manifolds to be copied, in this order.
+typedef struct copy_list {
+    size_t count;
+    const vcn_manifold *from[BATCH_ROOM];
+    vcn_manifold *to[BATCH_ROOM];
+} copy_list;
 
 static void write_carried(writer job, const uint32_t *positions, size_t count) {
     vcni_moved_manifold items[BATCH_ROOM], *item = items;
+    copy_list shifts;
+    size_t shift_count = 0;
     for (const uint32_t *position = positions; position < positions + count; position++) {
         const vcni_pair_record record = job.records[*position];
         size_t old_first = job.plans[*position].old_first, left = job.plans[*position].count;
@@ -132,41 +131,95 @@ static void write_carried(writer job, const uint32_t *positions, size_t count) {
         prefetch_ahead(&job, old_first, record.first);
         for (size_t step = 0; left--; step++, item++) {
             size_t i = record.first > old_first ? left : step;
-            const vcn_manifold *from = old_manifold(&job, old_first + i);
+            const vcn_manifold *from = shifts.from[shift_count] = old_manifold(&job, old_first + i);
             item->motions = motions;
-            item->manifold = &job.manifolds[record.first + i];
-            if (from != item->manifold)
-                *item->manifold = *from;
+            item->manifold = shifts.to[shift_count] = &job.manifolds[record.first + i];
+            shift_count += from != item->manifold;
         }
     }
+    if (shift_count)
+        job.narrow->stage_kernels->copy(shifts.from, shifts.to, shift_count);
     job.narrow->kernels->carry(items, (size_t)(item - items));
 }
 
-// `old` is what `put_aside` left.
-static void write_tested(writer job, const uint32_t *positions, size_t count, const vcn_manifold *old) {
-    const vcni_narrow_phase *narrow = job.narrow;
-    vcni_moved_manifold items[BATCH_ROOM];
-    size_t item_count = 0;
+// The new manifolds of a batch: first those of pairs that have one and had at most one, and then the others.
+typedef struct fresh_batch {
+    vcn_manifold manifolds[BATCH_ROOM];
+    copy_list places;
+    size_t item_count;
+    vcni_moved_manifold items[BATCH_ROOM]; // Those that continue an old one.
+} fresh_batch;
+
+VCNI_ALWAYS_INLINE vcn_manifold *add_fresh(fresh_batch *fresh, size_t index, vcn_pair pair,
+                                           vcn_manifold *place) {
+    vcn_manifold *manifold = &fresh->manifolds[index];
+    manifold->a = pair.a;
+    manifold->b = pair.b;
+    fresh->places.from[index] = manifold;
+    fresh->places.to[index] = place;
+    return manifold;
+}
+
+// Lists the other pairs in `others`, and returns their number.
+static size_t unstage_singles(writer job, const uint32_t *positions, size_t count, fresh_batch *fresh,
+                              uint32_t *others) {
+    uint32_t staged[BATCH];
+    size_t single_count = 0, other_count = 0;
+    vcni_moved_manifold *item = fresh->items;
     for (const uint32_t *position = positions; position < positions + count; position++) {
-        const vcni_pair_plan plan = job.plans[*position];
+        const vcni_pair_plan *plan = &job.plans[*position];
         const vcni_pair_record record = job.records[*position];
-        vcn_manifold *to = job.manifolds + record.first;
-        vcni_pair_motion motions = vcni_motions_of(job.movers, record.pair);
-        vcni_prefetch_motion(motions.b);
-        uint32_t at = vcni_stage_get(&narrow->stage, plan.staged, record.pair, to);
-        if ((plan.count | plan.old_count) == 1) {
-            items[item_count] = (vcni_moved_manifold){motions, to, old};
-            item_count += plan.old_count;
-        } else {
-            for (size_t i = 1; i < plan.count; i++)
-                at = vcni_stage_get(&narrow->stage, at, record.pair, to + i);
-            item_count +=
-                vcni_pair_up_manifolds(to, plan.count, old, plan.old_count, motions, items + item_count);
+        prefetch_ahead(&job, plan->old_first, record.first);
+        vcni_prefetch(job.stage + plan->staged);
+        if ((plan->count | plan->old_count) != 1) {
+            others[other_count++] = *position;
+            continue;
         }
-        old += plan.old_count;
+        staged[single_count] = plan->staged;
+        *item =
+            (vcni_moved_manifold){vcni_motions_of(job.movers, record.pair),
+                                  add_fresh(fresh, single_count++, record.pair, job.manifolds + record.first),
+                                  old_of_pair(&job, *position, 0)};
+        item += plan->old_count;
     }
-    item_count = narrow->kernels->match(items, item_count);
-    for (const vcni_moved_manifold *item = items; item < items + item_count; item++) {
+    if (single_count)
+        job.narrow->stage_kernels->unstage(&job.narrow->stage, staged, single_count, fresh->manifolds);
+    fresh->places.count = single_count;
+    fresh->item_count = (size_t)(item - fresh->items);
+    return other_count;
+}
+
+// Copies the pair's old ones to `old`, since only some may have been spilled.
+static void unstage_several(const writer *job, uint32_t position, fresh_batch *fresh, vcn_manifold *old) {
+    const vcni_stage *stage = &job->narrow->stage;
+    const vcni_pair_plan plan = job->plans[position];
+    const vcni_pair_record record = job->records[position];
+    vcn_manifold *manifolds = fresh->manifolds + fresh->places.count;
+    uint32_t staged[VCN_MAX_MANIFOLDS + 1];
+    staged[0] = plan.staged;
+    for (uint32_t i = 0; i < plan.count; i++) {
+        add_fresh(fresh, fresh->places.count++, record.pair, job->manifolds + record.first + i);
+        staged[i + 1] = vcni_staged_end(stage, staged[i]);
+    }
+    job->narrow->stage_kernels->unstage(stage, staged, plan.count, manifolds);
+    for (size_t i = 0; i < plan.old_count; i++)
+        old[i] = *old_of_pair(job, position, i);
+    fresh->item_count +=
+        vcni_pair_up_manifolds(manifolds, plan.count, old, plan.old_count,
+                               vcni_motions_of(job->movers, record.pair), fresh->items + fresh->item_count);
+}
+
+static void match_tested(const writer *job, const uint32_t *positions, size_t count, fresh_batch *fresh) {
+    const vcni_narrow_phase *narrow = job->narrow;
+    uint32_t others[BATCH];
+    vcn_manifold copies[BATCH_ROOM], *old = copies;
+    size_t other_count = unstage_singles(*job, positions, count, fresh, others);
+    for (const uint32_t *other = others; other < others + other_count; other++) {
+        unstage_several(job, *other, fresh, old);
+        old += job->plans[*other].old_count;
+    }
+    size_t unsteady_count = narrow->kernels->match(fresh->items, fresh->item_count);
+    for (const vcni_moved_manifold *item = fresh->items; item < fresh->items + unsteady_count; item++) {
         const vcni_packed_shape *shapes[2] = {vcni_shape_of(narrow, item->manifold->a),
                                               vcni_shape_of(narrow, item->manifold->b)};
         vcni_keep_old_points(narrow->kernels, item, shapes, narrow->collider.margin);
@@ -181,46 +234,63 @@ typedef struct pair_batch {
 // The tested pairs read before the carried ones shift, and write after them.
 static void write_batch(const writer *job, const pair_batch *batch, size_t tested_count,
                         size_t carried_count) {
-    vcn_manifold old[BATCH_ROOM];
-    put_aside(*job, batch->tested, tested_count, old);
+    fresh_batch fresh;
+    match_tested(job, batch->tested, tested_count, &fresh);
     write_carried(*job, batch->carried, carried_count);
-    write_tested(*job, batch->tested, tested_count, old);
+    job->narrow->stage_kernels->copy(fresh.places.from, fresh.places.to, fresh.places.count);
+}
+
+// Gives a share's records the places of their manifolds. Lists those that have any, and returns the list's
+// end.
+static uint32_t *list_touching(const vcni_narrow_phase *narrow, size_t job, uint32_t *next) {
+    const vcni_pair_plan *plans = narrow->plans.items;
+    vcni_pair_record *records = narrow->next_records.items;
+    uint32_t first = (uint32_t)narrow->shares.items[job].first;
+    for (size_t i = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1); i < end; i++) {
+        uint32_t count = plans[i].count;
+        records[i].first = first;
+        first += count;
+        *next = (uint32_t)i;
+        next += count > 0;
+    }
+    return next;
 }
 
 static void write_job(void *argument, size_t job) {
     const vcni_narrow_phase *narrow = argument;
     const vcni_pair_share *share = &narrow->shares.items[job];
+    if (!narrow->plans.count)
+        return;
+    uint32_t *begin = narrow->touching.items + vcni_share_start(narrow, job);
+    const uint32_t *end = list_touching(narrow, job, begin);
     const vcni_pair_plan *plans = narrow->plans.items;
-    vcni_pair_record *records = narrow->next_records.items;
+    const vcni_pair_record *records = narrow->next_records.items;
     const writer own = {narrow,
                         plans,
                         records,
+                        narrow->stage.words.items,
                         vcni_movers_of(narrow),
                         narrow->next_manifolds.items ? narrow->next_manifolds.items : narrow->manifolds.items,
-                        narrow->manifolds.items,
+                        narrow->manifolds.items ? narrow->manifolds.items : narrow->next_manifolds.items,
                         narrow->spill.count ? narrow->spill.items + share->spill : NULL,
                         narrow->manifolds.count,
                         spilled_by(narrow, share)};
     pair_batch batch;
     size_t tested_count = 0, carried_count = 0;
     size_t load = 0; // Of each pair, the old or the new manifolds, whichever are more.
-    size_t begin = vcni_share_start(narrow, job), end = vcni_share_start(narrow, job + 1);
-    size_t new_end = share->first, old_end = share->old_manifolds[0];
+
     while (begin < end) {
         // The stretch ends where it overwrites nothing that a later pair reads.
-        size_t stop = begin;
-        do {
-            const vcni_pair_plan *plan = &plans[stop];
-            records[stop++].first = (uint32_t)new_end;
-            new_end += plan->count;
-            old_end = has_old_in_array(plan) ? plan->old_first + plan->old_count : old_end;
-        } while (stop < end && new_end > old_end);
-        for (size_t i = stop; i-- > begin;) {
-            const vcni_pair_plan plan = plans[i];
-            batch.tested[tested_count] = batch.carried[carried_count] = (uint32_t)i;
-            tested_count += (plan.count > 0) & (plan.state == VCNI_TESTED);
-            carried_count += (plan.count > 0) & (plan.state != VCNI_TESTED);
-            load += vcni_max_size(plan.count, plan.old_count);
+        uint32_t *stop = begin + 1;
+        while (stop < end && records[*stop].first > plans[*stop].old_first)
+            stop++;
+        for (const uint32_t *position = stop; position-- > begin;) {
+            const vcni_pair_plan *plan = &plans[*position];
+            batch.tested[tested_count] = batch.carried[carried_count] = *position;
+            tested_count += plan->is_tested;
+            carried_count += !plan->is_tested;
+
+            load += vcni_max_size(plan->count, plan->old_count);
             if (load >= BATCH) {
                 write_batch(&own, &batch, tested_count, carried_count);
                 tested_count = carried_count = load = 0;
@@ -244,42 +314,27 @@ static void put_to_rest(vcni_narrow_phase *narrow, const vcni_pair_share *share)
     }
 }
 
-// Calls for the wakers of each share in turn.
-static void visit_wakers(vcni_narrow_phase *narrow,
-                         void (*visit)(vcni_narrow_phase *narrow, size_t position)) {
-    for (size_t job = 0; job < narrow->shares.count; job++) {
-        size_t left = narrow->shares.items[job].waker_count;
-        for (size_t i = vcni_share_start(narrow, job); left; i++) {
-            if (narrow->plans.items[i].wakes) {
-                visit(narrow, i);
-                left--;
-            }
+static void take_wakers_from_rest(vcni_narrow_phase *narrow, size_t job) {
+    for (size_t i = vcni_share_start(narrow, job), left = narrow->shares.items[job].waker_count; left; i++) {
+        if (narrow->plans.items[i].wakes) {
+            vcni_resting_remove(&narrow->resting, narrow->next_records.items[i].pair);
+            left--;
         }
     }
 }
 
-static void find_again(vcni_narrow_phase *narrow, size_t position) {
-    narrow->plans.items[position].old_first =
-        vcni_resting_find(&narrow->resting, narrow->next_records.items[position].pair)->first;
-}
-
-static void leave_rest(vcni_narrow_phase *narrow, size_t position) {
-    vcni_resting_remove(&narrow->resting, narrow->next_records.items[position].pair);
-}
-
 void vcni_publish_manifolds(vcni_narrow_phase *narrow) {
     vcni_memory *memory = &narrow->hook.memory;
-    if (narrow->resting.next_pool.items) {
+    if (narrow->resting.next_pool.items)
         vcni_resting_move_in(&narrow->resting, memory);
-        visit_wakers(narrow, find_again);
-    }
     for (size_t job = 0; job < narrow->shares.count; job++)
         put_to_rest(narrow, &narrow->shares.items[job]);
     if (narrow->spill.count)
         vcni_run_jobs(narrow->tasks, spill_job, narrow, narrow->shares.count);
     vcni_run_jobs(narrow->tasks, write_job, narrow, narrow->shares.count);
 
-    visit_wakers(narrow, leave_rest);
+    for (size_t job = 0; job < narrow->shares.count; job++)
+        take_wakers_from_rest(narrow, job);
     vcn_pairs ended = vcn_world_ended(narrow->scene->world);
     for (size_t i = 0; i < ended.count && narrow->resting.pair_count; i++)
         vcni_resting_remove(&narrow->resting, ended.items[i]);

@@ -33,11 +33,11 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
     const vcni_pair_plan *plan = &narrow->plans.items[position];
     vcn_pair pair = narrow->asked.items[position];
     vcn_manifold manifold;
-    if (plan->state == VCNI_TESTED) {
+    if (plan->is_tested) {
         uint32_t at = plan->staged;
-        do
-            at = vcni_stage_get(&narrow->stage, at, pair, &manifold);
-        while (index--);
+        while (index--)
+            at = vcni_staged_end(&narrow->stage, at);
+        narrow->stage_kernels->unstage(&narrow->stage, &at, 1, &manifold);
     } else {
         manifold = narrow->manifolds.items[plan->old_first + index];
         narrow->kernels->carry(
@@ -106,7 +106,7 @@ static bool gather_grounds(const vcni_narrow_phase *narrow, ground_group *group)
     FOR_GROUNDS (link, narrow, group) {
         const vcni_pair_plan *plan = &narrow->plans.items[link - 1];
         touching += plan->count > 0;
-        has_news |= plan->count > 0 && plan->state == VCNI_TESTED;
+        has_news |= plan->count > 0 && plan->is_tested;
     }
     if (touching < 2 || !has_news)
         return false;
@@ -173,7 +173,7 @@ static uint32_t stage_grounds(vcni_narrow_phase *narrow, const ground_group *gro
         if (i == 0 || manifold[-1].target != manifold->target) {
             plan->staged = at;
             plan->count = 0;
-            plan->state = VCNI_TESTED;
+            plan->is_tested = true;
             narrow->next_records.items[position].slack = 0;
         }
         plan->count++;

@@ -20,7 +20,7 @@ uint32_t vcni_stage_claim(vcni_stage *stage, size_t size) {
 
 bool vcni_run_staging_jobs(vcni_stage *stage, vcni_memory *memory, size_t usual_count, const vcn_tasks *tasks,
                            vcn_task_fn *job, void *argument, size_t job_count) {
-    for (;;) {
+    for (stage->is_rerun = false;; stage->is_rerun = true) {
         vcni_atomic_store(&stage->claimed, (long)stage->words.count);
         vcni_run_jobs(tasks, job, argument, job_count);
         size_t claimed = (size_t)vcni_atomic_load(&stage->claimed);
@@ -44,14 +44,15 @@ size_t vcni_staged_ground_size(const vcni_ground_collision *collision) {
          next < collision->manifolds + collision->count; next++)
         size += vcni_staged_size(next->manifold.point_count) +
                 (next->compound.is_set ? VCNI_STAGED_LONGEST_END : next->triangles[0] != VCN_NO_ID);
-    return size;
+    return size ? size + vcni_staged_spare(collision->manifolds[collision->count - 1].manifold.point_count)
+                : 0;
 }
 
 uint32_t vcni_stage_put_ground(const vcni_stage *stage, uint32_t at, const vcni_ground_manifold *ground,
                                bool is_ground_first) {
     vcni_fresh_manifold manifold =
         is_ground_first ? vcni_reverse_manifold(ground->manifold) : ground->manifold;
-    uint32_t end = vcni_stage_put(stage, at, &manifold);
+    uint32_t end = at + vcni_stage_put(stage->words.items + at, &manifold);
     if (ground->compound.is_set) {
         uint32_t *names = stage->words.items + end;
         stage->words.items[at + 3] |= VCNI_STAGED_CHILDREN << 8;

@@ -339,39 +339,60 @@ typedef struct points8 {
     m8 is_open[4];
 } points8;
 
+// New points and old ones. No manifold has more than `size`, which is a constant wherever this is inlined.
+typedef struct matching8 {
+    uint32_t size;
+    points8 fresh, old;
+    i8 partners[4];
+} matching8;
+
 enum { NO_PARTNER = 4 };
 
 // Gives point k the old point `partner`, in the lanes where that is one.
-VCNI_ALWAYS_INLINE void close_points(points8 *fresh, points8 *old, int k, i8 partner) {
-    fresh->is_open[k] = m8_and(fresh->is_open[k], i8_equal(partner, i8_set(NO_PARTNER)));
-    for (uint32_t j = 0; j < 4; j++)
-        old->is_open[j] = m8_and(old->is_open[j], i8_less(i8_set(0), i8_xor(partner, i8_set(j))));
+VCNI_ALWAYS_INLINE void close_points(matching8 *all, uint32_t k, i8 partner) {
+    all->fresh.is_open[k] = m8_and(all->fresh.is_open[k], i8_equal(partner, i8_set(NO_PARTNER)));
+    for (uint32_t j = 0; j < all->size; j++)
+        all->old.is_open[j] = m8_and(all->old.is_open[j], i8_less(i8_set(0), i8_xor(partner, i8_set(j))));
 }
 
-VCNI_ALWAYS_INLINE m8 has_open(const points8 *points) {
-    return m8_or(m8_or(points->is_open[0], points->is_open[1]),
-                 m8_or(points->is_open[2], points->is_open[3]));
+VCNI_ALWAYS_INLINE m8 has_open(const points8 *points, uint32_t size) {
+    m8 any = points->is_open[0];
+    for (uint32_t k = 1; k < size; k++)
+        any = m8_or(any, points->is_open[k]);
+    return any;
+}
+
+VCNI_ALWAYS_INLINE void match_by_feature(matching8 *all) {
+    for (uint32_t k = 0; k < all->size; k++) {
+        i8 partner = i8_set(NO_PARTNER);
+        for (uint32_t j = all->size; j-- > 0;)
+            partner = i8_select(m8_and(m8_and(all->fresh.is_open[k], all->old.is_open[j]),
+                                       i8_equal(all->fresh.features[k], all->old.features[j])),
+                                i8_set(j), partner);
+        all->partners[k] = partner;
+        close_points(all, k, partner);
+    }
 }
 
 // Measures from where either shape has taken the old point. Returns the lanes of slow pairs.
-static m8 match_by_place(const vcni_moved_manifold *items, size_t count, points8 *fresh, points8 *old,
-                         i8 partners[4]) {
+VCNI_ALWAYS_INLINE m8 match_by_place(const vcni_moved_manifold *items, size_t count, matching8 *all) {
+    const points8 *fresh = &all->fresh, *old = &all->old;
     motion8 a = load_motions(&items->motions.a, sizeof *items, count);
     motion8 b = load_motions(&items->motions.b, sizeof *items, count);
     f8 scale = f8_div(f8_set(1 / NEARBY), f8_min(a.radius, b.radius));
     v8 moves[4][2];
     f8 slip = f8_set(0);
-    for (int j = 0; j < 4; j++) {
+    for (uint32_t j = 0; j < all->size; j++) {
         moves[j][0] = v8_times(displacement(&a, old->places[j]), scale);
         moves[j][1] = v8_times(displacement(&b, old->places[j]), scale);
         slip = f8_max(slip, v8_highest(v8_abs(v8_sub(moves[j][0], moves[j][1]))));
     }
-    for (int k = 0; k < 4; k++) {
-        if (!m8_bits(m8_and(fresh->is_open[k], has_open(old))))
+    for (uint32_t k = 0; k < all->size; k++) {
+        if (all->size > 2 && !m8_bits(m8_and(fresh->is_open[k], has_open(old, all->size))))
             continue;
         f8 least = f8_set(1);
         i8 partner = i8_set(NO_PARTNER);
-        for (uint32_t j = 0; j < 4; j++) {
+        for (uint32_t j = 0; j < all->size; j++) {
             v8 step = v8_times(v8_sub(fresh->places[k], old->places[j]), scale);
             v8 from_a = v8_sub(step, moves[j][0]), from_b = v8_sub(step, moves[j][1]);
             f8 squared = f8_min(v8_dot(from_a, from_a), v8_dot(from_b, from_b));
@@ -379,14 +400,15 @@ static m8 match_by_place(const vcni_moved_manifold *items, size_t count, points8
             least = f8_select(is_nearer, squared, least);
             partner = i8_select(is_nearer, i8_set(j), partner);
         }
-        partners[k] = i8_min(partners[k], partner);
-        close_points(fresh, old, k, partner);
+        all->partners[k] = i8_min(all->partners[k], partner);
+        close_points(all, k, partner);
     }
     return f8_less(slip, f8_set(VCNI_STRAY_SHARE / NEARBY));
 }
 
-VCNI_ALWAYS_INLINE void load_open_points(const void *const manifolds[8], i8 counts, points8 *points) {
-    for (uint32_t k = 0; k < 4; k++) {
+VCNI_ALWAYS_INLINE void load_open_points(const void *const manifolds[8], i8 counts, uint32_t size,
+                                         points8 *points) {
+    for (uint32_t k = 0; k < size; k++) {
         f8 columns[6];
         load_points(manifolds, k, columns);
         points->places[k] = (v8){columns[0], columns[1], columns[2]};
@@ -395,15 +417,15 @@ VCNI_ALWAYS_INLINE void load_open_points(const void *const manifolds[8], i8 coun
     }
 }
 
-static void inherit(const vcni_moved_manifold *items, size_t count, const i8 partners[4]) {
+VCNI_ALWAYS_INLINE void inherit(const vcni_moved_manifold *items, size_t count, const matching8 *all) {
     enum { KEPT = offsetof(vcn_manifold_point, feature), KEPT_SIZE = sizeof(vcn_manifold_point) - KEPT };
     uint32_t chosen[4][8];
-    for (int k = 0; k < 4; k++)
-        i8_store(chosen[k], partners[k]);
+    for (uint32_t k = 0; k < all->size; k++)
+        i8_store(chosen[k], all->partners[k]);
     for (size_t lane = 0; lane < count && lane < 8; lane++) {
         vcn_manifold_point *points = items[lane].manifold->points;
         const vcn_manifold_point *old = items[lane].old->points;
-        for (int k = 0; k < 4; k++) {
+        for (uint32_t k = 0; k < all->size; k++) {
             // A point with no partner inherits from itself, which saves a branch.
             const vcn_manifold_point *sources[2] = {old + chosen[k][lane], points + k};
             char kept[KEPT_SIZE];
@@ -413,34 +435,44 @@ static void inherit(const vcni_moved_manifold *items, size_t count, const i8 par
     }
 }
 
+// Eight new manifolds and their old ones.
+typedef struct successors8 {
+    const void *manifolds[8], *olds[8];
+    i8 counts, old_counts; // The first is 0 where the normal has turned too far.
+} successors8;
+
+// Returns the lanes of slow pairs that had four points and have exchanged some.
+VCNI_ALWAYS_INLINE unsigned match_eight(const vcni_moved_manifold *items, size_t count,
+                                        const successors8 *heads, uint32_t size) {
+    matching8 all;
+    all.size = size;
+    load_open_points(heads->manifolds, heads->counts, size, &all.fresh);
+    load_open_points(heads->olds, heads->old_counts, size, &all.old);
+    match_by_feature(&all);
+    unsigned unsteady = 0;
+    if (m8_bits(m8_and(has_open(&all.fresh, size), has_open(&all.old, size)))) {
+        m8 is_slow = match_by_place(items, count, &all);
+        m8 are_full = i8_equal(i8_add(heads->counts, heads->old_counts), i8_set(8));
+        if (size == 4)
+            unsteady = m8_bits(m8_and(m8_and(is_slow, are_full), has_open(&all.fresh, size)));
+    }
+    inherit(items, count, &all);
+    return unsteady & first_lanes(vcni_min_size(count, 8));
+}
+
 static size_t match(vcni_moved_manifold *items, size_t count) {
     size_t unsteady_count = 0;
     for (size_t first = 0; first < count; first += 8) {
-        const void *manifolds[8], *olds[8];
-        pick_pointers((const void *)&items[first].manifold, sizeof *items, count - first, manifolds);
-        pick_pointers((const void *)&items[first].old, sizeof *items, count - first, olds);
-        i8 counts, old_counts, partners[4];
-        f8 cosine = v8_dot(load_heads(manifolds, &counts), load_heads(olds, &old_counts));
-        points8 fresh, old;
-        load_open_points(manifolds, i8_select(f8_less(f8_set(VCNI_MATCH_COSINE), cosine), counts, i8_set(0)),
-                         &fresh);
-        load_open_points(olds, old_counts, &old);
-        for (int k = 0; k < 4; k++) {
-            partners[k] = i8_set(NO_PARTNER);
-            for (uint32_t j = 4; j-- > 0;)
-                partners[k] = i8_select(m8_and(m8_and(fresh.is_open[k], old.is_open[j]),
-                                               i8_equal(fresh.features[k], old.features[j])),
-                                        i8_set(j), partners[k]);
-            close_points(&fresh, &old, k, partners[k]);
-        }
-        unsigned unsteady = 0;
-        if (m8_bits(m8_and(has_open(&fresh), has_open(&old)))) {
-            m8 is_slow = match_by_place(items + first, count - first, &fresh, &old, partners);
-            m8 are_full = i8_equal(i8_add(counts, old_counts), i8_set(8));
-            unsteady = m8_bits(m8_and(m8_and(is_slow, are_full), has_open(&fresh))) &
-                       first_lanes(vcni_min_size(count - first, 8));
-        }
-        inherit(items + first, count - first, partners);
+        successors8 heads;
+        pick_pointers((const void *)&items[first].manifold, sizeof *items, count - first, heads.manifolds);
+        pick_pointers((const void *)&items[first].old, sizeof *items, count - first, heads.olds);
+        f8 cosine =
+            v8_dot(load_heads(heads.manifolds, &heads.counts), load_heads(heads.olds, &heads.old_counts));
+        heads.counts = i8_select(f8_less(f8_set(VCNI_MATCH_COSINE), cosine), heads.counts, i8_set(0));
+        // Round shapes and flat ones have at most two points.
+        unsigned unsteady = m8_bits(i8_less(i8_set(2), i8_max(heads.counts, heads.old_counts)))
+                                ? match_eight(items + first, count - first, &heads, 4)
+                                : match_eight(items + first, count - first, &heads, 2);
         while (unsteady)
             items[unsteady_count++] = items[first + take_lane(&unsteady)];
     }

@@ -18,6 +18,10 @@ typedef struct xy8 {
     f8 x, y;
 } xy8;
 
+VCNI_ALWAYS_INLINE xy8 xy8_add(xy8 a, xy8 b) {
+    return (xy8){f8_add(a.x, b.x), f8_add(a.y, b.y)};
+}
+
 VCNI_ALWAYS_INLINE xy8 xy8_sub(xy8 a, xy8 b) {
     return (xy8){f8_sub(a.x, b.x), f8_sub(a.y, b.y)};
 }
@@ -80,41 +84,74 @@ VCNI_ALWAYS_INLINE pose8 load_poses(const vcni_packed_shape *const shapes[8]) {
     return pose;
 }
 
-static void load_polygons(const vcni_lane_polygon *const sources[8], const pose8 *pose, xy8 offset,
-                          polygon8 *polygon) {
-    f8 xs[8], ys[8];
+// NaN for an edge that is too short to square, which counts as having no length.
+VCNI_ALWAYS_INLINE xy8 normal_of(xy8 edge, f8 turn) {
+    f8 squared = xy8_dot(edge, edge);
+    f8 length = f8_mul(f8_sqrt(f8_select(f8_less(squared, f8_set(0x1p-110F)), f8_set(NAN), squared)), turn);
+    return (xy8){f8_div(edge.y, length), f8_div(f8_negate(edge.x), length)};
+}
+
+// Sets the box around the corners, before the transform.
+VCNI_ALWAYS_INLINE void load_hulls(const vcni_packed_shape *const shapes[8], const xy8 axes[2], xy8 offset,
+                                   f8 turn, polygon8 *polygon, xy8 box[2]) {
+    f8 xs[9], ys[9];
     uint32_t counts[8], count = 0;
     for (int lane = 0; lane < 8; lane++) {
-        xs[lane] = f8_load(sources[lane]->x);
-        ys[lane] = f8_load(sources[lane]->y);
-        counts[lane] = sources[lane]->count;
+        const vcni_lane_polygon *source = &vcni_packed_hull(shapes[lane])->rim.polygon;
+        xs[lane] = f8_load(source->x);
+        ys[lane] = f8_load(source->y);
+        counts[lane] = source->count;
         count = counts[lane] > count ? counts[lane] : count;
     }
     f8_transpose(xs);
     f8_transpose(ys);
-    const xy8 *axes = pose->axes;
-    f8 turn = f8_side(f8_sub(f8_mul(axes[0].x, axes[1].y), f8_mul(axes[0].y, axes[1].x)));
+    xs[8] = xs[0], ys[8] = ys[0];
     xy8 low = {xs[0], ys[0]}, high = low;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t next = (i + 1) % VCNI_LANE_CORNERS;
         polygon->corners[i] = xy8_along(xy8_along(offset, axes[0], xs[i]), axes[1], ys[i]);
-        xy8 edge = xy8_along(xy8_times(axes[0], f8_sub(xs[next], xs[i])), axes[1], f8_sub(ys[next], ys[i]));
-        // An edge that is too short to square counts as having no length.
-        f8 squared = xy8_dot(edge, edge);
-        f8 length =
-            f8_mul(f8_sqrt(f8_select(f8_less(squared, f8_set(0x1p-110F)), f8_set(NAN), squared)), turn);
-        polygon->normals[i] = (xy8){f8_div(edge.y, length), f8_div(f8_negate(edge.x), length)};
+        polygon->normals[i] = normal_of(
+            xy8_along(xy8_times(axes[0], f8_sub(xs[i + 1], xs[i])), axes[1], f8_sub(ys[i + 1], ys[i])), turn);
         low = (xy8){f8_min(low.x, xs[i]), f8_min(low.y, ys[i])};
         high = (xy8){f8_max(high.x, xs[i]), f8_max(high.y, ys[i])};
     }
-    polygon->corners[count] = polygon->corners[0];
     polygon->count = count;
     polygon->own_counts = i8_load(counts);
+    box[0] = low, box[1] = high;
+}
+
+// A rectangle has the corners (1, 1), (-1, 1) and their opposites, and a capsule's segment is its diagonal.
+VCNI_ALWAYS_INLINE void load_symmetric(uint32_t half_count, const xy8 axes[2], xy8 offset, f8 turn,
+                                       polygon8 *polygon) {
+    const f8 minus_one = f8_set(-1), minus_two = f8_set(-2);
+    const xy8 right = xy8_add(offset, axes[0]), left = xy8_sub(offset, axes[0]);
+    const xy8 edges[2] = {xy8_times(axes[0], minus_two), xy8_times(axes[1], minus_two)};
+    for (uint32_t i = 0; i < half_count; i++) {
+        polygon->corners[i] = xy8_add(i ? left : right, axes[1]);
+        polygon->corners[i + half_count] = xy8_sub(i ? right : left, axes[1]);
+        polygon->normals[i] = normal_of(half_count == 2 ? edges[i] : xy8_add(edges[0], edges[1]), turn);
+        polygon->normals[i + half_count] = xy8_times(polygon->normals[i], minus_one);
+    }
+    polygon->count = 2 * half_count;
+    polygon->own_counts = i8_set(2 * half_count);
+}
+
+static void load_polygons(const vcni_packed_shape *const shapes[8], const pose8 *pose, xy8 offset,
+                          polygon8 *polygon) {
+    const xy8 axes[2] = {pose->axes[0], pose->axes[1]};
+    f8 turn = f8_side(f8_sub(f8_mul(axes[0].x, axes[1].y), f8_mul(axes[0].y, axes[1].x)));
+    xy8 box[2] = {{f8_set(-1), f8_set(-1)}, {f8_set(1), f8_set(1)}};
+    if (shapes[0]->kind == VCN_SHAPE_HULL)
+        load_hulls(shapes, axes, offset, turn, polygon, box);
+    else if (shapes[0]->kind == VCN_SHAPE_BOX)
+        load_symmetric(2, axes, offset, turn, polygon);
+    else
+        load_symmetric(1, axes, offset, turn, polygon);
+    polygon->corners[polygon->count] = polygon->corners[0];
     xy8 scales = {f8_max(f8_abs(axes[0].x), f8_abs(axes[0].y)), f8_max(f8_abs(axes[1].x), f8_abs(axes[1].y))};
-    xy8 widths = xy8_sub(high, low);
+    xy8 widths = xy8_sub(box[1], box[0]);
     polygon->size =
         f8_add(f8_scale(f8_max(f8_mul(widths.x, scales.x), f8_mul(widths.y, scales.y)), 0.5F), pose->radius);
-    xy8 reach = {f8_max(f8_negate(low.x), high.x), f8_max(f8_negate(low.y), high.y)};
+    xy8 reach = {f8_max(f8_negate(box[0].x), box[1].x), f8_max(f8_negate(box[0].y), box[1].y)};
     polygon->extent = f8_add(f8_add(xy8_dot(reach, scales), xy8_size(offset)), pose->radius);
 }
 
@@ -362,15 +399,14 @@ VCNI_ALWAYS_INLINE void write_results(const vcni_lane_pairs *pairs, const pose8 
     }
 }
 
-static unsigned collide_polygons(const vcni_collider *collider, const vcni_polygon_pairs *pairs) {
-    const vcni_lane_pairs *lanes = &pairs->lanes;
+static unsigned collide_polygons(const vcni_collider *collider, const vcni_lane_pairs *lanes) {
     const pose8 poses[2] = {load_poses(lanes->firsts), load_poses(lanes->seconds)};
     bool has_circles = lanes->firsts[0]->kind == VCN_SHAPE_BALL;
     polygon8 first, second;
     first.size = first.extent = poses[0].radius;
     if (!has_circles)
-        load_polygons(pairs->polygons[0], &poses[0], (xy8){f8_set(0), f8_set(0)}, &first);
-    load_polygons(pairs->polygons[1], &poses[1], xy8_sub(poses[1].position, poses[0].position), &second);
+        load_polygons(lanes->firsts, &poses[0], (xy8){f8_set(0), f8_set(0)}, &first);
+    load_polygons(lanes->seconds, &poses[1], xy8_sub(poses[1].position, poses[0].position), &second);
     f8 size = f8_min(first.size, second.size), extent = f8_add(first.extent, second.extent);
     f8 doubt = f8_scale(extent, ROUNDING);
     contact8 contact;
