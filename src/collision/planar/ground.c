@@ -436,6 +436,8 @@ static void collide_in_one_plane(vcni_ground *ground, bool *is_taken) {
     shape.origin = ground->position;
     flat.frame = vcni_frame_in_plane(vcni_convex_middle(&shape), flat.normal);
     flat.shape = vcni_outline_of(&shape, &flat.frame);
+    vcni_xy corners[VCNI_LANE_CORNERS];
+    vcni_place_corners(&flat.shape, corners, VCNI_LANE_CORNERS);
     survey(&flat);
     for (size_t i = 0; i < flat.target_count && flat.near_count; i++)
         collect_target(&flat, flat.targets[i]);

@@ -112,10 +112,16 @@ static size_t before(const vcni_outline *outline, size_t corner) {
     return (corner ? corner : outline->count) - 1;
 }
 
-vcni_xy vcni_outline_corner(const vcni_outline *outline, size_t corner) {
-    vcni_xy offset =
-        outline->hull ? place(outline, rim_corner(outline->hull, corner)) : outline->vectors[corner];
-    return vcni_xy_along(outline->origin, offset, 1);
+vcni_xy vcni_hull_outline_corner(const vcni_outline *outline, size_t corner) {
+    return vcni_xy_along(outline->origin, place(outline, rim_corner(outline->hull, corner)), 1);
+}
+
+void vcni_place_corners(vcni_outline *outline, vcni_xy *corners, size_t room) {
+    if (outline->count > room)
+        return;
+    for (size_t i = 0; i < outline->count; i++)
+        corners[i] = vcni_outline_corner(outline, i);
+    outline->placed = corners;
 }
 
 vcni_xy vcni_edge_normal(const vcni_outline *outline, size_t edge) {

@@ -64,13 +64,25 @@ typedef struct vcni_outline {
     vcni_xy origin, vectors[4];
     double turn; // 1 if the corners go counter-clockwise, else -1.
     double radius;
-    double size; // About half its greatest width.
+    double size;           // About half its greatest width.
+    const vcni_xy *placed; // Its corners, if `vcni_place_corners` has kept them.
 } vcni_outline;
 
 // Of a shape that lies in the frame's plane.
 vcni_outline vcni_outline_of(const vcni_convex *convex, const vcni_plane_frame *frame);
 
-vcni_xy vcni_outline_corner(const vcni_outline *outline, size_t corner);
+// For an outline that stays where it is and is measured often. Does nothing if it has more corners than
+// `room`.
+void vcni_place_corners(vcni_outline *outline, vcni_xy *corners, size_t room);
+
+vcni_xy vcni_hull_outline_corner(const vcni_outline *outline, size_t corner);
+
+static inline vcni_xy vcni_outline_corner(const vcni_outline *outline, size_t corner) {
+    if (outline->placed)
+        return outline->placed[corner];
+    return outline->hull ? vcni_hull_outline_corner(outline, corner)
+                         : vcni_xy_along(outline->origin, outline->vectors[corner], 1);
+}
 
 static inline size_t vcni_edge_count(const vcni_outline *outline) {
     return outline->count > 1 ? outline->count : 0;

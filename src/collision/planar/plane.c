@@ -152,8 +152,27 @@ static bool is_on_mesh(const vcni_convex *convex, const vcn_mesh *mesh, const vc
     return true;
 }
 
+// The usual case in 2D: no z is other than that of the mesh's position.
+static bool lies_level_in_wire(const vcni_convex *convex, const vcn_mesh *mesh,
+                               const vcn_transform *transform) {
+    const float *row = transform->rows[2];
+    const vcni_vec *vectors = convex->vectors;
+    if (!mesh->is_wire || !(mesh->flat_axes & 4) || mesh->tree.bounds.min[2] != 0 || row[0] != 0 ||
+        row[1] != 0 || convex->origin.z != row[3] || vectors[0].z != 0 || vectors[1].z != 0)
+        return false;
+    return convex->core == VCNI_CORE_HULL ? convex->hull->rim.polygon.count > 0
+                                          : convex->core <= VCNI_CORE_SEGMENT ||
+                                                (convex->core == VCNI_CORE_BOX && vcni_size(vectors[2]) == 0);
+}
+
 bool vcni_lies_in_mesh(const vcni_convex *convex, const vcn_mesh *mesh, const vcn_transform *transform,
                        vcni_vec *normal) {
+    if (lies_level_in_wire(convex, mesh, transform)) {
+        const float(*rows)[4] = transform->rows;
+        *normal =
+            (vcni_vec){0, 0, (double)rows[0][0] * rows[1][1] < (double)rows[0][1] * rows[1][0] ? -1 : 1};
+        return true;
+    }
     span own = span_of(convex);
     for (int axis = 3; own.dimension < 3 && axis-- > 0;) {
         if (!(mesh->flat_axes >> axis & 1))

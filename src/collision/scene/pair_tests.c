@@ -82,16 +82,24 @@ static void stage_batch(vcni_narrow_phase *narrow, const convex_batch *batch, co
 static size_t list_hits(const vcni_narrow_phase *narrow, const convex_batch *batch, vcni_collision *results,
                         uint8_t *hits) {
     bool *keep = narrow->keep.items;
-    size_t hit_count = 0;
+    uint8_t sunk[BATCH];
+    size_t hit_count = 0, sunk_count = 0;
     for (size_t i = 0, count = batch->count; i < count; i++) {
-        if (results[i].is_sunk_in_plane && batch->collider->wants_points)
-            vcni_keep_face_on(batch->collider, batch->firsts[i], batch->seconds[i],
-                              approach_of(narrow, batch->positions[i]), &results[i]);
         bool is_within = results[i].is_within;
         keep[batch->positions[i]] = is_within;
-        hits[hit_count] = (uint8_t)i;
+        hits[hit_count] = sunk[sunk_count] = (uint8_t)i;
         hit_count += is_within;
+        sunk_count += results[i].is_sunk_in_plane;
     }
+    if (!batch->collider->wants_points)
+        return hit_count;
+    // In a loop of their own, the reads of the old normals overlap.
+    vcni_vec approaches[BATCH];
+    for (size_t k = 0; k < sunk_count; k++)
+        approaches[k] = approach_of(narrow, batch->positions[sunk[k]]);
+    for (size_t k = 0; k < sunk_count; k++)
+        vcni_keep_face_on(batch->collider, batch->firsts[sunk[k]], batch->seconds[sunk[k]], approaches[k],
+                          &results[sunk[k]]);
     return hit_count;
 }
 
@@ -123,18 +131,26 @@ static void test_with_mesh(vcni_narrow_phase *narrow, const vcni_collider *colli
                            const vcni_packed_shape *a, const vcni_packed_shape *b) {
     bool is_mesh_first = vcni_is_ground_first(a, b);
     const vcni_packed_shape *shape = is_mesh_first ? b : a, *mesh = is_mesh_first ? a : b;
-    vcni_ground_collision result;
-    vcni_collider chosen = collider->wants_points && vcni_is_flat_mesh(mesh)
-                               ? vcni_collider_for_mesh(collider, mesh, approach_of(narrow, position))
-                               : *collider;
-    vcni_collide_mesh(&chosen, shape, mesh, &result);
-    narrow->keep.items[position] = result.is_within;
-    if (!collider->wants_points)
-        return;
     // With a plane, the slack is the whole gap already.
-    bool has_clearance = !result.is_within && vcni_is_convex(shape->kind) && vcni_is_surface(mesh->kind);
-    float clearance = has_clearance ? vcni_clearance(shape, mesh, collider->margin) : 0;
-    stage_collision(narrow, position, &result, vcni_max(result.slack, clearance), is_mesh_first);
+    bool has_clearance = collider->wants_points && vcni_is_convex(shape->kind) && vcni_is_surface(mesh->kind);
+    // A shape that was apart is mostly far off still, and then needs no test.
+    bool was_apart = has_clearance && !narrow->plans.items[position].old_count;
+    float clearance = was_apart ? vcni_clearance(shape, mesh, collider->margin) : 0;
+    vcni_ground_collision result;
+    result.count = 0;
+    result.slack = 0;
+    result.is_within = false;
+    if (!(clearance > 0)) {
+        vcni_collider chosen = collider->wants_points && vcni_is_flat_mesh(mesh)
+                                   ? vcni_collider_for_mesh(collider, mesh, approach_of(narrow, position))
+                                   : *collider;
+        vcni_collide_mesh(&chosen, shape, mesh, &result);
+    }
+    narrow->keep.items[position] = result.is_within;
+    if (has_clearance && !was_apart && !result.is_within)
+        clearance = vcni_clearance(shape, mesh, collider->margin);
+    if (collider->wants_points)
+        stage_collision(narrow, position, &result, vcni_max(result.slack, clearance), is_mesh_first);
 }
 
 // A tag is a pair's position, above whether its a is the ground.

@@ -8,6 +8,9 @@
 // Of 64 asked pairs each.
 enum { WORDS_PER_JOB = 32 };
 
+// Set in an item of `asked_slots` while its pair is touching, which spares looking that up in the pages.
+static const uint32_t IS_TOUCHING = 1U << 31;
+
 // Jobs that set a bit in the broad phase's `keys` for some of the asked pairs.
 typedef struct mark_jobs {
     const vcni_broad_phase *broad;
@@ -23,11 +26,12 @@ static uint64_t mark_word(const mark_jobs *jobs, size_t first, size_t count) {
     uint64_t marks = 0;
     if (jobs->keep) {
         for (size_t i = count; i-- > 0;)
-            marks = 2 * marks + (jobs->keep[first + i] != vcni_pair_is(store, VCNI_TOUCHING, slots[i]));
+            marks = 2 * marks + (jobs->keep[first + i] ^ slots[i] / IS_TOUCHING);
         return marks;
     }
     for (size_t i = count; i-- > 0;)
-        marks = 2 * marks + !vcni_pair_is(store, VCNI_OVERLAPPING, slots[i]);
+        marks = 2 * marks + !vcni_pair_is(store, VCNI_OVERLAPPING, slots[i] & ~IS_TOUCHING);
+    // Doubling drops IS_TOUCHING.
     for (size_t i = 0; !jobs->have_the_same_changed && i < count; i++)
         if (!vcni_is(bodies, VCNI_CHANGED, vcni_edge_body(store, 2 * slots[i])) &&
             !vcni_is(bodies, VCNI_CHANGED, vcni_edge_body(store, 2 * slots[i] + 1)))
@@ -69,7 +73,7 @@ static bool drop_outdated(vcni_broad_phase *broad, bool have_the_same_changed) {
     for (size_t word = 0; word < broad->keys.count; word++) {
         for (uint64_t marks = broad->keys.items[word]; marks; next++) {
             size_t outdated = vcni_bit_take(&marks, word);
-            vcni_pair_set(store, VCNI_ASKED, store->asked_slots.items[outdated], false);
+            vcni_pair_set(store, VCNI_ASKED, store->asked_slots.items[outdated] & ~IS_TOUCHING, false);
             move_asked(store, kept, next, outdated - next);
             kept += outdated - next;
             next = outdated;
@@ -173,7 +177,7 @@ static bool merge_newcomers(vcni_broad_phase *broad) {
         old = place;
         count--;
         pairs[old + count] = pair;
-        slots[old + count] = slot;
+        slots[old + count] = slot | (vcni_pair_is(store, VCNI_TOUCHING, slot) ? IS_TOUCHING : 0);
     }
     return true;
 }
@@ -186,7 +190,9 @@ static bool list_flips(vcni_broad_phase *broad, const bool *keep) {
         for (uint64_t marks = broad->keys.items[word]; marks;) {
             if (!VCNI_RESERVE(&broad->settings->memory, flips, flips->count + 64))
                 return false;
-            flips->items[flips->count++] = broad->store.asked_slots.items[vcni_bit_take(&marks, word)];
+            uint32_t *slot = &broad->store.asked_slots.items[vcni_bit_take(&marks, word)];
+            flips->items[flips->count++] = *slot & ~IS_TOUCHING;
+            *slot ^= IS_TOUCHING;
         }
     }
     return true;
@@ -207,8 +213,10 @@ static bool ask(vcni_broad_phase *broad) {
         const bool *keep = vcni_ask_narrow_phase(&answers, broad->settings, store->asked.items, begin, count);
         size_t flip_count = flips->count;
         for (size_t i = 0; i < count; i++) {
-            uint32_t slot = flips->items[flip_count] = store->asked_slots.items[begin + i];
-            flip_count += keep[i] != vcni_pair_is(store, VCNI_TOUCHING, slot);
+            uint32_t *slot = &store->asked_slots.items[begin + i];
+            flips->items[flip_count] = *slot & ~IS_TOUCHING;
+            flip_count += keep[i] != (*slot >= IS_TOUCHING);
+            *slot = (*slot & ~IS_TOUCHING) | (keep[i] ? IS_TOUCHING : 0);
         }
         flips->count = flip_count;
     }

@@ -44,7 +44,7 @@ typedef struct vcni_store {
     size_t free_cursor; // The word at which the search for a free slot goes on.
 
     // For the narrow phase: the overlapping pairs in which a body changed in the last update, sorted by id;
-    // their slots; and the set of those bodies.
+    // their slots, each below a bit that says whether it touches; and the set of those bodies.
     vcni_pair_array asked;
     vcni_u32_array asked_slots;
     vcni_u64_array asked_bodies;
