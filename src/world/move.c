@@ -120,6 +120,11 @@ static const uint32_t *slots_of(const move_jobs *jobs, size_t first, size_t coun
         return jobs->slots + first;
     if (vcni_slots_are_ids(jobs->bodies) && batch->ids && batch->id_stride == sizeof *batch->ids)
         return batch->ids + first;
+    if (vcni_slots_are_ids(jobs->bodies) && !batch->ids) {
+        for (size_t i = 0; i < count; i++)
+            room[i] = (uint32_t)(first + i);
+        return room;
+    }
     for (size_t i = 0; i < count; i++)
         room[i] = vcni_slot_of(jobs->bodies, vcni_batch_id(batch, first + i));
     return room;

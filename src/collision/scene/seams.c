@@ -37,7 +37,7 @@ static vcni_fresh_manifold manifold_on_ground(const vcni_narrow_phase *narrow, u
         uint32_t at = plan->staged;
         while (index--)
             at = vcni_staged_end(&narrow->stage, at);
-        narrow->stage_kernels->unstage(&narrow->stage, &at, 1, &manifold);
+        narrow->stage_kernels->unstage(&narrow->stage, &(vcni_staged_manifold){NULL, at}, 1, &manifold, NULL);
     } else {
         manifold = narrow->manifolds.items[plan->old_first + index];
         narrow->kernels->carry(

@@ -69,12 +69,18 @@ static inline uint32_t vcni_staged_end(const vcni_stage *stage, uint32_t at) {
            (side == VCNI_STAGED_CHILDREN ? VCNI_STAGED_LONGEST_END : side != 0);
 }
 
-typedef struct vcni_stage_kernels {
-    // Reads manifolds back, with zeros for their carried values. Leaves their ids alone.
-    void (*unstage)(const vcni_stage *stage, const uint32_t *positions, size_t count,
-                    vcn_manifold *manifolds);
+typedef struct vcni_staged_manifold {
+    const vcn_manifold *old; // The one that it continues, or NULL.
+    uint32_t at;
+} vcni_staged_manifold;
 
-    // One after the other.
+typedef struct vcni_stage_kernels {
+    // Reads manifolds back, and leaves their ids alone. Most have the features of their old ones, and take over
+    // the carried values at once. It lists the others that have an old one, and returns their number.
+    size_t (*unstage)(const vcni_stage *stage, const vcni_staged_manifold *items, size_t count,
+                      vcn_manifold *manifolds, uint32_t *unmatched);
+
+// One after the other.
     void (*copy)(const vcn_manifold *const *from, vcn_manifold *const *to, size_t count);
 } vcni_stage_kernels;
 
