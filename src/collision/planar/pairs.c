@@ -73,6 +73,7 @@ static void run_kernel(const vcni_collider *collider, vcni_lane_pairs *lanes, un
     for (unsigned lane = count; lane < 8; lane++) {
         lanes->firsts[lane] = lanes->firsts[0];
         lanes->seconds[lane] = lanes->seconds[0];
+        lanes->results[lane] = lanes->results[0];
     }
     for (unsigned rest = collider->planar_kernels->collide_polygons(collider, lanes); rest;
          rest &= rest - 1) {

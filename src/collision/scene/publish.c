@@ -150,8 +150,7 @@ typedef struct fresh_batch {
     vcni_moved_manifold items[BATCH_ROOM]; // Those whose points are still to be matched.
 } fresh_batch;
 
-VCNI_ALWAYS_INLINE void add_fresh(fresh_batch *fresh, size_t index, vcn_pair pair,
-                                           vcn_manifold *place) {
+VCNI_ALWAYS_INLINE void add_fresh(fresh_batch *fresh, size_t index, vcn_pair pair, vcn_manifold *place) {
     vcn_manifold *manifold = &fresh->manifolds[index];
     manifold->a = pair.a;
     manifold->b = pair.b;
@@ -162,7 +161,7 @@ VCNI_ALWAYS_INLINE void add_fresh(fresh_batch *fresh, size_t index, vcn_pair pai
 // Lists the other pairs in `others`, and returns their number.
 static size_t unstage_singles(writer job, const uint32_t *positions, size_t count, fresh_batch *fresh,
                               uint32_t *others) {
-        vcni_staged_manifold staged[BATCH];
+    vcni_staged_manifold staged[BATCH];
     size_t single_count = 0, other_count = 0;
     for (const uint32_t *position = positions; position < positions + count; position++) {
         const vcni_pair_plan *plan = &job.plans[*position];
@@ -173,12 +172,16 @@ static size_t unstage_singles(writer job, const uint32_t *positions, size_t coun
             others[other_count++] = *position;
             continue;
         }
-        staged[single_count] = (vcni_staged_manifold){plan->old_count ? old_of_pair(&job, *position, 0) : NULL, plan->staged};
+        staged[single_count] =
+            (vcni_staged_manifold){plan->old_count ? old_of_pair(&job, *position, 0) : NULL, plan->staged};
         add_fresh(fresh, single_count++, record.pair, job.manifolds + record.first);
     }
     uint32_t unmatched[BATCH];
     fresh->places.count = single_count;
-    fresh->item_count = single_count ? job.narrow->stage_kernels->unstage(&job.narrow->stage, staged, single_count, fresh->manifolds, unmatched) : 0;
+    fresh->item_count = single_count
+                            ? job.narrow->stage_kernels->unstage(&job.narrow->stage, staged, single_count,
+                                                                 fresh->manifolds, unmatched)
+                            : 0;
     for (size_t k = 0; k < fresh->item_count; k++) {
         vcn_manifold *manifold = &fresh->manifolds[unmatched[k]];
         vcni_pair_motion motions = vcni_motions_of(job.movers, (vcn_pair){manifold->a, manifold->b});
@@ -194,14 +197,14 @@ static void unstage_several(const writer *job, uint32_t position, fresh_batch *f
     const vcni_pair_plan plan = job->plans[position];
     const vcni_pair_record record = job->records[position];
     vcn_manifold *manifolds = fresh->manifolds + fresh->places.count;
-        vcni_staged_manifold staged[VCN_MAX_MANIFOLDS + 1];
+    vcni_staged_manifold staged[VCN_MAX_MANIFOLDS + 1];
     staged[0] = (vcni_staged_manifold){NULL, plan.staged};
     for (uint32_t i = 0; i < plan.count; i++) {
         add_fresh(fresh, fresh->places.count++, record.pair, job->manifolds + record.first + i);
         staged[i + 1] = (vcni_staged_manifold){NULL, vcni_staged_end(stage, staged[i].at)};
     }
     job->narrow->stage_kernels->unstage(stage, staged, plan.count, manifolds, NULL);
-for (size_t i = 0; i < plan.old_count; i++)
+    for (size_t i = 0; i < plan.old_count; i++)
         old[i] = *old_of_pair(job, position, i);
     fresh->item_count +=
         vcni_pair_up_manifolds(manifolds, plan.count, old, plan.old_count,

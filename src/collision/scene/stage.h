@@ -75,12 +75,12 @@ typedef struct vcni_staged_manifold {
 } vcni_staged_manifold;
 
 typedef struct vcni_stage_kernels {
-    // Reads manifolds back, and leaves their ids alone. Most have the features of their old ones, and take over
-    // the carried values at once. It lists the others that have an old one, and returns their number.
+    // Reads manifolds back, and leaves their ids alone. Most have the features of their old ones, and take
+    // over the carried values at once. It lists the others that have an old one, and returns their number.
     size_t (*unstage)(const vcni_stage *stage, const vcni_staged_manifold *items, size_t count,
                       vcn_manifold *manifolds, uint32_t *unmatched);
 
-// One after the other.
+    // One after the other.
     void (*copy)(const vcn_manifold *const *from, vcn_manifold *const *to, size_t count);
 } vcni_stage_kernels;
 

@@ -177,8 +177,8 @@ VCNI_ALWAYS_INLINE edge8 pick_edge(const polygon8 *polygon, const f8 *scores, f8
     return edge;
 }
 
-// Sets how far the points lie beyond each edge, and returns the most.
-VCNI_ALWAYS_INLINE f8 separate(const polygon8 *polygon, const xy8 *points, uint32_t count, f8 *separations) {
+VCNI_ALWAYS_INLINE f8 separate_from(const polygon8 *polygon, const xy8 *points, uint32_t count,
+                                    f8 *separations) {
     f8 best = f8_set(-INFINITY);
     for (uint32_t i = 0; i < polygon->count; i++) {
         xy8 normal = polygon->normals[i];
@@ -189,6 +189,16 @@ VCNI_ALWAYS_INLINE f8 separate(const polygon8 *polygon, const xy8 *points, uint3
         best = f8_max(separations[i], best);
     }
     return best;
+}
+
+// Sets how far the other lies beyond each edge, and returns the most. The usual counts get loops of their
+// own.
+static f8 separate(const polygon8 *polygon, const polygon8 *other, f8 *separations) {
+    if (other->count == 4)
+        return separate_from(polygon, other->corners, 4, separations);
+    if (other->count == VCNI_LANE_CORNERS)
+        return separate_from(polygon, other->corners, VCNI_LANE_CORNERS, separations);
+    return separate_from(polygon, other->corners, other->count, separations);
 }
 
 // In the lanes where the polygon does not give the normal, its scores become how squarely its edges face it.
@@ -222,7 +232,7 @@ typedef struct contact8 {
 static void meet_circles(const polygon8 *polygon, contact8 *contact) {
     const xy8 center = {f8_set(0), f8_set(0)};
     f8 scores[VCNI_LANE_CORNERS];
-    edge8 edge = pick_edge(polygon, scores, separate(polygon, &center, 1, scores));
+    edge8 edge = pick_edge(polygon, scores, separate_from(polygon, &center, 1, scores));
     xy8 along = xy8_sub(edge.ends[1], edge.ends[0]);
     m8 is_beyond = f8_less(xy8_dot(edge.ends[1], along), f8_set(0));
     m8 is_beside = m8_or(is_beyond, f8_less(f8_set(0), xy8_dot(edge.ends[0], along)));
@@ -331,8 +341,8 @@ VCNI_ALWAYS_INLINE void meet_corners(const side8 *own, const side8 *other, m8 is
 static void meet_polygons(const polygon8 *first, const polygon8 *second, f8 size, f8 doubt,
                           contact8 *contact) {
     f8 own_scores[VCNI_LANE_CORNERS], other_scores[VCNI_LANE_CORNERS];
-    f8 own_best = separate(first, second->corners, second->count, own_scores);
-    f8 other_best = separate(second, first->corners, first->count, other_scores);
+    f8 own_best = separate(first, second, own_scores);
+    f8 other_best = separate(second, first, other_scores);
     f8 bar = f8_add(own_best, f8_scale(size, VCNI_EDGE_BIAS));
     m8 is_second = f8_less(bar, other_best), is_first = f8_at_most(other_best, bar);
     f8 separation = f8_select(is_second, other_best, own_best);
@@ -388,14 +398,14 @@ VCNI_ALWAYS_INLINE void write_results(const vcni_lane_pairs *pairs, const pose8 
     rows[14] = rows[15] = zero;
     f8_transpose(rows);
     f8_transpose(rows + 8);
-    for (unsigned lane = 0; lane < pairs->count; lane++) {
-        vcni_fresh_manifold *manifold = &pairs->results[lane]->manifold;
-        float rest[8];
-        f8_store((float *)manifold, rows[lane]);
-        f8_store(rest, rows[8 + lane]);
-        memcpy(manifold->points[1], rest, sizeof(float[4]));
-        memset(manifold->points[2], 0, 2 * sizeof(float[4]));
-        memcpy(manifold->features, rest + 4, sizeof manifold->features);
+    // The second point and the features are the halves of one vector, and zeros go between them. What spare
+    // lanes write, the first overwrites.
+    for (int lane = 7; lane >= 0; lane--) {
+        float *numbers = (float *)&pairs->results[lane]->manifold;
+        f8_store(numbers + 16, rows[8 + lane]);
+        f8_store(numbers + 8, rows[8 + lane]);
+        f8_store(numbers + 12, zero);
+        f8_store(numbers, rows[lane]);
     }
 }
 
@@ -430,10 +440,11 @@ static unsigned collide_polygons(const vcni_collider *collider, const vcni_lane_
     }
     unsigned within = m8_bits(is_within);
     unsigned sunk = m8_bits(f8_less(contact.distance, f8_scale(size, -VCNI_SUNK_SHARE)));
-    for (unsigned lane = 0; lane < lanes->count; lane++) {
-        lanes->results[lane]->is_within = within >> lane & 1;
-        lanes->results[lane]->is_sunk_in_plane = sunk >> lane & 1;
-        lanes->results[lane]->slack = f8_lane(&slack, lane);
+    for (unsigned lane = 8; lane-- > 0;) {
+        vcni_collision *result = lanes->results[lane];
+        result->is_within = within >> lane & 1;
+        result->is_sunk_in_plane = sunk >> lane & 1;
+        result->slack = f8_lane(&slack, lane);
     }
     return first_lanes(lanes->count) &
            (~m8_bits(is_sure) | m8_bits(m8_or(contact.is_unsure, m8_and(is_rough, is_within))));

@@ -6,12 +6,18 @@
 
 _Static_assert(sizeof(vcn_manifold_point) == sizeof(uint32_t[8]), "A point is stored as one vector.");
 
-// The parts of a point. Those of the points of a manifold begin at 4 less their number, so that spare ones get zeros.
+// The parts of a point. Those of the points of a manifold begin at 4 less their number, so that spare ones
+// get zeros.
 typedef struct point_masks {
     uint32_t place[8], feature[8], kept[8];
 } point_masks;
 
-#define THERE {{~0U, ~0U, ~0U, ~0U}, {0, 0, 0, 0, ~0U}, {0, 0, 0, 0, ~0U, ~0U, ~0U, ~0U}}
+#define THERE                                                                                                \
+    {                                                                                                        \
+        {~0U, ~0U, ~0U, ~0U}, {0, 0, 0, 0, ~0U}, {                                                           \
+            0, 0, 0, 0, ~0U, ~0U, ~0U, ~0U                                                                   \
+        }                                                                                                    \
+    }
 static const point_masks MASKS[8] = {THERE, THERE, THERE, THERE};
 
 VCNI_ALWAYS_INLINE i8 load_point(const vcn_manifold *manifold, size_t k) {
@@ -19,20 +25,21 @@ VCNI_ALWAYS_INLINE i8 load_point(const vcn_manifold *manifold, size_t k) {
 }
 
 // Whether `match` would give each point the old one at its own position.
-VCNI_ALWAYS_INLINE bool goes_on_from(const uint32_t *words, const vcn_manifold *old) {
+VCNI_ALWAYS_INLINE bool goes_on_from(const uint32_t *words, const vcn_manifold *old, size_t size) {
     const uint32_t count = words[3] & 0xff, *features = words + VCNI_STAGED_HEAD + (size_t)4 * count;
     uint32_t changes = count ^ old->point_count;
     const point_masks *masks = &MASKS[4 - count];
-    for (size_t k = 0; k < 4; k++)
+    for (size_t k = 0; k < size; k++)
         changes |= (features[k] ^ old->points[k].feature) & masks[k].place[0];
     float normal[3];
     memcpy(normal, words, sizeof normal);
-    return !changes &&
-           normal[0] * old->normal[0] + normal[1] * old->normal[1] + normal[2] * old->normal[2] > VCNI_MATCH_COSINE;
+    return !changes && normal[0] * old->normal[0] + normal[1] * old->normal[1] + normal[2] * old->normal[2] >
+                           VCNI_MATCH_COSINE;
 }
 
-// If `old` is given, the features and carried values are its.
-VCNI_ALWAYS_INLINE void unstage_one(const uint32_t *words, const vcn_manifold *old, vcn_manifold *manifold) {
+// It has at most `size` points. If `old` is given, the features and carried values are its.
+VCNI_ALWAYS_INLINE void unstage_one(const uint32_t *words, const vcn_manifold *old, size_t size,
+                                    vcn_manifold *manifold) {
     static const uint32_t NO_NAMES[6] = {VCN_NO_ID, VCN_NO_ID, VCN_NO_ID, VCN_NO_ID};
     static const uint32_t NORMAL[8] = {~0U, ~0U, ~0U};
     const size_t count = words[3] & 0xff, side = words[3] >> 8;
@@ -42,7 +49,9 @@ VCNI_ALWAYS_INLINE void unstage_one(const uint32_t *words, const vcn_manifold *o
     f8_store((float *)(void *)((char *)manifold + offsetof(vcn_manifold, normal)),
              f8_add(f8_from_bits(i8_and(i8_load(words), i8_load(NORMAL))), f8_set(0)));
     manifold->point_count = (uint32_t)count;
-    for (size_t k = 0; k < 4; k++) {
+    for (size_t k = size; k < 4; k++)
+        i8_store((uint32_t *)(void *)&manifold->points[k], i8_set(0));
+    for (size_t k = 0; k < size; k++) {
         f8 place = f8_from_bits(i8_and(i8_load(words + VCNI_STAGED_HEAD + 4 * k), i8_load(masks[k].place)));
         i8 kept = old ? i8_and(load_point(old, k), i8_load(masks[k].kept))
                       : i8_and(i8_set(features[k]), i8_load(masks[k].feature));
@@ -56,21 +65,30 @@ VCNI_ALWAYS_INLINE void unstage_one(const uint32_t *words, const vcn_manifold *o
         manifold->triangles[side - 1] = features[count];
 }
 
-static size_t unstage(const vcni_stage *stage, const vcni_staged_manifold *items, size_t count,
-                      vcn_manifold *manifolds, uint32_t *unmatched) {
-    const uint32_t *words = stage->words.items;
+VCNI_ALWAYS_INLINE size_t unstage_all(const uint32_t *words, const vcni_staged_manifold *items, size_t count,
+                                      size_t size, vcn_manifold *manifolds, uint32_t *unmatched) {
     size_t unmatched_count = 0;
     for (size_t i = 0; i < count; i++) {
         const vcni_staged_manifold item = items[i];
-        if (item.old && goes_on_from(words + item.at, item.old)) {
-            unstage_one(words + item.at, item.old, &manifolds[i]);
+        if (item.old && goes_on_from(words + item.at, item.old, size)) {
+            unstage_one(words + item.at, item.old, size, &manifolds[i]);
             continue;
         }
-        unstage_one(words + item.at, NULL, &manifolds[i]);
+        unstage_one(words + item.at, NULL, size, &manifolds[i]);
         if (item.old)
             unmatched[unmatched_count++] = (uint32_t)i;
     }
     return unmatched_count;
+}
+
+static size_t unstage(const vcni_stage *stage, const vcni_staged_manifold *items, size_t count,
+                      vcn_manifold *manifolds, uint32_t *unmatched) {
+    const uint32_t *words = stage->words.items;
+    // Round shapes and flat ones have at most two points.
+    for (size_t i = 0; i < count; i++)
+        if ((words[items[i].at + 3] & 0xff) > 2)
+            return unstage_all(words, items, count, 4, manifolds, unmatched);
+    return unstage_all(words, items, count, 2, manifolds, unmatched);
 }
 
 static void copy(const vcn_manifold *const *from, vcn_manifold *const *to, size_t count) {
