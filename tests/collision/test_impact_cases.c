@@ -268,6 +268,45 @@ TEST(flat_shapes_meet_and_slide_within_their_plane) {
     vcn_chain_destroy(chain);
 }
 
+// From x = 40 to -40 at y = 0, with its front up.
+static vcn_chain *make_platform(void) {
+    vcn_chain *chain;
+    require_ok(vcn_chain_create((float[]){40, 0, -40, 0}, 0, 2, NULL, &chain, NULL));
+    return chain;
+}
+
+TEST(a_chain_does_not_stop_a_shape_that_leaves_its_skin_from_behind) {
+    vcn_chain *chain = make_platform();
+    vcn_shape platform = vcn_shape_chain(chain, NULL);
+    for (int i = 0; i < 400; i++) {
+        set_context(CONTEXT_SUBJECT, "jump %d", i);
+        vcn_motion jump = {.shape = moved_by(vcn_shape_circle(0.5F, NULL), 0, -1 + 0.005 * i, 0),
+                           .shift = {0.5F, 4, 0},
+                           .turn = {0, 0, (float)(i % 2)}};
+        require(against(jump, platform, 0.1F).state == VCN_IMPACT_FREE);
+        require(in_scene(&platform, 1, jump, 0.1F).state == VCN_IMPACT_FREE);
+    }
+    vcn_chain_destroy(chain);
+}
+
+TEST(a_chain_stops_a_shape_that_swings_through_it_and_comes_back) {
+    vcn_chain *chain = make_platform();
+    vcn_shape platform = vcn_shape_chain(chain, NULL);
+    // A circle swings on an arm of 2, from straight below its pivot, to a height of `top`.
+    for (int i = 1; i < 200; i++) {
+        double top = 0.01 * i, radius = 0.255, skin = 0.05;
+        set_context(CONTEXT_SUBJECT, "a swing up to %g", top);
+        vcn_motion swing = {.shape = moved_by(vcn_shape_circle((float)radius, NULL), 0, top - 4, 0),
+                            .turn = {0, 0, 6},
+                            .pivot = {0, 2, 0}};
+        // One that never gets out is stopped where it turns back.
+        double t = (PI + acos(1 - fmax(top - radius - skin, 0) / 2)) / 6;
+        require_hit(against(swing, platform, (float)skin), t, 2e-4);
+        require_hit(in_scene(&platform, 1, swing, (float)skin), t, 2e-4);
+    }
+    vcn_chain_destroy(chain);
+}
+
 TEST(bad_motions_are_refused_by_position) {
     vcn_motion good = {.shape = box_at(0, 0, 0, HALF)};
     vcn_motion bad[6] = {good, good, good, good, good, good};
@@ -325,6 +364,8 @@ int main(void) {
         cmocka_unit_test(a_plane_stops_shapes_of_every_kind_also_while_it_tilts),
         cmocka_unit_test(a_wheel_rolls_and_a_cone_spins_on_the_floor),
         cmocka_unit_test(flat_shapes_meet_and_slide_within_their_plane),
+        cmocka_unit_test(a_chain_does_not_stop_a_shape_that_leaves_its_skin_from_behind),
+        cmocka_unit_test(a_chain_stops_a_shape_that_swings_through_it_and_comes_back),
         cmocka_unit_test(bad_motions_are_refused_by_position),
     };
     return RUN_TESTS(tests);

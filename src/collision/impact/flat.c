@@ -6,6 +6,10 @@
 // Which way a shape goes is judged over this much of its motion.
 static const double MOMENT = 0x1p-16;
 
+// A shape that turns while it passes a segment is looked at this often, to see whether it is out or on its
+// way back.
+enum { LOOKS_PER_RADIAN = 64, HALVINGS = 40 };
+
 static const vcni_vec ZERO = {0, 0, 0};
 
 static void place(const vcni_approach *approach, const vcni_element starts[2], double t,
@@ -56,19 +60,68 @@ bool vcni_starts_past_segment(const vcni_element elements[2], double depth) {
     return false;
 }
 
-bool vcni_passes_segment(const vcni_approach *approach, const vcni_element elements[2], double t,
-                         double depth) {
-    if (!is_segment(&elements[0]) && !is_segment(&elements[1]))
-        return false;
+// Whether the other's middle is behind a segment at `t`. If `may_leave`, also whether it comes no nearer to
+// that.
+static bool is_let_through(const vcni_approach *approach, const vcni_element elements[2], double t,
+                           double depth, bool may_leave) {
     vcni_element now[2], soon[2];
     place(approach, elements, t, now);
     place(approach, elements, t + MOMENT, soon);
-    bool overlaps = vcni_gap_on_the_way(approach, elements, t).distance < -depth;
     for (int own = 0; own < 2; own++) {
         double height = height_over(now, own);
         if (is_segment(&now[own]) &&
-            (height < 0 || (overlaps && height_over(soon, own) >= height - MOMENT * depth)))
+            (height < 0 || (may_leave && height_over(soon, own) >= height - MOMENT * depth)))
             return true;
     }
     return false;
+}
+
+static bool is_clear(const vcni_approach *approach, const vcni_element elements[2], double t) {
+    return vcni_gap_on_the_way(approach, elements, t).distance > approach->level + approach->tolerance;
+}
+
+// The last time before a segment holds the other, which it does at `late` and not at `early`.
+static double find_hold(const vcni_approach *approach, const vcni_element elements[2], double depth,
+                        double early, double late) {
+    for (int i = 0; i < HALVINGS; i++) {
+        double middle = (early + late) / 2;
+        bool is_free =
+            is_let_through(approach, elements, middle, depth, true) || is_clear(approach, elements, middle);
+        *(is_free ? &early : &late) = middle;
+    }
+    return early;
+}
+
+vcn_impact_state vcni_pass_segment(const vcni_approach *approach, const vcni_element elements[2],
+                                   double depth, double end, double cutoff, double *t) {
+    if (!is_segment(&elements[0]) && !is_segment(&elements[1]))
+        return VCN_IMPACT_HIT;
+    double angle = approach->trajectories[0].angle + approach->trajectories[1].angle;
+    double looks = ceil(angle * LOOKS_PER_RADIAN);
+    vcn_impact_state state = VCN_IMPACT_HIT;
+    while (state == VCN_IMPACT_HIT) {
+        // What has only now arrived is never below the level.
+        bool is_within =
+            vcni_gap_on_the_way(approach, elements, *t).distance < approach->level - approach->tolerance;
+        if (!is_let_through(approach, elements, *t, depth, is_within))
+            return VCN_IMPACT_HIT;
+        // Without a turn nothing comes back.
+        if (angle == 0)
+            return VCN_IMPACT_FREE;
+        // These times are the same wherever the search began, and so is the answer.
+        double look = floor(*t * looks);
+        for (bool has_left = false; !has_left;) {
+            if (*t >= end || *t > cutoff)
+                return VCN_IMPACT_FREE;
+            double last = *t;
+            *t = vcni_lesser(++look / looks, end);
+            has_left = *t > last && is_clear(approach, elements, *t);
+            if (!has_left && !is_let_through(approach, elements, *t, depth, true)) {
+                *t = find_hold(approach, elements, depth, last, *t);
+                return VCN_IMPACT_HIT;
+            }
+        }
+        state = vcni_advance(approach, &elements[0].convex, &elements[1].convex, ZERO, end, cutoff, t);
+    }
+    return state;
 }

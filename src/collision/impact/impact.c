@@ -83,9 +83,9 @@ static void advance_pair(const impact_search *search, const vcni_element element
     double cutoff = vcni_lesser(time_of(first), time_of(&search->first));
     vcn_impact_state state =
         vcni_advance(approach, &elements[0].convex, &elements[1].convex, guess, end, cutoff, &t);
-    if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair) &&
-        !(state == VCN_IMPACT_HIT &&
-          vcni_passes_segment(&search->approach, elements, t, NUDGE * search->rounding)))
+    if (state == VCN_IMPACT_HIT)
+        state = vcni_pass_segment(approach, elements, NUDGE * search->rounding, end, cutoff, &t);
+    if (state != VCN_IMPACT_FREE && vcni_beats_pair(t, id, elements, &first->pair))
         *first = (encounter){state, {{elements[0], elements[1]}, {.distance = t}, id}};
 }
 

@@ -46,9 +46,10 @@ vcni_gap vcni_gap_on_the_way(const vcni_approach *approach, const vcni_element e
 // Whether one is a chain's segment, and the other starts behind it or overlaps it.
 bool vcni_starts_past_segment(const vcni_element elements[2], double depth);
 
-// A chain's segment stops nothing whose middle is behind it, nor what overlaps it and is on its way out.
-bool vcni_passes_segment(const vcni_approach *approach, const vcni_element elements[2], double t,
-                         double depth);
+// Goes on from a hit of `vcni_advance` at `*t`, if it is none: a chain's segment stops nothing whose middle
+// is behind it, nor what is within the level already and on its way out. What turns back is stopped.
+vcn_impact_state vcni_pass_segment(const vcni_approach *approach, const vcni_element elements[2],
+                                   double depth, double end, double cutoff, double *t);
 
 // As the public calls, with the arguments checked. `target` is the motion of the only one of `obstacles`, or
 // NULL for a scene.
