@@ -139,12 +139,39 @@ TEST(tiny_huge_mirrored_and_flat_characters_climb_the_same_stairs) {
     }
 }
 
+// The rock is low enough for a step, but the rim of a disc keeps the character from its top.
+TEST(a_long_move_ends_at_the_foot_of_a_rock_that_it_keeps_slipping_from) {
+    const vcn_transform disc_place = {{{-0.378991127F, 0.571405947F, 0.449479163F, 0.106183901F},
+                                       {0.274433821F, 0.895992815F, -0.126596749F, 0.616037369F},
+                                       {-0.204818204F, 0.143214524F, -1.00133204F, -0.463875622F}}};
+    const vcn_transform rock_place = {{{-0.904551387F, 1.0854094F, -0.330570877F, -0.785597503F},
+                                       {0.459804416F, -0.0358312875F, -1.37582707F, -0.160301909F},
+                                       {-1.0372901F, -0.962396204F, -0.321600497F, -1.6062752F}}};
+    vcn_shape shapes[] = {vcn_shape_plane(NULL), vcn_shape_cone(0, 0.583248F, &disc_place),
+                          vcn_shape_box((float[]){0.392363F, 0.182329F, 0.177623F}, &rock_place)};
+    shapes[2].radius = 0.25F;
+    vcn_scene *scene;
+    require_ok(vcn_scene_create(NULL, &scene, NULL));
+    require_ok(vcn_scene_add(scene, NULL, shapes, COUNT_OF(shapes), NULL, NULL));
+    require_ok(vcn_scene_flush(scene, NULL));
+    vcn_transform raised = vcn_transform_make((float[]){0, 0.5F, 0}, NULL, NULL);
+    vcn_shape body = vcn_shape_cylinder(0.5F, 0.25F, &raised);
+    vcn_character hero = vcn_character_make(&body, (float[]){0.43F, 0, -1.3F}, NULL);
+    for (int move = 0; move < 4; move++) {
+        require_ok(vcn_character_move(&hero, scene, (float[]){-444, -0.02F, 228}, NULL, NULL));
+        require(vcni_length(vcni_sub(vcni_vec_of(hero.position), V(0.428, hero.skin, -1.3))) < EXACT);
+        require(hero.report.footing == VCN_FOOTING_GROUND && hero.report.ground.id == 0);
+    }
+    vcn_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_gets_out_of_planes_and_walks_along_them),
         cmocka_unit_test(it_walks_up_a_heightfield_stops_at_its_cliff_and_falls_into_its_hole),
         cmocka_unit_test(it_walks_about_a_compound_and_rides_it),
         cmocka_unit_test(tiny_huge_mirrored_and_flat_characters_climb_the_same_stairs),
+        cmocka_unit_test(a_long_move_ends_at_the_foot_of_a_rock_that_it_keeps_slipping_from),
     };
     return RUN_TESTS(tests);
 }

@@ -20,6 +20,9 @@ static const double NOISE = 1e-6;
 // A character that gets nowhere this many times in a row is in a corner.
 enum { MAX_IDLE_STRETCHES = 8 };
 
+// So is one that slips back from a steep slope this many times in a row, to no farther a place than before.
+enum { MAX_IDLE_SLIPS = 3 };
+
 typedef struct course {
     vcni_vec velocity; // For the whole motion.
     unsigned walls;    // A bit for each touch that bent it.
@@ -236,6 +239,22 @@ static void go_back(vcni_walker *walker, const waypoint *last) {
     settle(walker, 0, true);
 }
 
+typedef struct slips {
+    double farthest; // Along the motion, of the places that it slipped back to.
+    int idle;
+} slips;
+
+// A slope may have a top that is low enough for a step, and still not hold the character on its way there.
+static void note_slip(const vcni_walker *walker, vcni_vec motion, vcni_vec from, slips *seen) {
+    vcni_vec level = vcni_level(walker, motion);
+    double tolerance = walker->around.tolerance * vcni_length(level);
+    double progress = vcni_dot(level, walker->stance.place);
+    if (progress >= vcni_dot(level, from) - tolerance)
+        return;
+    seen->idle = progress > seen->farthest + tolerance ? 0 : seen->idle + 1;
+    seen->farthest = vcni_greater(seen->farthest, progress);
+}
+
 void vcni_slide(vcni_walker *walker, vcni_vec motion, bool may_walk) {
     const vcni_stance *stance = &walker->stance;
     vcni_surroundings *around = &walker->around;
@@ -246,7 +265,10 @@ void vcni_slide(vcni_walker *walker, vcni_vec motion, bool may_walk) {
     double longest = INFINITY;
     // Far more than the steepest climb along a curved wall takes.
     double budget = 256 + 16 * vcni_length(motion) / (around->size * WALL_STRETCH);
-    for (int idle = 0; walker->spent < 1 && idle < MAX_IDLE_STRETCHES && budget > 0; budget--) {
+    slips seen = {-DBL_MAX, 0};
+    for (int idle = 0;
+         walker->spent < 1 && idle < MAX_IDLE_STRETCHES && seen.idle < MAX_IDLE_SLIPS && budget > 0;
+         budget--) {
         const waypoint last = {stance->place, stance->foothold, walker->spent, stance->is_walking};
         double length = go_a_stretch(walker, motion, longest);
         if (length < 0)
@@ -254,10 +276,13 @@ void vcni_slide(vcni_walker *walker, vcni_vec motion, bool may_walk) {
         idle = length > around->tolerance / 8 ? 0 : idle + 1;
         longest = vcni_greater(2 * length, vcni_lesser(longest, around->size));
         has_room = has_room && vcni_depenetrate(walker);
+        vcni_vec reached = stance->place;
         settle(walker, length, may_walk);
         if (last.is_walking && !stance->is_walking && length > around->size * BRINK_STRETCH) {
             go_back(walker, &last);
             longest = length / 4;
+        } else if (last.is_walking) {
+            note_slip(walker, motion, reached, &seen);
         }
     }
 }
