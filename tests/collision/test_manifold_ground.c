@@ -410,12 +410,102 @@ TEST(a_shape_that_slides_over_seams_gets_only_the_normal_of_the_floor) {
     run_rounds(700, play_slide);
 }
 
+static double deepest_among(const manifold_list *found) {
+    double deepest = -INFINITY;
+    for (size_t i = 0; i < found->count; i++)
+        deepest = fmax(deepest, deepest_of(&found->items[i]));
+    return deepest;
+}
+
+// From a pose in which it just touches, the shape is pressed in along the normal, which is thus a way out.
+static void play_pressed(uint64_t seed) {
+    rng random = {seed};
+    shape_store store = {0};
+    shape made = make_terrain(&random);
+    vcn_shape ground = vcn_shape_mesh(store_mesh(&store, &made), NULL);
+    float radius = (float)random_between(&random, 0.15, 1), height = (float)random_between(&random, 0.15, 1);
+    vcn_shape solid =
+        seed % 2 ? vcn_shape_cylinder(height, radius, NULL) : vcn_shape_cone(height, radius, NULL);
+    solid.transform = draw_transform(TRANSFORM_RIGID, 0, &random);
+    for (int i = 0; i < 16; i++) {
+        vcn_shape placed = solid;
+        shift_shape(&placed,
+                    (vcni_vec){-7, random_between(&random, -0.1, 0.1), random_between(&random, -3, 3)});
+        require(push(&placed, &ground, (vcni_vec){11, 0, 0}) || radius < 0.3F || height < 0.3F);
+        vcn_proximity touch;
+        require_ok(vcn_shape_signed_distance(&placed, &ground, INFINITY, &touch));
+        shift_shape(&placed, vcni_times(vcni_vec_of(touch.normal), -0.015 - touch.distance));
+        manifold_list found = manifolds_of(&placed, &ground, MARGIN);
+        double deepest = deepest_among(&found);
+        // A tip may have gone right through.
+        if (deepest > 0.04 || (deepest < 0 && !is_free_after(placed, &ground, (vcni_vec){0, 0, 0})))
+            fail_test("A shape that is pressed in by 0.015 has a depth of %g.", deepest);
+    }
+    shape_free(&made);
+    shape_store_free(&store);
+}
+
+TEST(a_round_shape_that_is_pressed_on_the_rim_of_terrain_is_not_thrown_over_it) {
+    run_rounds(150, play_pressed);
+}
+
+TEST(a_hull_of_two_points_leaves_a_corner_across_its_edge) {
+    shape_store store = {0};
+    vcn_mesh *cube;
+    require_ok(vcn_mesh_create_cube(&(vcn_box){{-1.5F, -1.25F, 0}, {0, 0, 1.3F}}, NULL, &cube, NULL));
+    shape ends = {0};
+    shape_add_vertex(&ends, -0.2742, 1.322, -0.5265);
+    shape_add_vertex(&ends, 0.1008, -0.553, 0.2235);
+    vcn_shape needle = vcn_shape_hull(store_hull(&store, &ends), NULL);
+    // A mirror image has the diagonals of its faces the other way.
+    for (int is_mirrored = 0; is_mirrored < 2; is_mirrored++) {
+        vcn_transform place = vcn_transform_make((float[]){0, is_mirrored ? -1.25F : 0, 0}, NULL,
+                                                 (float[]){1, is_mirrored ? -1.0F : 1.0F, 1});
+        vcn_shape block = vcn_shape_mesh(cube, &place);
+        manifold_list found = manifolds_of(&needle, &block, MARGIN);
+        // The way across the edge is 0.0096 long, and that along a face five times as much.
+        require(deepest_among(&found) > 0.008 && deepest_among(&found) < 0.0097);
+    }
+    vcn_mesh_destroy(cube);
+    shape_free(&ends);
+    shape_store_free(&store);
+}
+
+// The floor ends at x = -3 and 3, and has a seam at z = 0.
+TEST(a_tile_beside_a_plank_does_not_hold_up_the_end_that_hangs_over_a_ledge) {
+    for (int kind = 0; kind <= HULL_TILES; kind++) {
+        for (int side = -1; side <= 1; side += 2) {
+            set_context(CONTEXT_SUBJECT, "floor %d, side %d", kind, side);
+            shape_store store = {0};
+            vcn_scene *scene;
+            require_ok(vcn_scene_create(&(vcn_scene_options){.margin = MARGIN, .keeps_manifolds = true},
+                                        &scene, NULL));
+            vcn_transform place = vcn_transform_make(NULL, NULL, NULL);
+            lay_floor(scene, &store, (floor_kind)kind, &place);
+            vcn_shape plank = vcn_shape_box((float[]){1, 0.1F, 0.25F}, NULL);
+            shift_shape(&plank, (vcni_vec){3.5 * side, 0.095, -0.26});
+            require_ok(vcn_scene_add(scene, (uint32_t[]){SLIDER}, &plank, 1, NULL, NULL));
+            require_ok(vcn_scene_update(scene, NULL));
+            vcn_manifolds found = vcn_scene_manifolds(scene);
+            require(found.count > 0);
+            for (const vcn_manifold *manifold = found.items; manifold < found.items + found.count; manifold++)
+                for (uint32_t i = 0; i < manifold->point_count; i++)
+                    require(fabsf(manifold->points[i].point[0]) < 3.001F);
+            vcn_scene_destroy(scene);
+            shape_store_free(&store);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sunk_shape_is_about_as_deep_as_its_way_out_and_is_never_pushed_down),
         cmocka_unit_test(a_shape_above_terrain_has_its_true_distance),
         cmocka_unit_test(neither_the_builder_nor_the_instruction_set_changes_a_byte),
         cmocka_unit_test(a_shape_that_slides_over_seams_gets_only_the_normal_of_the_floor),
+        cmocka_unit_test(a_round_shape_that_is_pressed_on_the_rim_of_terrain_is_not_thrown_over_it),
+        cmocka_unit_test(a_hull_of_two_points_leaves_a_corner_across_its_edge),
+        cmocka_unit_test(a_tile_beside_a_plank_does_not_hold_up_the_end_that_hangs_over_a_ledge),
     };
     return RUN_TESTS(tests);
 }

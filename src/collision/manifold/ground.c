@@ -19,7 +19,7 @@ typedef struct collector {
     vcni_ground *ground;
     uint32_t target;
     vcni_ground_piece deepest; // Of the target's pieces, as it was measured.
-    float deepest_normal[3];   // That which it has in the ground.
+    vcni_ground_piece above;   // That whose normal it has in the ground.
     bool is_deepest_beneath;
     size_t request_count, cluster_count;
     vcni_clip_request requests[8];
@@ -214,14 +214,17 @@ static void finish_target(collector *all) {
     bool is_explained = all->is_deepest_beneath &&
                         (ground->target_count > 1 || least <= deepest->distance + 4 * ground->crack);
     if (all->cluster_count == 0 && is_explained) {
-        // The shape is beside it, and rests on the plane that they share.
-        vcni_vec normal = vcni_vec_of(all->deepest_normal);
-        vcni_vec lowest = vcni_sub(vcni_convex_support(&ground->convex, vcni_times(normal, -1)),
-                                   vcni_times(normal, ground->convex.radius));
-        double distance = vcni_dot(lowest, normal) - vcni_piece_level(ground, deepest, normal);
-        vcni_vec_store(deepest->point, vcni_sub(lowest, vcni_times(normal, distance)));
+        // The shape is beside it, and rests on the plane that they share. Any point but one of that contact
+        // might hold up an end that hangs over a ledge.
+        vcni_vec normal = vcni_vec_of(all->above.normal);
+        if (!all->above.has_point)
+            ground->collider->kernels->measure_pieces(
+                ground->shape, ground->targets, ground->collider->margin, ground->size, true, &all->above, 1);
+        vcni_vec rest = vcni_vec_of(all->above.point);
+        double level = vcni_piece_level(ground, deepest, normal);
+        vcni_vec_store(deepest->point, vcni_add(rest, vcni_times(normal, level - vcni_dot(rest, normal))));
         vcni_vec_store(deepest->normal, normal);
-        deepest->distance = (float)distance;
+        deepest->distance = (float)(vcni_shape_level(ground, normal) - level);
         add_own_point(all, deepest);
     } else if (!is_explained && least > deepest->distance + 0x1p-14F * ground->size + deepest->doubt) {
         if (!deepest->has_point)
@@ -263,11 +266,10 @@ static void collect_convex(collector *all, vcni_ground_piece *piece, const vcni_
         return;
     }
     all->is_deepest_beneath = true;
-    memcpy(all->deepest_normal, keeps_normal ? piece->normal : plane->source.normal,
-           sizeof all->deepest_normal);
-    vcni_vec normal = vcni_vec_of(all->deepest_normal);
+    all->above = keeps_normal ? *piece : plane->source;
+    vcni_vec normal = vcni_vec_of(all->above.normal);
     float distance = (float)(vcni_shape_level(ground, normal) - vcni_piece_level(ground, piece, normal));
-    request(all, (vcni_clip_request){piece, all->deepest_normal, distance, false, false});
+    request(all, (vcni_clip_request){piece, all->above.normal, distance, false, false});
 }
 
 static void collect_piece(collector *all, vcni_ground_piece *piece) {
@@ -283,8 +285,8 @@ static void collect_piece(collector *all, vcni_ground_piece *piece) {
         (state != VCNI_PIECE_MENDED || along_own >= VCNI_SAME_NORMAL)) {
         all->deepest = *piece;
         all->is_deepest_beneath = plane && along_own < VCNI_SAME_NORMAL;
-        if (plane)
-            memcpy(all->deepest_normal, plane->source.normal, sizeof all->deepest_normal);
+        if (all->is_deepest_beneath)
+            all->above = plane->source;
     }
     if (piece->triangle == VCN_NO_ID) {
         all->deepest = *piece;

@@ -190,6 +190,11 @@ static void offer_axes(way_list *list, const vcni_convex *convex, bool is_shape)
         if (is_shape)
             offer_crossings(list, vectors[1], NULL);
     }
+    if (is_shape && convex->core == VCNI_CORE_HULL && convex->hull->corner_count == 2) {
+        vcni_vec edge =
+            vcni_sub(vcni_vec_of(convex->hull->corners[1]), vcni_vec_of(convex->hull->corners[0]));
+        offer_crossings(list, vcni_combine(vectors, edge), NULL);
+    }
     for (size_t i = 0; convex->core == VCNI_CORE_HULL && i < convex->hull->triangle_count; i++) {
         const uint32_t *indices = convex->hull->triangles[i];
         vcni_vec corners[3];
@@ -273,6 +278,43 @@ static void mend_convex(vcni_ground *ground, vcni_ground_piece *piece) {
         piece->state = VCNI_PIECE_REAL;
 }
 
+// Whether the shape is clear of the whole ground after a move along a normal of length 1.
+static bool is_free_after(const vcni_ground *ground, vcni_vec normal, double length) {
+    vcni_convex moved = ground->convex;
+    moved.origin = vcni_times(normal, length);
+    vcni_piece_cursor cursor;
+    vcni_cursor_begin(&cursor, NULL, length + ground->crack);
+    vcni_ground_piece other;
+    while (vcni_next_piece(ground, &cursor, &other)) {
+        vcni_convex convex = vcni_convex_of_piece(ground, &other);
+        if (vcni_convex_distance(&moved, &convex, ground->crack).distance <= ground->crack)
+            return false;
+    }
+    return true;
+}
+
+// Near a corner of a rim, each piece may be nearest at a seam, and the ways across faces and edges all be
+// long. A normal along which half of the `best` way frees the shape from everything is no ghost.
+static way_out shorten_way(const vcni_ground *ground, const vcni_ground_piece *piece, way_out best) {
+    double length = -best.distance / 2;
+    // No way out of the ground is shorter than that out of its deepest piece.
+    if (!(length > ground->crack - ground->nearest && length < INFINITY))
+        return best;
+    size_t tries = 0;
+    for (size_t i = 0; i < ground->piece_count && tries < MAX_WAYS; i++) {
+        const vcni_ground_piece *other = &ground->pieces[i];
+        if (other->distance > ground->crack || other->distance < -length)
+            continue;
+        tries++;
+        vcni_vec normal = vcni_vec_of(other->normal);
+        if (!is_free_after(ground, normal, length))
+            continue;
+        way_out way = lower_along(ground, piece, normal);
+        best = way.distance > best.distance ? way : best;
+    }
+    return best;
+}
+
 void vcni_mend_seam(vcni_ground *ground, vcni_ground_piece *piece) {
     if (piece->triangle == VCN_NO_ID) {
         mend_convex(ground, piece);
@@ -294,6 +336,7 @@ void vcni_mend_seam(vcni_ground *ground, vcni_ground_piece *piece) {
     const way_out *way = first_real_way(&list);
     if (way)
         best = lower_along(ground, piece, way->normal);
+    best = shorten_way(ground, piece, best);
     if (best.distance > -INFINITY)
         take_way(ground, piece, best);
     else
