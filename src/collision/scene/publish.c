@@ -280,7 +280,6 @@ static void write_job(void *argument, size_t job) {
     pair_batch batch;
     size_t tested_count = 0, carried_count = 0;
     size_t load = 0; // Of each pair, the old or the new manifolds, whichever are more.
-
     while (begin < end) {
         // The stretch ends where it overwrites nothing that a later pair reads.
         uint32_t *stop = begin + 1;
@@ -291,7 +290,6 @@ static void write_job(void *argument, size_t job) {
             batch.tested[tested_count] = batch.carried[carried_count] = *position;
             tested_count += plan->is_tested;
             carried_count += !plan->is_tested;
-
             load += vcni_max_size(plan->count, plan->old_count);
             if (load >= BATCH) {
                 write_batch(&own, &batch, tested_count, carried_count);

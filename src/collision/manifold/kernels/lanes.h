@@ -63,6 +63,16 @@ VCNI_ALWAYS_INLINE f8 f8_clamp(f8 a, f8 low, f8 high) {
     return f8_min(f8_max(a, low), high);
 }
 
+// The twelve numbers of each transform, the half size and the radius.
+VCNI_ALWAYS_INLINE void load_packed_numbers(const vcni_packed_shape *const shapes[8], f8 numbers[16]) {
+    for (int lane = 0; lane < 8; lane++) {
+        numbers[lane] = f8_load((const float *)shapes[lane]);
+        numbers[lane + 8] = f8_load((const float *)shapes[lane] + 8);
+    }
+    f8_transpose(numbers);
+    f8_transpose(numbers + 8);
+}
+
 VCNI_ALWAYS_INLINE i8 i8_select(m8 condition, i8 if_true, i8 if_false) {
     return i8_bits(f8_select(condition, f8_from_bits(if_true), f8_from_bits(if_false)));
 }

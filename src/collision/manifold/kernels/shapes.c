@@ -76,12 +76,7 @@ void VCNI_KERNEL(load_convex)(const vcni_packed_shape *const shapes[8], convex8 
         [VCN_SHAPE_BOX] = VCNI_CORE_BOX,         [VCN_SHAPE_HULL] = VCNI_CORE_HULL,
         [VCN_SHAPE_CYLINDER] = VCNI_CORE_CURVED, [VCN_SHAPE_CONE] = VCNI_CORE_CURVED};
     f8 numbers[16];
-    for (int lane = 0; lane < 8; lane++) {
-        numbers[lane] = f8_load((const float *)shapes[lane]);
-        numbers[lane + 8] = f8_load((const float *)shapes[lane] + 8);
-    }
-    f8_transpose(numbers);
-    f8_transpose(numbers + 8);
+    load_packed_numbers(shapes, numbers);
     v8 columns[3];
     f8 lengths[3];
     for (int axis = 0; axis < 3; axis++) {

@@ -61,12 +61,7 @@ typedef struct polygon8 {
 
 VCNI_ALWAYS_INLINE pose8 load_poses(const vcni_packed_shape *const shapes[8]) {
     f8 numbers[16];
-    for (int lane = 0; lane < 8; lane++) {
-        numbers[lane] = f8_load((const float *)shapes[lane]);
-        numbers[lane + 8] = f8_load((const float *)shapes[lane] + 8);
-    }
-    f8_transpose(numbers);
-    f8_transpose(numbers + 8);
+    load_packed_numbers(shapes, numbers);
     f8 squares[3];
     for (int axis = 0; axis < 3; axis++) {
         v8 column = {numbers[axis], numbers[axis + 4], numbers[axis + 8]};
