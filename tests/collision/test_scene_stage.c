@@ -8,19 +8,21 @@
 
 enum { COUNT = 24 };
 
-static const vcni_pair_motion STILL = {&vcni_no_motion, &vcni_no_motion};
+static const vcni_motion AT_REST = {.cosine = 1, .radius = 8};
+static const vcni_pair_motion STILL = {&AT_REST, &AT_REST};
 
 // From so few values that two often agree in part.
 static vcni_ground_manifold random_manifold(rng *random, size_t most_points) {
     static const float NORMALS[3][3] = {{-0.0F, 1, 0}, {0.28F, 0.96F, 0}, {0, 0.8F, 0.6F}};
+    // Among them the bits of -0 and of NaN.
+    static const uint32_t FEATURES[4] = {0x80000000U, 0, 0x7f800001U, 3};
     vcni_ground_manifold made = {.manifold.point_count = 1 + (uint32_t)random_below(random, most_points)};
     memcpy(made.manifold.normal, NORMALS[random_below(random, 3)], sizeof made.manifold.normal);
     bool has_mesh = random_one_in(random, 3);
     for (uint32_t k = 0; k < 4; k++)
         made.triangles[k] = has_mesh ? 10 + k : VCN_NO_ID;
     for (uint32_t k = 0; k < made.manifold.point_count; k++) {
-        // A feature may have the bits of -0 or of NaN.
-        made.manifold.features[k] = random_one_in(random, 4) ? 0x7f800001U << k : 0x80000000U + k;
+        made.manifold.features[k] = FEATURES[random_one_in(random, 3) ? random_below(random, 4) : k];
         for (int i = 0; i < 4; i++)
             made.manifold.points[k][i] =
                 random_one_in(random, 4) ? -0.0F : (float)random_between(random, -1, 1);
