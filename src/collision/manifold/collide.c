@@ -57,6 +57,7 @@ static size_t attempt_all(const pair_list *list, uint16_t *items, size_t count, 
 // The items are all of the same two kinds, and there is at least one.
 static void collide_items(const pair_list *list, uint16_t *items, size_t count) {
     const vcni_collider *collider = list->collider;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): the first `count` items are set
     vcn_shape_kind a = list->shapes[0][items[0]]->kind, b = list->shapes[1][items[0]]->kind;
     if (collider->planar_kernels && (a != VCN_SHAPE_BALL || b != VCN_SHAPE_BALL))
         count = vcni_collide_flat_pairs(collider, list->shapes, items, count, list->results);
