@@ -2,6 +2,8 @@
 // the code in `double`.
 #include "collision/planar/pairs.h"
 
+#include <float.h>
+
 #include "collision/pair.h"
 
 // An approach is face-on if more than this share of it goes across the plane. In 2D none of it does.
@@ -49,8 +51,9 @@ static bool collide_in_double(const vcni_collider *collider, const vcni_packed_s
     double size = vcni_lesser(outlines[0].size, outlines[1].size);
     double coordinates = vcni_size(vcni_sub(a.origin, b.origin)) + vcni_core_size(&a) + vcni_core_size(&b) +
                          (vcni_is_level(normal) ? 0 : vcni_size(a.origin));
+    // A distance is rounded to `float` before it meets the margin.
     double room = fabs(gap.nearest.distance - collider->margin) - 2 * VCNI_EDGE_BIAS * size -
-                  2 * VCNI_PLANE_TOLERANCE * (coordinates + collider->margin);
+                  2 * VCNI_PLANE_TOLERANCE * (coordinates + collider->margin) - FLT_TRUE_MIN;
     *result = (vcni_collision){.is_within =
                                    room > 0 ? gap.nearest.distance < collider->margin
                                             : vcni_shapes_within(&shapes[0], &shapes[1], collider->margin)};

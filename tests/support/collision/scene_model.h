@@ -27,6 +27,10 @@ typedef struct scene_model {
     bool was_removed[MODEL_SHAPES]; ///< Since the last update.
     bool is_paired[MODEL_SHAPES][MODEL_SHAPES], is_excluded[MODEL_SHAPES][MODEL_SHAPES]; ///< Lower one first.
     model_pairs pairs, began, ended;
+
+    /// Those with a gap so small that it may count as touching, in this update or the last. The lists leave
+    /// them out.
+    bool is_in_doubt[MODEL_SHAPES][MODEL_SHAPES], was_in_doubt[MODEL_SHAPES][MODEL_SHAPES];
 } scene_model;
 
 /// If so the shapes are apart too, even by a gap that a test of the pair takes for touching.
