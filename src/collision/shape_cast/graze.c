@@ -57,6 +57,8 @@ static void meet_footing(vcni_piece_walk *walk, const vcni_piece *piece) {
 
 static void find_footing(vcni_footing *footing, const vcni_move *move, float t) {
     vcni_move standing = {.shape = move->shape, .magnitude = move->magnitude + move->speed * t};
+    // A slanted face's tolerance is up to 1.8 times that of the shape, and a footing may be two of them away.
+    standing.skin = 2 * VCNI_CONTACT_SHARE * standing.magnitude;
     standing.shape.origin = vcni_add(move->shape.origin, vcni_times(move->motion, t));
     footing->t = t;
     footing->count = 0;
