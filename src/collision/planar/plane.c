@@ -82,7 +82,7 @@ static bool lie_in(const vcni_convex *first, const vcni_convex *second, vcni_vec
     double spread = vcni_greater(own[1], other[1]) - vcni_lesser(own[0], other[0]);
     double place = vcni_dot(vcni_abs(normal), vcni_add(vcni_abs(first->origin), vcni_abs(second->origin)));
     if (is_axis(normal) && own[0] == own[1] && other[0] == other[1])
-        return spread <= NOISE * place;
+        return spread <= vcni_lesser(NOISE * place, MAX_WOBBLE * size);
     double reach =
         vcni_core_size(first) + vcni_core_size(second) + vcni_size(vcni_sub(first->origin, second->origin));
     if (is_axis(normal) && (own[0] == own[1] || other[0] == other[1]))
