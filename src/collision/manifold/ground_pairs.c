@@ -67,7 +67,10 @@ void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *s
     ground_run run;
     run_on_ground(&run, collider, shape, &mesh, 1, result);
     const vcni_ground *ground = &run.ground;
-    float room = fabsf(ground->nearest - collider->margin) - (ground->doubt + 0x1p-14F * ground->size);
+    // Beside a shape that is vast for the mesh, a gap may count as touching.
+    float noise = (float)(0x1p-44 * vcni_core_size(&ground->convex));
+    float room =
+        fabsf(ground->nearest - collider->margin) - (ground->doubt + 0x1p-14F * ground->size + noise);
     result->is_within = ground->nearest <= collider->margin;
     if (!(room > 0)) {
         vcn_shape shapes[2] = {vcni_unpack_shape(shape), vcni_unpack_shape(mesh)};
