@@ -391,6 +391,41 @@ TEST(the_distance_from_a_half_plane_has_a_normal_within_the_plane) {
     }
 }
 
+static bool are_a_pair(const vcn_shape shapes[2]) {
+    vcn_scene *scene;
+    require_ok(vcn_scene_create(NULL, &scene, NULL));
+    require_ok(vcn_scene_add(scene, NULL, shapes, 2, NULL, NULL));
+    require_ok(vcn_scene_update(scene, NULL));
+    bool is_pair = vcn_scene_pairs(scene).count == 1;
+    vcn_scene_destroy(scene);
+    return is_pair;
+}
+
+TEST(a_gap_in_a_slanted_plane_that_rounds_to_0_makes_a_pair) {
+    const float least = 0x1p-149F;
+    const vcn_transform places[2] = {{{{-1, 0, 0, -4 * least}, {0, 0, -1, 2 * least}, {0, -1, 0, 0}}},
+                                     {{{0, 0, -1, -2 * least}, {1, 0, 0, 0}, {0, 1, 0, -2 * least}}}};
+    const vcn_shape shapes[2] = {{.kind = VCN_SHAPE_BOX, .half_size = {0, least, 0}, .transform = places[0]},
+                                 {.kind = VCN_SHAPE_CAPSULE,
+                                  .radius = least,
+                                  .half_size = {least, least, least},
+                                  .transform = places[1]}};
+    vcn_separation gap;
+    require_ok(vcn_shape_distance(&shapes[0], &shapes[1], 1, &gap));
+    require(gap.distance == 0 && are_a_pair(shapes));
+}
+
+TEST(a_point_over_a_card_stays_apart_from_it_far_from_the_origin) {
+    vcn_hull *point;
+    require_ok(vcn_hull_create((float[]){0.5F, 0.25F, 0.5F}, 0, 1, NULL, &point, NULL));
+    vcn_transform place = vcn_transform_make((float[]){1e17F, 1e17F, 1e17F}, NULL, NULL);
+    const vcn_shape shapes[2] = {vcn_shape_hull(point, &place), vcn_shape_box((float[]){1, 0, 1}, &place)};
+    vcn_separation gap;
+    require_ok(vcn_shape_distance(&shapes[0], &shapes[1], 1, &gap));
+    require(gap.distance == 0.25F && !are_a_pair(shapes));
+    vcn_hull_destroy(point);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_square_and_a_ray_meet_the_ground_however_it_is_made),
@@ -407,6 +442,8 @@ int main(void) {
         cmocka_unit_test(a_point_in_such_a_crease_is_not_sent_out_of_the_far_side),
         cmocka_unit_test(a_circle_among_circles_leaves_within_the_plane),
         cmocka_unit_test(the_distance_from_a_half_plane_has_a_normal_within_the_plane),
+        cmocka_unit_test(a_gap_in_a_slanted_plane_that_rounds_to_0_makes_a_pair),
+        cmocka_unit_test(a_point_over_a_card_stays_apart_from_it_far_from_the_origin),
     };
     return RUN_TESTS(tests);
 }
