@@ -67,8 +67,12 @@ void vcni_collide_mesh(const vcni_collider *collider, const vcni_packed_shape *s
     ground_run run;
     run_on_ground(&run, collider, shape, &mesh, 1, result);
     const vcni_ground *ground = &run.ground;
-    // Beside a shape that is vast for the mesh, a gap may count as touching.
-    float noise = (float)(0x1p-44 * vcni_core_size(&ground->convex));
+    // If one is vast for the other, a gap may count as touching.
+    double scale = 0;
+    for (int axis = 0; axis < 3; axis++)
+        scale += vcni_size(vcni_transform_column(&mesh->transform, axis));
+    float noise =
+        (float)(0x1p-44 * (vcni_core_size(&ground->convex) + scale * vcni_packed_mesh(mesh)->extent));
     float room =
         fabsf(ground->nearest - collider->margin) - (ground->doubt + 0x1p-14F * ground->size + noise);
     result->is_within = ground->nearest <= collider->margin;
