@@ -273,6 +273,7 @@ static void play_batch(uint64_t seed) {
 
 TEST(a_huge_or_tiny_batch_gives_the_scaled_bytes_of_single_calls) {
     run_rounds(60, play_batch);
+    play_batch(5007); // It has a line that is seen end-on, in the company of a cap.
 }
 
 static vcn_scene *scene_of(const vcn_shape *placed) {

@@ -43,7 +43,7 @@ static double radius_of(const vcn_shape *placed) {
     for (int i = 0; i < 3; i++)
         scales[i] = hypot(hypot((double)rows[0][i], rows[1][i]), rows[2][i]);
     qsort(scales, 3, sizeof *scales, compare_doubles);
-    return placed->radius * scales[1];
+    return placed->radius * (double)(float)scales[1]; // The scale of a radius is a `float`.
 }
 
 static void require_point_inside(const vcn_shape *placed, const float point[3], float margin,

@@ -195,8 +195,12 @@ static void clip_edges(const polygon8 *own, const polygon8 *other, bool is_first
                           f8_add(f8_mul(offset.x, other->slopes[0]), f8_mul(offset.y, other->slopes[1])));
         // A repeated corner starts no edge. The corner of a polygon that is all one point does, once.
         m8 is_edge = i == 0 ? f8_at_most(slop, slop) : f8_less(f8_set(0), own->lengths[i]);
-        if (i == 1 && own->count == 2)
-            is_edge = f8_less(f8_set(0), v8_sum(v8_abs(v8_sub(own->corners[1], own->corners[0]))));
+        // So does the far end of a segment that is seen end-on, however often other lanes make it repeat.
+        if (i > 0 && i + 1 == own->count) {
+            m8 is_segment = f8_at_most(v8_sum(v8_abs(v8_sub(own->corners[i], own->corners[1]))), f8_set(0));
+            f8 length = v8_sum(v8_abs(v8_sub(own->corners[1], own->corners[0])));
+            is_edge = m8_or(is_edge, m8_and(is_segment, f8_less(f8_set(0), length)));
+        }
         m8 is_valid = m8_and(m8_and(f8_at_most(entry, exit), other->has_area), is_edge);
         m8 is_corner = f8_at_most(entry, f8_set(0));
         if (is_first)
