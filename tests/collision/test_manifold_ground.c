@@ -227,6 +227,7 @@ static void play_sunk(uint64_t seed) {
 
 TEST(a_sunk_shape_is_about_as_deep_as_its_way_out_and_is_never_pushed_down) {
     run_rounds(2000, play_sunk);
+    play_sunk(7563); // A ridge meets a hull beside its lowest face.
 }
 
 static void play_builders(uint64_t seed) {

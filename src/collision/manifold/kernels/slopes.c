@@ -195,12 +195,13 @@ static bool wind_face(view *seen) {
     return area > 0x1p-12F && seen->area.z > 0.2F;
 }
 
-// Whether no corner off the face could be nearer to a slope than the face is.
-static bool is_face_lowest(const view *seen, const vcni_polytope *polytope, const vec3 axes[3]) {
+// Whether no corner off the face could be nearer to a slope than the face is. Sets which slopes are in reach.
+static bool is_face_lowest(const view *seen, const vcni_polytope *polytope, const vec3 axes[3],
+                           m8 *in_reach) {
     const soup *near = seen->near;
     const v8 turned[3] = {v8_of(to_frame(seen, axes[0])), v8_of(to_frame(seen, axes[1])),
                           v8_of(to_frame(seen, axes[2]))};
-    for (const slope8 *slope = seen->slopes; slope < seen->slopes + near->block_count; slope++) {
+    for (const slope8 *slope = seen->slopes; slope < seen->slopes + near->block_count; slope++, in_reach++) {
         f8 on_face = f8_set(INFINITY);
         for (size_t i = 0; i < seen->count; i++)
             on_face = f8_min(v8_dot(v8_of(seen->corners[i]), slope->face), on_face);
@@ -209,8 +210,34 @@ static bool is_face_lowest(const view *seen, const vcni_polytope *polytope, cons
         for (size_t i = 0; i < polytope->corner_count; i++)
             lowest = f8_min(v8_dot(v8_set(polytope->corners[i]), local), lowest);
         f8 distance = f8_sub(lowest, v8_dot(slope->corners[0], slope->face));
-        if (m8_bits(m8_and(f8_less(f8_add(lowest, f8_set(SLOP * near->size / 2)), on_face),
-                           f8_at_most(distance, f8_set(near->query->reach * near->scale)))))
+        *in_reach = f8_at_most(distance, f8_set(near->query->reach * near->scale));
+        if (m8_bits(m8_and(f8_less(f8_add(lowest, f8_set(SLOP * near->size / 2)), on_face), *in_reach)))
+            return false;
+    }
+    return true;
+}
+
+VCNI_ALWAYS_INLINE bool rises_from_every_slope(const view *seen, vec3 step, const m8 *in_reach) {
+    for (size_t at = 0; at < seen->near->block_count; at++)
+        if (m8_bits(m8_and(
+                f8_less(v8_dot(v8_of(step), seen->slopes[at].face), f8_set(-SLOP * seen->near->size / 2)),
+                in_reach[at])))
+            return false;
+    return true;
+}
+
+// The normal at a fold lies between those of the slopes. A corner of a hull may be the lowest along it,
+// unless it is above one and the same corner of the face for them all. That always holds in a box.
+static bool is_face_lowest_at_folds(const view *seen, const vcni_polytope *polytope, const vec3 axes[3],
+                                    const m8 *in_reach) {
+    const vec3 turned[3] = {to_frame(seen, axes[0]), to_frame(seen, axes[1]), to_frame(seen, axes[2])};
+    for (size_t i = 0; i < polytope->corner_count; i++) {
+        vec3 corner = place_corner(turned, polytope->corners[i]);
+        size_t k = 0;
+        while (k < seen->count &&
+               !rises_from_every_slope(seen, vec3_along(corner, seen->corners[k], -1), in_reach))
+            k++;
+        if (k == seen->count)
             return false;
     }
     return true;
@@ -383,14 +410,18 @@ bool VCNI_KERNEL(collide_with_slopes)(soup *near) {
         face_of_hull(&seen, polytope, axes);
     else
         face_of_box(&seen, axes);
+    m8 in_reach[SOUP_BLOCKS];
     if (seen.thickness > SLOP * near->size / 2 || !wind_face(&seen) ||
-        !is_face_lowest(&seen, polytope ? polytope : &vcni_unit_cube, axes))
+        !is_face_lowest(&seen, polytope ? polytope : &vcni_unit_cube, axes, in_reach))
         return false;
     seen.least_gap = f8_set(INFINITY);
     if (!touch_with_corners(&seen))
         return false;
-    if (!is_level(&seen))
+    if (!is_level(&seen)) {
+        if (polytope && !is_face_lowest_at_folds(&seen, polytope, axes, in_reach))
+            return false;
         touch_folds(&seen);
+    }
 
     // The distance lies between the least gap and its share along the steepest normal.
     float gap = f8_lowest(seen.least_gap);
